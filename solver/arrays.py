@@ -1,0 +1,59 @@
+"""Array types, and the few vector operations that numpy has no short name for."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[Any]
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Dot products along the last axis."""
+    return np.einsum("...i,...i->...", a, b)
+
+
+def norm(vectors: Floats) -> Floats:
+    """Lengths along the last axis."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors scaled to length one. Zero stays zero."""
+    return vectors / np.maximum(norm(vectors), 1e-30)[..., None]
+
+
+def cross2(a: Floats, b: Floats) -> Floats:
+    """The signed area that plane vectors span: positive when `b` is anticlockwise of `a`."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def across(vectors: Floats) -> Floats:
+    """Plane vectors turned a quarter anticlockwise."""
+    return vectors[..., ::-1] * (-1, 1)
+
+
+def arc_length(points: Floats) -> Floats:
+    """The distance along a polyline to each of its points."""
+    return np.concatenate([[0.0], norm(points[1:] - points[:-1]).cumsum()])
+
+
+def resample(points: Floats, count: int) -> Floats:
+    """`count` evenly spaced points on a polyline, both ends included."""
+    along = arc_length(points)
+    at = np.linspace(0, along[-1], count)
+    return np.stack([np.interp(at, along, column) for column in points.T], axis=1)
+
+
+def rotation_by(vectors: Floats) -> Floats:
+    """Rotation matrices (..., 3, 3) from rotation vectors (..., 3)."""
+    angle = norm(vectors)[..., None, None]
+    skew = np.einsum("ijk,...j->...ik", LEVI_CIVITA, unit(vectors))
+    return np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew
+
+
+LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3)[None])

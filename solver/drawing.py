@@ -1,0 +1,35 @@
+"""A sketch after tracing: a graph of straight and curved edges, centred, with a diagonal of one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """A line from one corner to the next. Crossings and T-junctions do not split it."""
+
+    ends: tuple[int, int]  # vertex numbers; the same twice for a loop
+    points: Floats  # (n, 2) from the first end to the second, where the ink lies; two points if it is straight
+    sources: tuple[int, ...]  # the sketch's strokes or edges that it came from
+    hidden: bool = False  # drawn as a hidden line: dashed, or with that role
+    weight: float = 1.0  # below one for what is likely to be construction or decoration
+
+    @property
+    def straight(self) -> bool:
+        return len(self.points) == 2
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    vertices: Floats  # (n, 2): where the ends of edges meet, or one stops
+    edges: tuple[Edge, ...]
+    links: Floats = field(default_factory=lambda: np.zeros((0, 2, 2)))  # the two ends of each link line
+    trusted: bool = False  # the junctions were given, not guessed
+    shake: float = 0.0  # how far the hand strays from the line that it means; zero for ruled lines
+    origin: tuple[float, float] = (0.0, 0.0)  # a point p here is `origin + size * p` on the sketch's page
+    size: float = 1.0

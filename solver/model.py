@@ -1,0 +1,57 @@
+"""What comes out of the solver: parts in a world whose Z is up, and the camera that lays them on the page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+from .sketch import Projection
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Looks down its own -z. A view point lands on the page at `centre + scale * p`.
+
+    p is (x, y) when orthographic, (x, y) + z * shear when oblique, and focal * (x, y) / -z in perspective.
+    """
+
+    projection: Projection
+    view_from_world: Floats  # (4, 4), rigid
+    scale: float = 1.0
+    centre: tuple[float, float] = (0.0, 0.0)
+    focal: float | None = None
+    shear: tuple[float, float] = (0.0, 0.0)
+
+    def project(self, points: Floats) -> Floats:
+        """World points (n, 3) on the page (n, 2)."""
+        seen = points @ self.view_from_world[:3, :3].T + self.view_from_world[:3, 3]
+        flat, z = seen[:, :2], seen[:, 2:]
+        flat = self.focal * flat / -z if self.focal else flat + z * np.array(self.shear)
+        return flat * self.scale + self.centre
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One editable solid or cutter."""
+
+    template: str | None  # a catalogue id, a free form, or None for a plain mesh
+    parameters: dict[str, float]  # the template's dimensions, by name
+    matrix: Floats  # (4, 4), rigid: world from the template's own frame
+    vertices: Floats  # (n, 3), in the world
+    faces: tuple[tuple[int, ...], ...]  # closed, outward and flat
+    curve: Floats | None = None  # a free form's profile (n, 2) or path (n, 3), in its own frame
+    cuts: tuple[int, ...] = ()  # the parts that this one is subtracted from; empty for a solid
+    group: int = 0  # parts of one object share a number
+    strokes: tuple[int, ...] = ()  # the sketch's strokes or edges that this part accounts for
+    alternatives: tuple[Part, ...] = ()  # next-best readings of the same lines, best first
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    camera: Camera
+    parts: tuple[Part, ...]
+    unexplained: tuple[int, ...] = ()  # the sketch's strokes or edges that no part accounts for
+    open_ends: tuple[tuple[float, float], ...] = ()  # places on the page where a line stops and meets nothing
+    in_known_world: bool = False  # the sketch's `view_from_world` was used

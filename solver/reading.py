@@ -1,0 +1,88 @@
+"""A reading of a drawing while the solver works on it: bodies, the evidence for each, and what ties them together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .shape import Shape
+from .view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Evidence: each row says that a point of a shape is drawn on a line of the page.
+
+    The point lies a share `along` the way between two vertices. A drawn corner is two rows, one for x and one for y.
+    Arrays may have a leading batch axis.
+    """
+
+    ends: Ints  # (n, 2) vertex numbers
+    along: Floats  # (n,)
+    points: Floats  # (n, 2): a point of the line
+    normals: Floats  # (n, 2): unit, across the line
+    weights: Floats  # (n,): one over the expected error, up to a factor that all of a reading's marks share
+
+    def basis(self, shape: Shape) -> Floats:
+        """(n, 3, k): the marked points in the shape's own frame, linear in its parameters."""
+        start, end = shape.basis[self.ends[..., 0]], shape.basis[self.ends[..., 1]]
+        return start + self.along[..., None, None] * (end - start)
+
+
+NO_MARKS = Marks(np.zeros((0, 2), int), np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A shape with its parameters and its place in the world. Its state is its parameters, then its position."""
+
+    shape: Shape
+    parameters: Floats  # (k,)
+    position: Floats  # (3,)
+    rotation: Floats = field(default_factory=lambda: np.eye(3))  # world from the shape's frame
+    cutter: bool = False  # it ends flush with the faces that it opens; the overshoot is added last of all
+    marks: Marks = NO_MARKS
+    edges: frozenset[int] = frozenset()  # the drawing's edges that it accounts for
+    alternatives: tuple[Body, ...] = ()  # next-best readings, best first
+
+    @property
+    def state(self) -> Floats:
+        return np.concatenate([self.parameters, self.position])
+
+    def with_state(self, state: Floats) -> Body:
+        return replace(self, parameters=state[:-3], position=state[-3:])
+
+    def linear(self, basis: Floats) -> Floats:
+        """Points (n, 3, k) of the shape as world points (n, 3, k + 3) that are linear in the state."""
+        return np.concatenate([self.rotation @ basis, np.broadcast_to(np.eye(3), (len(basis), 3, 3))], axis=2)
+
+    @cached_property
+    def vertices(self) -> Floats:
+        return (self.shape.basis @ self.parameters) @ self.rotation.T + self.position
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(2, 3): the low and the high corner of the box around it."""
+        return np.array([self.vertices.min(0), self.vertices.max(0)])
+
+    def slid(self, view: View, distance: float) -> Body:
+        """Moved toward the eye, and in perspective shrunk, so that it is drawn just the same."""
+        scale = 1 - distance * view.convergence
+        return replace(self, parameters=scale * self.parameters, position=scale * self.position + distance * view.eye)
+
+
+# A relation that holds exactly: the sum of `row @ bodies[index].state` over its terms is zero.
+Tie = tuple[tuple[int, Floats], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The solid is the union of the bodies that are not cutters, less the cutters."""
+
+    view: View
+    bodies: tuple[Body, ...]
+    ties: tuple[Tie, ...] = ()
+    see_through: bool = False  # hidden edges are drawn too

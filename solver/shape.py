@@ -1,0 +1,60 @@
+"""A closed mesh whose vertices are linear in a few numbers. Every part that the solver handles is one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A template at one resolution, a free form with one profile, or a plain polyhedron.
+
+    Doubling every parameter doubles the solid, so there is no constant term.
+    """
+
+    basis: Floats  # (vertices, 3, k): the vertices are `basis @ parameters`
+    faces: tuple[tuple[int, ...], ...]  # flat polygons, anticlockwise from outside
+    patches: Ints  # (faces,): faces with one number form one smooth surface
+    nominal: Floats  # (k,): typical valid parameters
+    limits: Floats  # (n, k): parameters are valid where `limits @ parameters > 0`
+    template: str | None = None  # a catalogue id or a free form; None for a plain polyhedron
+    dimensions: dict[str, Floats] = field(default_factory=dict)  # each named dimension is `row @ parameters`
+    curve: Floats | None = None  # (points, 2 or 3, k): a free form's profile or path
+
+    @property
+    def size(self) -> int:
+        """How many parameters there are."""
+        return self.basis.shape[2]
+
+    @cached_property
+    def _half_edges(self) -> Ints:
+        """(edges, 2, 3): start, end and face of the two halves of each edge."""
+        halves = np.array(
+            [(a, b, i) for i, face in enumerate(self.faces) for a, b in zip(face, face[1:] + face[:1], strict=True)]
+        )
+        ends = np.sort(halves[:, :2], axis=1)
+        return halves[np.lexsort((halves[:, 0], ends[:, 1], ends[:, 0]))].reshape(-1, 2, 3)
+
+    @cached_property
+    def edges(self) -> Ints:
+        """(edges, 2) vertex numbers, the lower first."""
+        return self._half_edges[:, 0, :2].copy()
+
+    @cached_property
+    def sides(self) -> Ints:
+        """(edges, 2): the face on each edge's left and on its right, seen from outside."""
+        return self._half_edges[:, :, 2].copy()
+
+    @cached_property
+    def creases(self) -> Bools:
+        """(edges,): the edges that show from any side, as against those inside a smooth surface."""
+        return self.patches[self.sides[:, 0]] != self.patches[self.sides[:, 1]]
+
+    @cached_property
+    def curved(self) -> bool:
+        return not self.creases.all()

@@ -1,0 +1,52 @@
+"""What goes into the solver: lines on a page, x right and y up, in any unit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .arrays import Floats
+
+Role = Literal["line", "hidden", "link", "guide"]
+Projection = Literal["orthographic", "oblique", "perspective"]
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """One run of the pen. A closed stroke repeats its first point."""
+
+    points: Floats  # (n, 2)
+    role: Role = "line"
+    strength: float = 1.0  # pressure times opacity, from 0 to 1: faint lines are likely to be construction
+
+
+@dataclass(frozen=True, eq=False)
+class GraphEdge:
+    """An edge of a finished edge-vertex graph."""
+
+    ends: tuple[int, int]
+    bezier: Floats | None = None  # (3 n - 1, 2): the inner control points of a chain of n cubics
+    role: Role = "line"
+
+
+@dataclass(frozen=True, eq=False)
+class KnownCamera:
+    """What is known of the camera. A view point p lands on the page at `centre + scale * p`, as in `Camera`."""
+
+    projection: Projection
+    focal: float | None = None
+    centre: tuple[float, float] = (0.0, 0.0)
+    scale: float = 1.0
+    view_from_world: Floats | None = None  # (4, 4), rigid. With it, the model is made in that world.
+    ground: float = 0.0  # the height in that world at which the model stands
+    binding: bool = True  # False lets the solver drop the camera when the drawing disagrees with it
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Strokes, or a graph of `vertices` and `edges` whose junctions are trusted."""
+
+    strokes: tuple[Stroke, ...] = ()
+    vertices: Floats | None = None  # (n, 2)
+    edges: tuple[GraphEdge, ...] = ()
+    camera: KnownCamera | None = None
