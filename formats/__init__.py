@@ -1,0 +1,36 @@
+"""Files in and out: sketch JSON, SVG and pictures are read, and result JSON is written. No bpy."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..solver.errors import E3DError
+from . import limits
+
+if TYPE_CHECKING:
+    from ..solver.sketch import Sketch
+
+# Each reader is a module with `read(data: bytes) -> Sketch`. It is imported on first use, with its libraries.
+READERS = {".json": "sketch_json", ".svg": "svg", ".png": "picture", ".jpg": "picture", ".jpeg": "picture"}
+
+
+def read_sketch(path: str | os.PathLike[str]) -> Sketch:
+    """The drawing in a JSON, SVG, PNG or JPEG file. The message of an E3DError does not repeat the file's name."""
+    path = Path(path)
+    reader = READERS.get(path.suffix.lower())
+    if reader is None:
+        raise E3DError(f"not a kind of file that E3D reads ({', '.join(READERS)})")
+    try:
+        limits.FILE_BYTES.check(path.stat().st_size)
+        data = path.read_bytes()
+    except OSError as fault:
+        raise E3DError(f"cannot read the file: {fault.strerror}") from fault
+    if not data:
+        raise E3DError("the file is empty")
+    sketch: Sketch = import_module(f".{reader}", __name__).read(data)
+    if not sketch.strokes and not sketch.edges:
+        raise E3DError("there are no strokes in the file")
+    return sketch

@@ -1,0 +1,70 @@
+"""The result file: a model as JSON. The same model always gives the same bytes."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..solver.model import Camera, Model, Part
+
+VERSION = 1
+PLACES = 9  # a nanometre: faces stay flat, and the noise in the last digits stays out of the file
+
+
+def dumps(model: Model) -> str:
+    body = {
+        "e3d_result": VERSION,
+        "camera": _camera(model.camera),
+        "parts": [_part(part) for part in model.parts],
+        "unexplained": _indices(model.unexplained),
+    }
+    return json.dumps(body, separators=(",", ":"), allow_nan=False) + "\n"
+
+
+def _camera(camera: Camera) -> dict[str, Any]:
+    # The page may be in any unit, so what is measured on it is not rounded.
+    entry: dict[str, Any] = {
+        "type": camera.projection,
+        "view_from_world": _rounded(camera.view_from_world),
+        "scale": float(camera.scale),
+        "centre": [float(value) for value in camera.centre],
+    }
+    if camera.projection == "oblique":
+        entry["shear"] = _rounded(camera.shear)
+    if camera.focal:
+        entry["focal"] = float(camera.focal)
+    return entry
+
+
+def _part(part: Part) -> dict[str, Any]:
+    return _reading(part) | {
+        "vertices": _rounded(part.vertices),
+        "faces": [_indices(face) for face in part.faces],
+        "group": int(part.group),
+        "strokes": _indices(part.strokes),
+        "alternatives": [_reading(other) for other in part.alternatives],
+    }
+
+
+def _reading(part: Part) -> dict[str, Any]:
+    """What a part is and where, without its mesh."""
+    parameters = {name: _rounded(value) for name, value in part.parameters.items()}
+    if part.curve is not None:
+        parameters["path" if part.curve.shape[1] == 3 else "profile"] = _rounded(part.curve)
+    return {
+        "template": part.template,
+        "parameters": parameters,
+        "matrix": _rounded(part.matrix),
+        "cuts": _indices(part.cuts),
+    }
+
+
+def _rounded(values: ArrayLike) -> Any:
+    return (np.asarray(values, dtype=float).round(PLACES) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+
+
+def _indices(values: tuple[int, ...]) -> list[int]:
+    return [int(value) for value in values]
