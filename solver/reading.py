@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints, dot, unit
 from .shape import Shape
 from .view import View
 
@@ -30,6 +30,10 @@ class Marks:
         """(n, 3, k): the marked points in the shape's own frame, linear in its parameters."""
         start, end = shape.basis[self.ends[..., 0]], shape.basis[self.ends[..., 1]]
         return start + self.along[..., None, None] * (end - start)
+
+    def __getitem__(self, which: Ints | int | None) -> Marks:
+        """Some of the rows, or of the batch."""
+        return Marks(self.ends[which], self.along[which], self.points[which], self.normals[which], self.weights[which])
 
 
 NO_MARKS = Marks(np.zeros((0, 2), int), np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0))
@@ -68,6 +72,20 @@ class Body:
         """(2, 3): the low and the high corner of the box around it."""
         return np.array([self.vertices.min(0), self.vertices.max(0)])
 
+    def contains(self, points: Floats) -> Bools:
+        """Which of the points (n, 3) are inside, by the solid angle that the faces fill."""
+        corners, following, starts = self.shape.loops
+        fans = np.stack([corners[starts][self.shape.corner_faces], corners, following])
+        a, b, c = unit(self.vertices - points[:, None])[:, fans].swapaxes(0, 1)
+        return np.arctan2(dot(a, np.cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1) > np.pi
+
+    def cuts(self, other: Body) -> bool:
+        """A cutter is subtracted from each solid that it reaches into, but not from one that stands in its hollow."""
+        if not self.cutter or other.cutter:
+            return False
+        shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
+        return bool((shared > 1e-6).all() and (shared < 0.95 * (other.bounds[1] - other.bounds[0])).any())
+
     def slid(self, view: View, distance: float) -> Body:
         """Moved toward the eye, and in perspective shrunk, so that it is drawn just the same."""
         scale = 1 - distance * view.convergence
@@ -80,7 +98,7 @@ Tie = tuple[tuple[int, Floats], ...]
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """The solid is the union of the bodies that are not cutters, less the cutters."""
+    """The solid is the union of the bodies that are not cutters, each less the cutters that cut it."""
 
     view: View
     bodies: tuple[Body, ...]

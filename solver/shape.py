@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +32,27 @@ class Shape:
         return self.basis.shape[2]
 
     @cached_property
+    def loops(self) -> tuple[Ints, Ints, Ints]:
+        """All faces' corners in one row, the corner that follows each, and where in the row each face starts."""
+        corners = np.array([vertex for face in self.faces for vertex in face])
+        following = np.array([vertex for face in self.faces for vertex in (*face[1:], face[0])])
+        return corners, following, np.cumsum([0, *map(len, self.faces[:-1])])
+
+    @cached_property
+    def corner_faces(self) -> Ints:
+        """The face of each corner in `loops`."""
+        return np.repeat(np.arange(len(self.faces)), [len(face) for face in self.faces])
+
+    def normals(self, vertices: Floats) -> Floats:
+        """(faces, 3): the outward unit normals, given the vertices."""
+        corners, following, starts = self.loops
+        a, b = vertices[corners], vertices[following]
+        return unit(np.add.reduceat(a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]], starts))
+
+    @cached_property
     def _half_edges(self) -> Ints:
         """(edges, 2, 3): start, end and face of the two halves of each edge."""
-        halves = np.array(
-            [(a, b, i) for i, face in enumerate(self.faces) for a, b in zip(face, face[1:] + face[:1], strict=True)]
-        )
+        halves = np.stack([*self.loops[:2], self.corner_faces], axis=1)
         ends = np.sort(halves[:, :2], axis=1)
         return halves[np.lexsort((halves[:, 0], ends[:, 1], ends[:, 0]))].reshape(-1, 2, 3)
 

@@ -1,0 +1,60 @@
+"""Bodies as the parts that users get."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import norm
+from ..catalogue import make_part
+from ..drawing import Drawing
+from ..model import Part
+from ..reading import Body
+from .world import extent
+
+# In diagonals of the object: a cutter's face with air this near is open, and is moved out this far.
+OPEN_GAP = 0.002
+OVERSHOOT = 0.005
+
+
+def parts_of(bodies: tuple[Body, ...], drawing: Drawing, group: int, first: int) -> list[Part]:
+    """One object's parts, which will be numbered from `first`. A cutter that cuts nothing is left out."""
+    bodies = tuple(body for body in bodies if not body.cutter or any(map(body.cuts, bodies)))
+    parts = []
+    for body in bodies:
+        strokes = tuple(sorted({source for edge in body.edges for source in drawing.edges[edge].sources}))
+        readings = []
+        for reading in (body, *body.alternatives):
+            cuts = tuple(first + i for i, solid in enumerate(bodies) if solid is not body and reading.cuts(solid))
+            part = _part(_overshot(reading, body, bodies) if cuts else reading)
+            readings.append(replace(part, cuts=cuts, group=group, strokes=strokes))
+        parts.append(replace(readings[0], alternatives=tuple(readings[1:])))
+    return parts
+
+
+def _part(body: Body) -> Part:
+    shape, matrix = body.shape, np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = body.rotation, body.position
+    if shape.template is None:
+        return Part(None, {}, matrix, body.vertices, shape.faces)
+    dimensions = {name: float(row @ body.parameters) for name, row in shape.dimensions.items()}
+    return make_part(shape.template, dimensions, matrix, None if shape.curve is None else shape.curve @ body.parameters)
+
+
+def _overshot(cutter: Body, instead_of: Body, bodies: tuple[Body, ...]) -> Body:
+    """The cutter with each face that opens into air moved out, and the others where they were."""
+    shape, size = cutter.shape, float(norm(np.ptp(extent(bodies), axis=0)))
+    corners, _, starts = shape.loops
+    normals = shape.normals(cutter.vertices)
+    middles = np.add.reduceat(cutter.vertices[corners], starts) / np.bincount(shape.corner_faces)[:, None]
+    flat = np.flatnonzero(np.bincount(shape.patches)[shape.patches] == 1)
+    probes = (middles + OPEN_GAP * size * normals)[flat]
+    solid, hollow = np.zeros((2, len(probes)), bool)
+    for body in bodies:
+        if body is not instead_of:
+            (hollow if body.cutter else solid)[body.contains(probes)] = True
+    moves = np.zeros(len(normals))
+    moves[flat[hollow | ~solid]] = OVERSHOOT * size
+    slopes = np.einsum("ni,nik->nk", normals[shape.corner_faces], cutter.linear(shape.basis[corners]))
+    return cutter.with_state(cutter.state + np.linalg.lstsq(slopes, moves[shape.corner_faces], rcond=1e-6)[0])

@@ -1,0 +1,114 @@
+"""Fit many candidates to their marks at once, by Gauss-Newton steps on one array."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints, dot, rotation_by
+from .reading import Body, Marks
+from .shape import Shape
+from .view import View
+
+FIXED = np.zeros((0, 3))
+UPRIGHT = np.array([[0.0, 0.0, 1.0]])
+FREE = np.eye(3)
+
+# Holds still what no mark sees, such as depth, as a share of the marks' mean stiffness.
+DAMPING = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Many bodies of one shape."""
+
+    shape: Shape
+    parameters: Floats  # (b, k)
+    positions: Floats  # (b, 3)
+    rotations: Floats  # (b, 3, 3)
+
+    @classmethod
+    def of(cls, bodies: Sequence[Body]) -> Candidates:
+        columns = zip(*((body.parameters, body.position, body.rotation) for body in bodies), strict=True)
+        return cls(bodies[0].shape, *map(np.array, columns))
+
+    def __len__(self) -> int:
+        return len(self.parameters)
+
+    def __getitem__(self, which: Ints | slice) -> Candidates:
+        return Candidates(self.shape, self.parameters[which], self.positions[which], self.rotations[which])
+
+    def body(self, index: int) -> Body:
+        return Body(self.shape, self.parameters[index], self.positions[index], self.rotations[index])
+
+    @cached_property
+    def vertices(self) -> Floats:
+        """(b, vertices, 3)"""
+        local = self.parameters @ self.shape.basis.reshape(-1, self.shape.size).T
+        return (
+            local.reshape(len(self), len(self.shape.basis), 3) @ self.rotations.swapaxes(1, 2) + self.positions[:, None]
+        )
+
+    @property
+    def valid(self) -> Floats:
+        return (self.parameters @ self.shape.limits.T > 0).all(1)
+
+
+def linearise(
+    view: View, basis: Floats, marks: Marks, parameters: Floats, positions: Floats, rotations: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """For b bodies with n marks each, whose `basis` is (b, n, 3, k), four weighted arrays:
+
+    the errors (b, n), and their slopes by the parameters (b, n, k), the position (b, n, 3) and a turn (b, n, 3).
+    """
+    count, n, _, k = basis.shape
+    arms = (basis.reshape(count, 3 * n, k) @ parameters[..., None]).reshape(count, n, 3) @ rotations.swapaxes(1, 2)
+    points = arms + positions[:, None]
+    errors = marks.weights * dot(marks.normals, view.project(points) - marks.points)
+    by_position = marks.weights[..., None] * view.gradient(points, marks.normals)
+    by_parameters = np.einsum("bni,bnik->bnk", by_position @ rotations, basis)
+    by_turn = arms[..., [1, 2, 0]] * by_position[..., [2, 0, 1]] - arms[..., [2, 0, 1]] * by_position[..., [1, 2, 0]]
+    return errors, by_parameters, by_position, by_turn
+
+
+def descend(errors: Floats, slopes: Floats, damping: float = DAMPING) -> Floats:
+    """The step (b, m) that best cancels errors (b, n) with slopes (b, n, m)."""
+    transposed = slopes.swapaxes(1, 2)
+    stiffness = transposed @ slopes
+    mean = np.einsum("bii->b", stiffness) / stiffness.shape[1] + 1e-12
+    stiffness += damping * mean[:, None, None] * np.eye(stiffness.shape[1])
+    return -np.linalg.solve(stiffness, transposed @ errors[..., None])[..., 0]
+
+
+def fit(
+    view: View, candidates: Candidates, marks: Marks, steps: int = 1, axes: Floats = FIXED, damping: float = DAMPING
+) -> Candidates:
+    """Move each candidate onto its marks (b, n), free to turn about the world's `axes`.
+
+    In a parallel view with no axis free the problem is linear, and one step solves it.
+    """
+    basis, k = marks.basis(candidates.shape), candidates.shape.size
+    for _ in range(steps):
+        errors, by_parameters, by_position, by_turn = linearise(
+            view, basis, marks, candidates.parameters, candidates.positions, candidates.rotations
+        )
+        step = descend(errors, np.concatenate([by_parameters, by_position, by_turn @ axes.T], axis=2), damping)
+        candidates = replace(
+            candidates,
+            parameters=candidates.parameters + step[:, :k],
+            positions=candidates.positions + step[:, k : k + 3],
+            rotations=rotation_by(step[:, k + 3 :] @ axes) @ candidates.rotations
+            if len(axes)
+            else candidates.rotations,
+        )
+    return candidates
+
+
+def misfit(view: View, candidates: Candidates, marks: Marks) -> Floats:
+    """(b, n): each mark's weighted error."""
+    ends = candidates.vertices[np.arange(len(candidates))[:, None, None], marks.ends]
+    points = ends[:, :, 0] + marks.along[..., None] * (ends[:, :, 1] - ends[:, :, 0])
+    return marks.weights * dot(marks.normals, view.project(points) - marks.points)

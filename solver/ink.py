@@ -1,0 +1,98 @@
+"""A drawing as samples of ink, with a table that finds the nearest sample that runs the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, resample, unit
+from .drawing import Drawing
+from .lines import Samples
+from .reading import Marks
+
+SAMPLES_ACROSS = 120  # samples along the diagonal of the ink
+CELLS_ACROSS = 140  # cells of the table along that diagonal
+MARGIN = 12  # cells around the ink
+DIRECTIONS = 12  # the table has a layer for each
+SLACK = np.radians(10)  # how far a good hand's lines turn from the direction that it means
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    points: Floats  # (n, 2)
+    tangents: Floats  # (n, 2), unit
+    weights: Floats  # (n,): the length that each stands for, times its edge's weight
+    slack: Floats  # (n,): the angle by which a line may differ and still be this ink
+    edges: Ints  # (n,): the drawing's edge that each lies on
+    hidden: Bools  # (n,)
+    spacing: float
+
+    @classmethod
+    def of(cls, drawing: Drawing, edges: Iterable[int] | None = None, slack: float = SLACK) -> Ink:
+        """The ink of some of a drawing's edges, or of all."""
+        numbers = np.arange(len(drawing.edges)) if edges is None else np.array(sorted(edges))
+        chosen = [drawing.edges[i] for i in numbers]
+        spacing = max(float(norm(np.ptp(np.concatenate([e.points for e in chosen]), axis=0))), 1e-9) / SAMPLES_ACROSS
+        lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
+        counts = np.ceil(lengths / spacing).astype(int) + 1
+        knots = [resample(edge.points, count + 1) for edge, count in zip(chosen, counts, strict=True)]
+        starts, stops = np.concatenate([k[:-1] for k in knots]), np.concatenate([k[1:] for k in knots])
+        return cls(
+            (starts + stops) / 2,
+            unit(stops - starts),
+            np.repeat(lengths / counts * [edge.weight for edge in chosen], counts),
+            np.repeat(slack + np.arctan2(1.5 * drawing.shake, lengths), counts),
+            np.repeat(numbers, counts),
+            np.repeat([edge.hidden for edge in chosen], counts),
+            spacing,
+        )
+
+    @cached_property
+    def _table(self) -> tuple[Floats, float, Ints]:
+        """The table's corner, its cell size, and the nearest sample to each cell of each direction's layer."""
+        from scipy.ndimage import distance_transform_edt
+
+        cell = self.spacing * SAMPLES_ACROSS / CELLS_ACROSS
+        corner = self.points.min(0) - MARGIN * cell
+        cells = ((self.points - corner) / cell).astype(int)
+        table = np.zeros((DIRECTIONS, *(cells.max(0) + MARGIN)), np.int32)
+        angles = np.arctan2(self.tangents[:, 1], self.tangents[:, 0])
+        for i, layer in enumerate(table):
+            off = np.abs((angles - (i + 0.5) * np.pi / DIRECTIONS + np.pi / 2) % np.pi - np.pi / 2)
+            near = np.flatnonzero(off < self.slack + np.pi / DIRECTIONS / 2)
+            if len(near):
+                layer -= 1
+                layer[tuple(cells[near].T)] = near
+                rows, columns = distance_transform_edt(layer < 0, return_distances=False, return_indices=True)
+                layer[:] = layer[rows, columns]
+        return corner, cell, table
+
+    def nearest(self, points: Floats, tangents: Floats) -> Ints:
+        """For line samples (..., 2), the nearest ink that runs their way. Where none does, any ink."""
+        corner, cell, table = self._table
+        _, width, height = table.shape
+        layer = (np.arctan2(tangents[..., 1], tangents[..., 0]) * (DIRECTIONS / np.pi) + DIRECTIONS).astype(int)
+        x = np.clip((points[..., 0] - corner[0]) / cell, 0, width - 1).astype(int)
+        y = np.clip((points[..., 1] - corner[1]) / cell, 0, height - 1).astype(int)
+        return table.ravel()[((layer % DIRECTIONS) * width + x) * height + y]
+
+    def agreement(self, which: Ints, points: Floats, tangents: Floats, tolerance: float) -> Floats:
+        """From 1 down to 0: how well line samples lie on the ink samples `which`. It is a half at `tolerance`."""
+        own, offset = self.tangents[which], points - self.points[which]
+        beyond = np.maximum(np.abs(dot(own, offset)) - self.spacing, 0)
+        apart = (cross2(own, offset) ** 2 + beyond**2) / tolerance**2
+        askew = (cross2(own, tangents) / (1.7 * self.slack[which])) ** 2
+        return 1 / (1 + (apart + askew**2) ** 2)
+
+    def match(self, samples: Samples, tolerance: float) -> tuple[Ints, Floats]:
+        """The ink that each sample lies on, and how well."""
+        which = self.nearest(samples.points, samples.tangents)
+        return which, self.agreement(which, samples.points, samples.tangents, tolerance)
+
+    def marks(self, samples: Samples, which: Ints, trust: Floats) -> Marks:
+        """Marks that pull each sample across its line onto its ink, as hard as its length and `trust` say."""
+        weights = np.sqrt(samples.lengths * trust)
+        return Marks(samples.ends, samples.along, self.points[which], across(samples.tangents), weights)

@@ -1,0 +1,1 @@
+"""Proposers: each finds bodies that could account for some of a drawing."""

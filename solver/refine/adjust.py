@@ -1,0 +1,146 @@
+"""One least-squares problem over all bodies and the view, with the ties held exactly."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+
+import numpy as np
+
+from ..arrays import Floats, Ints, dot, rotation_by
+from ..fit import linearise
+from ..reading import Reading, Tie
+from ..view import View
+
+# What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
+ROLL_SPREAD = np.radians(1.5)
+ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
+# How far a number that no mark sees may be from where it is, in diagonals of the drawing.
+UNSEEN_SPREAD = 0.3
+# No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
+LEAST_NOISE = 2e-4
+
+
+class Loose(Flag):
+    """What of the view may change."""
+
+    NOTHING = 0
+    AZIMUTH = auto()
+    TILT = auto()
+    LENS = auto()
+    SHEAR = auto()
+    ROTATION = AZIMUTH | TILT
+
+
+@dataclass(frozen=True, eq=False)
+class Adjusted:
+    """The unknowns are the bodies' states one after another, then six numbers of the view."""
+
+    reading: Reading
+    starts: Ints  # (bodies + 1,): where each body's state starts, and where the view's does
+    covariance: Floats  # of the unknowns, given the ties
+    error: float  # the sum of the marks' squared weighted errors
+    noise: float  # the spread of one mark's weighted error
+
+    def row(self, tie: Tie) -> Floats:
+        """A tie as a row over the unknowns."""
+        return _row(tie, self.starts)
+
+    @property
+    def state(self) -> Floats:
+        return _state(self.reading)
+
+
+def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, noise: float | None = None) -> Adjusted:
+    """Fit the bodies and the view to the bodies' marks. Unless it is given, the noise is judged from the errors."""
+    starts = np.cumsum([0, *(body.shape.size + 3 for body in reading.bodies)])
+    ties = np.array([_row(tie, starts) for tie in reading.ties]).reshape(-1, starts[-1] + 6)
+    held = [part not in loose for part in (Loose.AZIMUTH, Loose.TILT, Loose.TILT, Loose.LENS, Loose.SHEAR, Loose.SHEAR)]
+    ties = np.concatenate([ties, np.eye(starts[-1] + 6)[starts[-1] :][held]])
+    inverse, freedom = _solutions(ties)
+    weights = np.concatenate([body.marks.weights for body in reading.bodies])
+    least = LEAST_NOISE * float(np.sqrt(np.mean(weights**2))) if weights.any() else LEAST_NOISE
+    bases = [body.marks.basis(body.shape) for body in reading.bodies]
+    for _ in range(steps):
+        errors, slopes = _linearised(reading, bases, starts)
+        onto_ties = -inverse @ (ties @ _state(reading))
+        errors, free_slopes = errors + slopes @ onto_ties, slopes @ freedom
+        stiffness, pull = free_slopes.T @ free_slopes, free_slopes.T @ errors
+        unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2
+        left = errors - free_slopes @ np.linalg.solve(stiffness + least**2 * unseen, pull)
+        spread = noise or max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
+        view_errors, view_slopes = _expectations(reading.view)
+        view_slopes = view_slopes @ freedom[-6:]
+        inverse_stiffness = np.linalg.inv(stiffness / spread**2 + view_slopes.T @ view_slopes + unseen)
+        step = -inverse_stiffness @ (pull / spread**2 + view_slopes.T @ view_errors)
+        left = errors + free_slopes @ step
+        reading = _moved(reading, onto_ties + freedom @ step, starts)
+    return Adjusted(reading, starts, freedom @ inverse_stiffness @ freedom.T, float(left @ left), spread)
+
+
+def _row(tie: Tie, starts: Ints) -> Floats:
+    row = np.zeros(starts[-1] + 6)
+    for index, terms in tie:
+        row[starts[index] : starts[index + 1]] += terms
+    return row
+
+
+def _state(reading: Reading) -> Floats:
+    return np.concatenate([*(body.state for body in reading.bodies), np.zeros(6)])
+
+
+def _solutions(ties: Floats) -> tuple[Floats, Floats]:
+    """The ties' pseudo-inverse, and a basis of the changes that keep them."""
+    left, values, right = np.linalg.svd(ties)
+    rank = int((values > 1e-8).sum())
+    return (right[:rank].T / values[:rank]) @ left[:, :rank].T, right[rank:].T
+
+
+def _turning_axes(view: View) -> Floats:
+    """Azimuth, elevation and roll, as axes in the world."""
+    return np.array([[0, 0, 1], view.rotation[0], view.rotation[2]])
+
+
+def _expectations(view: View) -> tuple[Floats, Floats]:
+    """How far the view is from a usual one, in spreads, and the slopes of that by its six numbers."""
+    up = view.rotation[:, 2]
+    slopes = np.zeros((2, 6))
+    slopes[0, 1], slopes[1, 2] = 1 / ELEVATION_SPREAD, 1 / ROLL_SPREAD
+    errors = [(np.arctan2(up[2], up[1]) - ELEVATION) / ELEVATION_SPREAD, np.arctan2(-up[0], up[1]) / ROLL_SPREAD]
+    return np.array(errors), slopes
+
+
+def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Floats, Floats]:
+    """All marks' errors, and their slopes by all unknowns."""
+    view, axes = reading.view, _turning_axes(reading.view)
+    all_errors, all_slopes = [], []
+    for body, basis, start, stop in zip(reading.bodies, bases, starts, starts[1:], strict=False):
+        marks = body.marks
+        linearised = linearise(
+            view, basis[None], marks, body.parameters[None], body.position[None], body.rotation[None]
+        )
+        errors, by_parameters, by_position, by_turn = (array[0] for array in linearised)
+        points = (basis @ body.parameters) @ body.rotation.T + body.position
+        placed = view.place(points)
+        nearness = marks.weights * placed[:, 2]
+        slopes = np.zeros((len(errors), starts[-1] + 6))
+        slopes[:, start : stop - 3], slopes[:, stop - 3 : stop] = by_parameters, by_position
+        slopes[:, -6:-3] = by_turn @ axes.T + by_position @ np.cross(axes, body.position).T
+        slopes[:, -3] = nearness * dot(marks.normals, placed[:, :2] - view.centre)
+        slopes[:, -2:] = nearness[:, None] * marks.normals
+        all_errors.append(errors)
+        all_slopes.append(slopes)
+    return np.concatenate(all_errors), np.concatenate(all_slopes)
+
+
+def _moved(reading: Reading, step: Floats, starts: Ints) -> Reading:
+    view, changes = reading.view, np.split(step, starts[1:])
+    azimuth, elevation, roll = rotation_by(step[-6:-3, None] * _turning_axes(view))
+    view = replace(
+        view,
+        rotation=view.rotation @ roll @ elevation @ azimuth,
+        convergence=view.convergence + (step[-3] if abs(step[-3]) > 1e-12 else 0),
+        shear=view.shear + step[-2:].round(12),
+    )
+    bodies = [body.with_state(body.state + change) for body, change in zip(reading.bodies, changes, strict=False)]
+    return replace(reading, view=view, bodies=tuple(bodies))
