@@ -1,0 +1,175 @@
+"""A helper process that calls E3D's functions, so that slow or crashing work can be stopped at no other cost.
+
+Batches and live mode both use it. `multiprocessing` cannot serve: its children can import neither bpy nor an
+installed extension. This file is also the helper's main program, so it imports nothing of E3D at the top.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import pickle
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+READY = b"e3d worker ready\n"  # Blender prints a banner first: the replies start after this line
+# The solver's matrices are small, and the cores are better spent on more workers.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class WorkerError(Exception):
+    """The process ended, or a call raised something other than E3DError. `details` may hold a traceback."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class Worker:
+    """One process, which runs calls in the order given. Once it is not `alive`, make another.
+
+    It is a plain Python, or the Blender executable at `blender`. It ends when its parent does.
+    """
+
+    def __init__(self, blender: str = "") -> None:
+        self.alive = True
+        self._waiting: deque[Future[Any]] = deque()
+        self._lock = threading.Lock()
+        self._scratch = tempfile.mkdtemp(prefix="e3d-")  # takes whatever a killed process leaves behind
+        in_blender = [blender, "--background", "--factory-startup", "--disable-autoexec", "--python"]
+        self._process: Any = subprocess.Popen(
+            [*(in_blender if blender else [sys.executable, "-P"]), __file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0", "TMPDIR": self._scratch, "TEMP": self._scratch},
+            # Ctrl-C goes to the parent alone, which then stops its workers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        # Blender's own modules would hide the bpy wheel from a plain Python.
+        self._send((__package__, [folder for folder in sys.path if not Path(folder, "addon_utils.py").exists()]))
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        """Start `function(*args)`, which must be a module's own function. The future raises E3DError or WorkerError."""
+        call = pickle.dumps((function, args))
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()
+        with self._lock:
+            if not self.alive:
+                future.set_exception(WorkerError("the worker has ended"))
+                return future
+            self._waiting.append(future)
+            self._send(call)
+        return future
+
+    def stop(self) -> None:
+        """End the process now. Calls that have not returned raise WorkerError."""
+        self._process.kill()
+        self._listener.join()
+
+    def _send(self, message: Any) -> None:
+        with suppress(OSError):  # the listener reports a process that has gone
+            pickle.dump(message, self._process.stdin)
+            self._process.stdin.flush()
+
+    def _listen(self) -> None:
+        replies = self._process.stdout
+        try:
+            any(line.endswith(READY) for line in replies)
+            while True:
+                result, fault = pickle.load(replies)
+                future = self._waiting.popleft()
+                if fault is None:
+                    future.set_result(result)
+                else:
+                    future.set_exception(fault)
+        except (EOFError, pickle.UnpicklingError):
+            pass
+        finally:
+            self._clear_up()
+
+    def _clear_up(self) -> None:
+        self._process.kill()
+        status = self._process.wait()
+        with self._lock, suppress(OSError):
+            self.alive = False
+            self._process.stdout.close()
+            self._process.stdin.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        for future in self._waiting:
+            future.set_exception(WorkerError(f"the worker crashed or was stopped (status {status})"))
+
+
+# What follows runs in the helper process.
+
+
+def serve(calls: Any, replies: Any) -> None:
+    from .solver.errors import E3DError
+
+    received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def receive() -> None:
+        try:
+            while True:
+                received.put(pickle.load(calls))
+        finally:  # the parent has gone, perhaps in the middle of a call that never ends
+            shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
+            os._exit(0)
+
+    threading.Thread(target=receive, daemon=True).start()
+    replies.write(READY)
+    while True:
+        try:
+            function, args = pickle.loads(received.get())
+            reply = pickle.dumps((function(*args), None))
+        except E3DError as fault:
+            reply = pickle.dumps((None, fault))
+        except Exception as fault:
+            message = " ".join(f"internal error, {type(fault).__name__}: {fault}".split())
+            reply = pickle.dumps((None, WorkerError(message, traceback.format_exc())))
+        replies.write(reply)
+        replies.flush()
+
+
+def _import_package(name: str) -> None:
+    """Import this folder under the name that the parent knows it by, so that pickles pass both ways."""
+    parts = name.split(".")
+    for depth in range(1, len(parts)):
+        sys.modules.setdefault(".".join(parts[:depth]), ModuleType(".".join(parts[:depth])))
+    spec: Any = importlib.util.spec_from_file_location(name, Path(__file__).with_name("__init__.py"))
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+
+
+def _main() -> None:
+    calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Blender's exporters talk a lot
+    package, folders = pickle.load(calls)
+    sys.path[:] = dict.fromkeys([*folders, *sys.path])
+    _import_package(package)
+    try:
+        importlib.import_module(f"{package}.worker").serve(calls, replies)
+    finally:  # bpy 4.5 can hang in an ordinary exit
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    _main()
