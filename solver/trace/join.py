@@ -1,0 +1,99 @@
+"""Gather the ends of pieces into junctions.
+
+An end is a guess at a junction's place, vaguer along its line than across it. Junctions are fused, nearest first, for
+as long as one place explains all their ends about as well as two places did.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, arc_length, norm, unit
+from .primitives import Hand
+from .split import Piece
+
+MISS = 1.2  # how far an end misses sideways, in shakes, where there is room
+OVERSHOOT = 2.0  # how much vaguer an end is along its line
+RULED_MISS = 0.0012  # as a share of the span
+ROOMY = 0.1  # a hand takes more care where the next junction is nearer than this share of the span
+FUSE = 16.0  # the most that fusing two junctions may add to their squared standard errors
+NEIGHBOURS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Tips:
+    """The ends of the pieces: those of piece i are 2i and 2i + 1."""
+
+    points: Floats
+    outward: Floats
+    lengths: Floats  # of each end's piece
+
+    @classmethod
+    def of(cls, pieces: Sequence[Piece]) -> Tips:
+        rows = np.array([piece.points[[0, 1, -1, -2] if piece.straight else [0, 2, -1, -3]] for piece in pieces])
+        lengths = norm(rows[:, 0] - rows[:, 1])
+        for i, piece in enumerate(pieces):
+            if not piece.straight:
+                lengths[i] = arc_length(piece.points)[-1]
+        rows = rows.reshape(-1, 2, 2)
+        return cls(rows[:, 0], unit(rows[:, 0] - rows[:, 1]), lengths.repeat(2))
+
+
+@dataclass
+class _Junction:
+    """Its squared standard error at an offset p from its first end is p·A·p - 2 b·p + c."""
+
+    terms: tuple[float, ...]  # the xx, xy and yy of A, then b and c
+    tips: list[int]
+    error: float = 0.0
+    offset: tuple[float, float] = (0.0, 0.0)
+
+    def fused(self, other: _Junction, x: float, y: float) -> _Junction:
+        """With another, whose first end is at (x, y) from this one's."""
+        xx, xy, yy, bx, by, c = other.terms
+        ax, ay = xx * x + xy * y, xy * x + yy * y
+        moved = (xx, xy, yy, bx + ax, by + ay, c + x * (ax + 2 * bx) + y * (ay + 2 * by))
+        xx, xy, yy, bx, by, c = terms = tuple(a + b for a, b in zip(self.terms, moved, strict=True))
+        x, y = (yy * bx - xy * by) / (xx * yy - xy * xy), (xx * by - xy * bx) / (xx * yy - xy * xy)
+        return _Junction(terms, self.tips + other.tips, c - bx * x - by * y, (x, y))
+
+
+def join(pieces: Sequence[Piece], tips: Tips, hand: Hand, loose: Floats | float = 1.0) -> tuple[Floats, Ints]:
+    """The vertices, and the two (n, 2) of each piece. `loose` multiplies how far each end may miss."""
+    from scipy.spatial import cKDTree
+
+    count = len(tips.points)
+    distances, nearest = cKDTree(tips.points).query(tips.points, min(NEIGHBOURS, count))
+    room = np.minimum(tips.lengths, 1.5 * distances[:, -2:].mean(1) if count > NEIGHBOURS else np.inf)
+    miss = np.maximum(MISS * hand.shake * np.clip(room / (ROOMY * hand.span), 0.25, 1), RULED_MISS * hand.span) * loose
+    miss = np.minimum(np.maximum(miss, 0.5 * np.ravel([piece.slack for piece in pieces])), 0.07 * tips.lengths + 1e-30)
+    close = (distances < 5 * OVERSHOOT * np.maximum(miss[:, None], miss[nearest])) & (
+        nearest != np.arange(count)[:, None]
+    )
+    pairs = np.stack([np.nonzero(close)[0], nearest[close]], axis=1)[np.argsort(distances[close], kind="stable")]
+    x, y = tips.outward.T
+    stretch = 1 - OVERSHOOT**-2
+    terms = np.stack([1 - stretch * x * x, -stretch * x * y, 1 - stretch * y * y, 0 * x, 0 * x, 0 * x], axis=1)
+    junctions = [
+        _Junction(tuple(row), [i]) for i, row in enumerate((terms * (hand.span / miss[:, None]) ** 2).tolist())
+    ]
+    _fuse(junctions, pairs.tolist(), (tips.points / hand.span).tolist(), [piece.straight for piece in pieces])
+    firsts, labels = np.unique([junction.tips[0] for junction in junctions], return_inverse=True)
+    return tips.points[firsts] + hand.span * np.array([junctions[i].offset for i in firsts]), labels.reshape(-1, 2)
+
+
+def _fuse(junctions: list[_Junction], pairs: list[list[int]], points: list[list[float]], straight: list[bool]) -> None:
+    for i, j in pairs:
+        a, b = junctions[i], junctions[j]
+        if a is b or any(straight[tip // 2] and junctions[tip ^ 1] is b for tip in a.tips):
+            continue
+        (ax, ay), (bx, by) = points[a.tips[0]], points[b.tips[0]]
+        fused = a.fused(b, bx - ax, by - ay)
+        # Two junctions that are each tight show that the hand was exact here.
+        variance = (a.error + b.error + 3) / (2 * len(fused.tips) - 1) if min(len(a.tips), len(b.tips)) > 1 else 1
+        if fused.error - a.error - b.error < FUSE * min(variance, 1):
+            for tip in fused.tips:
+                junctions[tip] = fused

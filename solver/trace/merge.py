@@ -1,0 +1,163 @@
+"""Make one edge of the pieces that mean one line: those drawn over each other, and those that carry each other on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints, dot, norm, resample, unit
+from ..drawing import Edge
+from .join import Tips, join
+from .primitives import Hand, ellipse_errors, fit_lines
+from .split import CURVE_POINTS, Piece
+
+SAMPLES = 9  # points at which one piece is compared with another
+AGAIN = 3.5  # a line drawn again lies within this many shakes of the first
+RULED_AGAIN = 0.001  # or within this share of the span
+PARALLEL = np.cos(np.radians(22))
+ONWARD = np.cos(np.radians(35))  # two pieces that meet at less of a turn may be one
+ROUNDS = 6
+
+
+def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
+    """The vertices and edges of a drawing."""
+    for remaining in reversed(range(ROUNDS)):
+        tips = Tips.of(pieces)
+        vertices, ends = join(pieces, tips, hand)
+        if not remaining:
+            break
+        fewer = _without_repeats(pieces, tips, ends, hand)
+        if len(fewer) == len(pieces):
+            fewer = _carried_on(pieces, tips, ends, hand)
+        if len(fewer) == len(pieces):
+            break
+        pieces = fewer
+    if hand.wobble and (alone := _open(pieces, tips, ends, hand)).any():
+        vertices, ends = join(pieces, tips, hand, np.where(alone, 2.5, 1))
+    return vertices, tuple(_edge(piece, pair, vertices) for piece, pair in zip(pieces, ends.tolist(), strict=True))
+
+
+def _edge(piece: Piece, ends: list[int], vertices: Floats) -> Edge:
+    """A straight edge stops level with its vertices, however far the pen ran on."""
+    points = piece.points
+    if piece.straight:
+        heading = unit(points[1] - points[0])
+        points = points[0] + np.outer((vertices[ends] - points[0]) @ heading, heading)
+    return Edge((ends[0], ends[1]), points, piece.sources, piece.hidden)
+
+
+def _even(pieces: Sequence[Piece]) -> Floats:
+    """(n, CURVE_POINTS, 2): even points along each piece."""
+    ends = np.array([piece.points[[0, -1]] for piece in pieces])
+    points = ends[:, :1] + np.linspace(0, 1, CURVE_POINTS)[:, None] * (ends[:, 1:] - ends[:, :1])
+    for i, piece in enumerate(pieces):
+        if not piece.straight:
+            points[i] = piece.points
+    return points
+
+
+def _nearest(points: Floats, lines: Floats) -> tuple[Floats, Floats]:
+    """For points (n, m, 2) and even polylines (n, k, 2): the offsets to them, and their directions there."""
+    middles = (lines[:, 1:] + lines[:, :-1]) / 2 - lines[:, :1]
+    step = (dot(middles, middles)[:, None] - 2 * (points - lines[:, :1]) @ middles.transpose(0, 2, 1)).argmin(2)
+    row = np.arange(len(lines))[:, None]
+    start, chord = lines[row, step], lines[row, step + 1] - lines[row, step]
+    share = np.clip(dot(points - start, chord) / np.maximum(dot(chord, chord), 1e-300), 0, 1)
+    return start + share[..., None] * chord - points, unit(chord)
+
+
+def _near_pieces(points: Floats, owners: Ints, even: Floats) -> Ints:
+    """(n, 2): numbers of the points, each with another piece than its owner that passes near it."""
+    from scipy.spatial import cKDTree
+
+    ink = even[:, ::2].reshape(-1, 2)
+    near = cKDTree(ink).query(points, 10)[1] // (len(ink) // len(even))
+    keys = np.unique((np.arange(len(points))[:, None] * len(even) + near)[near != owners[:, None]])
+    return np.stack(np.divmod(keys, len(even)), axis=1)
+
+
+def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
+    """(2n,): the ends that meet no other end, and do not stop on another line."""
+    even, alone = _even(pieces), np.bincount(ends.ravel())[ends.ravel()] == 1
+    numbers = np.flatnonzero(alone)
+    tip, other = _near_pieces(tips.points[numbers], numbers // 2, even).T
+    tip = numbers[tip]
+    gap = norm(_nearest(tips.points[tip, None], even[other])[0][:, 0])
+    clear = np.minimum(norm(tips.points[tip] - even[other, 0]), norm(tips.points[tip] - even[other, -1]))
+    alone[tip[(gap < 4 * hand.shake) & (gap < 0.5 * clear)]] = False
+    return alone
+
+
+def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> list[Piece]:
+    """Fold each piece into a longer one that it lies along, unless it has junctions of its own, as a slab's side has."""
+    even, lengths = _even(pieces), tips.lengths[::2]
+    short, long = _near_pieces(even[:, CURVE_POINTS // 2], np.arange(len(pieces)), even).T
+    ordered = (lengths[short] < lengths[long]) | (lengths[short] == lengths[long]) & (short > long)
+    short, long = short[ordered], long[ordered]
+    points = even[short, 2::4]
+    offsets, directions = _nearest(points, even[long])
+    aligned = np.abs(dot(directions, unit(even[short, 3::4] - even[short, 1::4]))).mean(1) > PARALLEL
+    # An end is the piece's own where it meets something that does not run along with it.
+    labels = ends.ravel()
+    spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
+    corner = norm(spread) < 0.97 * np.bincount(labels)
+    shared = (ends[short, :, None] == ends[long, None]).any(2)
+    own = (corner[ends[short]] & ~shared).sum(1)
+    allowed = np.select([shared.all(1), (own == 0) & shared.any(1), own == 0, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
+    allowed = np.minimum(allowed * AGAIN * hand.shake, 0.12 * lengths[short]) + RULED_AGAIN * hand.span
+    gaps = np.sqrt(dot(offsets, offsets).mean(1))
+    kept = dict(enumerate(pieces))
+    repeats = np.flatnonzero(aligned & (gaps < allowed))
+    for i in repeats[np.argsort(gaps[repeats], kind="stable")]:
+        if short[i] in kept and long[i] in kept:
+            first, second = kept[long[i]], kept.pop(short[i])
+            kept[long[i]] = _combined(first, second, _averaged(first, second, points[i], offsets[i]), first.slack)
+    return list(kept.values())
+
+
+def _averaged(first: Piece, second: Piece, points: Floats, offsets: Floats) -> Floats:
+    """The first piece, moved toward points of the second by that one's share of their strokes."""
+    if first.hidden != second.hidden and second.hidden:
+        return first.points
+    share = len(second.sources) / (len(first.sources) + len(second.sources))
+    distances = norm(first.points[:, None] - points)
+    pull = 1 / (distances + 0.2 * distances.mean()) ** 4
+    return first.points - share * (pull / pull.sum(1, keepdims=True)) @ offsets
+
+
+def _combined(first: Piece, second: Piece, points: Floats, slack: tuple[float, float]) -> Piece:
+    sources = tuple(sorted({*first.sources, *second.sources}))
+    return Piece(points, sources, first.hidden and second.hidden, max(first.strength, second.strength), slack)
+
+
+def _carried_on(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> list[Piece]:
+    """Splice two pieces that meet nothing else at a junction, if one line or one ellipse fits both."""
+    labels = ends.ravel()
+    order = np.argsort(labels, kind="stable")
+    a, b = order[np.bincount(labels)[labels[order]] == 2].reshape(-1, 2).T
+    onward = (-dot(tips.outward[a], tips.outward[b]) > ONWARD) & (a // 2 != b // 2)
+    kept = dict(enumerate(pieces))
+    home = {tip: tip for tip in range(len(labels))}  # where each end that is still an end is now
+    origin = dict(home)
+    for i, j in zip(a[onward].tolist(), b[onward].tolist(), strict=True):
+        i, j = home[i], home[j]
+        first, second = kept[i // 2], kept[j // 2]
+        if first is second or first.hidden != second.hidden:
+            continue
+        points = _spliced(first.points[:: 1 if i % 2 else -1], second.points[:: -1 if j % 2 else 1], hand)
+        if points is not None:
+            del kept[j // 2]
+            kept[i // 2] = _combined(first, second, points, (first.slack[1 - i % 2], second.slack[1 - j % 2]))
+            start, end = origin[i ^ 1], origin[j ^ 1]
+            home[start], home[end], origin[i & ~1], origin[i | 1] = i & ~1, i | 1, start, end
+    return list(kept.values())
+
+
+def _spliced(first: Floats, second: Floats, hand: Hand) -> Floats | None:
+    points = resample(np.concatenate([first[:-1], (first[-1:] + second[:1]) / 2, second[1:]]), CURVE_POINTS)[None]
+    stray = hand.stray(norm(np.diff(points, axis=1)).sum(1))
+    ends, error = fit_lines(points)
+    if error < 2.5 * stray:
+        return ends[0]
+    return points[0] if len(first) + len(second) > 4 and ellipse_errors(points) < 1.5 * stray else None

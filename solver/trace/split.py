@@ -1,0 +1,167 @@
+"""Cut paths into straight and curved pieces.
+
+Sharp corners are cut first. Each run between them is then given its cheapest description as lines, elliptic arcs and
+short scraps, which finds rounded corners, the hooks of a pen that runs round a corner, and tangent joins.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints, cross2, dot, norm, unit
+from .paths import Line, Paths, weighted_median
+from .primitives import USUAL_WOBBLE, Hand, ellipse_errors, fit_lines
+
+LINE, ARC, SCRAP = range(3)
+LINE_PRICE, ARC_PRICE, SCRAP_PRICE = 1.0, 2.1, 0.3
+MISFIT_PRICE = 0.12  # for a piece that strays as far as the hand usually does; it grows with the square
+SMOOTH_CUT_PRICE = 0.4  # for a cut where the path hardly turns
+CORNER = np.radians(28)  # the least turn of a sharp corner
+MOST_CUTS = 14  # places tried in one run, which bounds the time
+SAMPLES = 20  # points that stand for a stretch
+CURVE_POINTS = 33
+ROUNDING = 0.45  # an arc between two lines is their rounded corner if it is shorter than this share of each
+CHUNK = 20_000  # stretches fitted at once, which bounds the memory
+
+
+@dataclass(frozen=True, eq=False)
+class Piece(Line):
+    """A straight line of two points, or a smooth curve."""
+
+    slack: tuple[float, float] = (0.0, 0.0)  # how far each end is from the ink, at a rounded corner
+
+    @property
+    def straight(self) -> bool:
+        return len(self.points) == 2
+
+
+def split(paths: Paths) -> tuple[list[Piece], Hand]:
+    """The pieces, and the hand that drew them: they are found again if it is far from the usual one."""
+    hand = Hand(paths.span, paths.tremor)
+    for _ in range(3):
+        stretches = _describe(paths, hand)
+        assumed, hand = hand, replace(hand, wobble=_wobble(paths, stretches, hand))
+        if 0.6 < max(hand.wobble, 0.001) / max(assumed.wobble, 0.001) < 1.4:
+            break
+    return _pieces(paths, stretches), hand
+
+
+def _describe(paths: Paths, hand: Hand) -> Ints:
+    """(n, 3): the first point, last point and kind of each stretch, in order."""
+    tolerances = np.maximum(4 * hand.tremor, max(0.4 * hand.wobble, 0.001) * hand.reach(paths.sizes))
+    knots = paths.skeleton(tolerances)
+    owner = paths.owner[knots]
+    steps = np.diff(paths.points[knots], axis=0)
+    turns = np.pad(np.abs(np.arctan2(cross2(steps[:-1], steps[1:]), dot(steps[:-1], steps[1:]))), 1)
+    arms = np.pad(np.minimum(norm(steps[:-1]), norm(steps[1:])), 1)
+    # On a smooth curve, a chord sags by an eighth of its length times the turn, and no more than the tolerance.
+    sharp = (turns > CORNER) & (turns * arms > 22 * tolerances[owner]) | (turns > 2.4)
+    stops = np.flatnonzero(sharp | (knots == paths.first[owner]) | (knots == paths.last[owner]))
+    runs = np.stack([stops[:-1], stops[1:]], axis=1)[owner[stops[:-1]] == owner[stops[1:]]]
+    prices, kinds = _prices(paths, knots, runs, hand)
+    plain = (runs[:, 1] - runs[:, 0] == 1) | (prices < np.where(kinds == ARC, ARC_PRICE, LINE_PRICE) + 0.3)
+    cut_prices = SMOOTH_CUT_PRICE * np.clip(1.5 - turns / CORNER, 0, 1)
+    found = [np.c_[runs[plain], kinds[plain]], _cheapest(paths, knots, runs[~plain], turns, cut_prices, hand)]
+    stretches = np.concatenate(found)
+    stretches[:, :2] = knots[stretches[:, :2]]
+    return stretches[np.argsort(stretches[:, 0])]
+
+
+def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats, Ints]:
+    """The price and kind of the best single piece between each pair of knots."""
+    if len(pairs) > CHUNK:
+        prices, kinds = zip(*(_prices(paths, knots, part, hand) for part in np.array_split(pairs, 8)), strict=True)
+        return np.concatenate(prices), np.concatenate(kinds)
+    points = paths.sample(*paths.along[knots[pairs.T]], SAMPLES)
+    steps = np.diff(points, axis=1)
+    lengths = norm(steps).sum(1) + 1e-300
+    stray = hand.stray(lengths)
+    # A short side at the end of a long line hardly moves the best fit, but the path is longer than its chord.
+    detour = np.maximum(lengths - norm(points[:, -1] - points[:, 0]) - 0.02 * lengths - 4 * hand.tremor, 0)
+    line = LINE_PRICE + MISFIT_PRICE * ((fit_lines(points)[1] / stray) ** 2 + (detour / stray) ** 2 / 4)
+    arc = np.full(len(pairs), np.inf)
+    bent = (line > ARC_PRICE) & (pairs[:, 1] - pairs[:, 0] > 1)
+    arc[bent] = ARC_PRICE + 2 * MISFIT_PRICE * (ellipse_errors(points[bent]) / stray[bent]) ** 2
+    scrap = SCRAP_PRICE + (lengths / (3.5 * max(min(hand.wobble, 0.008), 0.0005) * hand.span)) ** 2 * 0.7
+    options = np.stack([line, arc, scrap])
+    return options.min(0), options.argmin(0)
+
+
+def _cheapest(paths: Paths, knots: Ints, runs: Ints, turns: Floats, cut_prices: Floats, hand: Hand) -> Ints:
+    """(n, 3): the first knot, last knot and kind of the stretches on the cheapest way along each run."""
+    places = [_places(turns, start, end) for start, end in runs.tolist()]
+    pairs = np.array([(a, b) for run in places for i, b in enumerate(run) for a in run[:i]], int).reshape(-1, 2)
+    prices, kinds = _prices(paths, knots, pairs, hand)
+    offers = zip((prices + cut_prices[pairs[:, 1]]).tolist(), kinds.tolist(), strict=True)
+    stretches = []
+    for run in places:
+        best = {run[0]: (0.0, 0, 0)}
+        for i, b in enumerate(run[1:], 1):
+            best[b] = min((best[a][0] + price, a, kind) for a, (price, kind) in zip(run[:i], offers, strict=False))
+        end = run[-1]
+        while end != run[0]:
+            _, start, kind = best[end]
+            stretches.append((start, end, kind))
+            end = start
+    return np.array(stretches, int).reshape(-1, 3)
+
+
+def _places(turns: Floats, start: int, end: int) -> list[int]:
+    """The knots of a run at which to try a cut: the sharpest of each few, if there are many."""
+    if end - start <= 2 * MOST_CUTS:
+        return list(range(start, end + 1))
+    groups = np.array_split(np.arange(start + 1, end), MOST_CUTS)
+    return [start, *(int(group[turns[group].argmax()]) for group in groups), end]
+
+
+def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
+    """Measured on the middles of the pieces, clear of their corners."""
+    start, end = paths.along[stretches[:, :2].T]
+    lengths, kinds = end - start, stretches[:, 2]
+    points = paths.sample(start + 0.12 * lengths, end - 0.12 * lengths, SAMPLES)
+    errors = fit_lines(points)[1]
+    errors[kinds == ARC] = 1.5 * ellipse_errors(points[kinds == ARC])
+    errors = np.sqrt(np.maximum(errors**2 - hand.tremor**2 / 2, 0))
+    wobble = 2.2 * weighted_median(errors / hand.reach(lengths), np.where(kinds == ARC, 0.4, 1) * lengths)
+    return min(wobble, 6 * USUAL_WOBBLE) if wobble > 0.0006 else 0.0
+
+
+def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
+    stretches = stretches[stretches[:, 2] != SCRAP] if (stretches[:, 2] != SCRAP).any() else stretches
+    start, end = paths.along[stretches[:, :2].T]
+    points = paths.sample(start, end, CURVE_POINTS)
+    ends, owner, arcs = fit_lines(points)[0], paths.owner[stretches[:, 0]], stretches[:, 2] == ARC
+    slack, kept = np.zeros((len(ends), 2)), np.ones(len(ends), bool)
+    closed = norm(paths.points[paths.first] - paths.points[paths.last]) < 0.01 * paths.sizes
+    before, after = _neighbours(owner, closed)
+    lengths, heading = end - start, unit(ends[:, 1] - ends[:, 0])
+    sine = cross2(heading[before], heading[after])
+    flanked = (before >= 0) & (after >= 0) & ~arcs[before] & ~arcs[after] & (np.abs(sine) > 0.3)
+    for i in np.flatnonzero(flanked & (lengths < ROUNDING * np.minimum(lengths[before], lengths[after]))):
+        a, b = before[i], after[i]
+        corner = ends[a, 1] + heading[a] * cross2(ends[b, 0] - ends[a, 1], heading[b]) / sine[i]
+        gap = norm(points[i] - corner).min()
+        if _is_rounded(points[i], heading[a], heading[b]) and gap < lengths[i]:
+            ends[a, 1], ends[b, 0], slack[a, 1], slack[b, 0], kept[i] = corner, corner, gap, gap, False
+    return [
+        Piece(points[i] if arcs[i] else ends[i], line.sources, line.hidden, line.strength, (slack[i, 0], slack[i, 1]))
+        for i in np.flatnonzero(kept)
+        for line in [paths.lines[owner[i]]]
+    ]
+
+
+def _neighbours(owner: Ints, closed: Ints) -> tuple[Ints, Ints]:
+    """The stretch before and the one after each, round a closed path; -1 at the ends of an open one."""
+    number = np.arange(len(owner))
+    first, last = np.searchsorted(owner, owner), np.searchsorted(owner, owner, "right") - 1
+    before = np.where(number > first, number - 1, np.where(closed[owner], last, -1))
+    return before, np.where(number < last, number + 1, np.where(closed[owner], first, -1))
+
+
+def _is_rounded(points: Floats, entry: Floats, leaving: Floats) -> bool:
+    """Whether a stretch bends from one direction to the other, as against a chamfer or a step."""
+    third = len(points) // 3
+    bend = np.arcsin(np.clip(cross2(unit(points[third] - points[0]), unit(points[-1] - points[-1 - third])), -1, 1))
+    return bool(bend / np.arctan2(cross2(entry, leaving), entry @ leaving) > 0.3)
