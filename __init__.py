@@ -1,1 +1,62 @@
-"""E3D: one line drawing in, editable 3D parts out."""
+"""E3D: one line drawing in, editable 3D parts out.
+
+This is the Python API, and the entry point of the Blender extension. Each function imports what it needs when it
+is first called, so that `import e3d` loads neither bpy nor scipy.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Sequence
+
+    from .solver.errors import E3DError
+    from .solver.model import Model
+    from .solver.sketch import Sketch, Stroke
+
+__all__ = ["E3DError", "Model", "Sketch", "Stroke", "read_sketch", "reconstruct", "register", "to_json", "unregister"]
+
+_TYPES = {"E3DError": "errors", "Model": "model", "Sketch": "sketch", "Stroke": "sketch"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _TYPES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".solver.{_TYPES[name]}", __name__), name)
+
+
+def read_sketch(path: str | os.PathLike[str]) -> Sketch:
+    """The drawing in a JSON, SVG, PNG or JPEG file."""
+    from . import formats
+
+    return formats.read_sketch(path)
+
+
+def reconstruct(sketch: Sketch, extra_templates: Sequence[Any] = ()) -> Model:
+    """The parts that a drawing shows, and the camera that lays them on it."""
+    return import_module(".solver.pipeline", __name__).reconstruct(sketch, extra_templates)
+
+
+def to_json(model: Model) -> str:
+    """The text of a result file."""
+    from .formats import result
+
+    return result.dumps(model)
+
+
+def register() -> None:
+    """Turn the add-on on, with `blender --command e3d`."""
+    from . import cli, e3d_addon
+
+    e3d_addon.register()
+    cli.register()
+
+
+def unregister() -> None:
+    from . import cli, e3d_addon
+
+    cli.unregister()
+    e3d_addon.unregister()

@@ -34,11 +34,7 @@ ONE_THREAD = dict.fromkeys(
 
 
 class WorkerError(Exception):
-    """The process ended, or a call raised something other than E3DError. `details` may hold a traceback."""
-
-    def __init__(self, message: str, details: str = "") -> None:
-        super().__init__(message)
-        self.details = details
+    """The process ended, or a call raised something other than E3DError."""
 
 
 class Worker:
@@ -143,10 +139,17 @@ def serve(calls: Any, replies: Any) -> None:
         except E3DError as fault:
             reply = pickle.dumps((None, fault))
         except Exception as fault:
-            message = " ".join(f"internal error, {type(fault).__name__}: {fault}".split())
-            reply = pickle.dumps((None, WorkerError(message, traceback.format_exc())))
+            reply = pickle.dumps((None, WorkerError(_described(fault))))
         replies.write(reply)
         replies.flush()
+
+
+def _described(fault: Exception) -> str:
+    """One line that a user can pass on: what went wrong, and the last place in E3D's own code."""
+    root = Path(__file__).parent
+    frame = [frame for frame in traceback.extract_tb(fault.__traceback__) if root in Path(frame.filename).parents][-1]
+    place = f"{Path(frame.filename).relative_to(root).as_posix()}:{frame.lineno}"
+    return " ".join(f"internal error at {place}, {type(fault).__name__}: {fault}".split())
 
 
 def _import_package(name: str) -> None:

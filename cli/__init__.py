@@ -1,35 +1,50 @@
-"""The command line."""
+"""The command line, both as `e3d` and as `blender --background --command e3d`.
+
+A batch goes `plan` (which sketch gives which file), `batch` (hand out, save, tell), `executors` (on which machine
+and in which process) and `tasks` (the work on one sketch).
+"""
 
 from __future__ import annotations
 
-import argparse
-import os
 import sys
-import traceback
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Any
+
+from ..solver.errors import E3DError
+from .arguments import parser
+
+WRONG_CALL = 2
+
+_commands: list[Any] = []  # Blender's handle on the registered command
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="e3d")
-    parser.add_argument("command", choices=["reconstruct"])
-    parser.add_argument("sketches", nargs="+", type=Path)
-    parser.add_argument("--out-dir", type=Path, required=True)
-    parser.add_argument("--format", choices=["json"], default="json")
-    parser.add_argument("--jobs", type=int, choices=[1], default=1)
-    args = parser.parse_args()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    from ..formats import read_sketch, result
-    from ..solver.errors import E3DError
+def main(argv: Sequence[str] | None = None, blender: str = "") -> int:
+    """Run a command, and give its exit status. `blender` is the executable that this runs in, if any."""
+    try:
+        args = parser("blender --background --command e3d" if blender else "e3d").parse_args(argv)
+    except SystemExit as leaving:  # Blender wants a status, not an exception
+        return int(leaving.code or 0)
+    try:
+        if args.command == "templates":
+            from .templates import show
 
-    reconstruct = import_module("..solver.pipeline", __name__).reconstruct
-    args.out_dir.mkdir(parents=True, exist_ok=True)
-    status = 0
-    for path in args.sketches:
-        try:
-            text = result.dumps(reconstruct(read_sketch(path)))
-            (args.out_dir / f"{path.stem}.json").write_text(text)
-        except Exception as fault:
-            print(f"{path}: {fault if isinstance(fault, E3DError) else traceback.format_exc()}", file=sys.stderr)
-            status = 1
-    return status
+            return show(args, blender)
+        from .batch import run
+
+        return run(args, blender)
+    except E3DError as fault:
+        print(f"e3d: {fault}", file=sys.stderr)
+        return WRONG_CALL
+
+
+def register() -> None:
+    import bpy
+
+    _commands.append(bpy.utils.register_cli_command("e3d", lambda argv: main(argv, bpy.app.binary_path)))
+
+
+def unregister() -> None:
+    import bpy
+
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 # Each reader is a module with `read(data: bytes) -> Sketch`. It is imported on first use, with its libraries.
 READERS = {".json": "sketch_json", ".svg": "svg", ".png": "picture", ".jpg": "picture", ".jpeg": "picture"}
 
+# What the result file and the preview picture have in their first bytes.
+SIGNATURES = (b'{"e3d_result":', b"tEXtSoftware\0E3D")
+
 
 def read_sketch(path: str | os.PathLike[str]) -> Sketch:
     """The drawing in a JSON, SVG, PNG or JPEG file. The message of an E3DError does not repeat the file's name."""
@@ -34,3 +37,15 @@ def read_sketch(path: str | os.PathLike[str]) -> Sketch:
     if not sketch.strokes and not sketch.edges:
         raise E3DError("there are no strokes in the file")
     return sketch
+
+
+def made_by_e3d(path: Path) -> bool:
+    """Whether a file is a result or a preview, which an earlier run may have left among the sketches."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = file.read(64)
+    except OSError:
+        return False
+    return any(signature in start for signature in SIGNATURES)

@@ -40,13 +40,14 @@ def _camera(camera: Camera) -> dict[str, Any]:
 
 
 def _part(part: Part) -> dict[str, Any]:
-    return _reading(part) | {
-        "vertices": _rounded(part.vertices),
-        "faces": [_indices(face) for face in part.faces],
-        "group": int(part.group),
-        "strokes": _indices(part.strokes),
-        "alternatives": [_reading(other) for other in part.alternatives],
-    }
+    # An alternative's mesh follows from its template, so it is written only where there is none.
+    alternatives = [_reading(other) | ({} if other.template else _mesh(other)) for other in part.alternatives]
+    extras = {"group": int(part.group), "strokes": _indices(part.strokes), "alternatives": alternatives}
+    return _reading(part) | _mesh(part) | extras
+
+
+def _mesh(part: Part) -> dict[str, Any]:
+    return {"vertices": _rounded(part.vertices), "faces": [_indices(face) for face in part.faces]}
 
 
 def _reading(part: Part) -> dict[str, Any]:

@@ -24,9 +24,8 @@ def test_calls_return_in_order_from_another_process(worker):
 def test_faults_reach_the_caller_and_the_worker_goes_on(worker):
     with pytest.raises(E3DError, match="not a kind of file"):
         worker.submit(read_sketch, "notes.txt").result(60)
-    with pytest.raises(WorkerError, match="ZeroDivisionError") as caught:
+    with pytest.raises(WorkerError, match=r"internal error at worker.py:\d+, ZeroDivisionError"):
         worker.submit(divmod, 1, 0).result(60)
-    assert "Traceback" in caught.value.details
     assert worker.submit(abs, -1).result(60) == 1
 
 

@@ -1,0 +1,139 @@
+"""Which sketches a call names, and which file each one gives. No input is an output, and no output is shared."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..formats import READERS, made_by_e3d
+from ..solver.errors import E3DError
+from . import tasks
+from .arguments import FORMATS
+from .executors import Runner, outcome_of
+
+
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    folder: Path = Path()  # where it lies inside the folder that was named
+    named: bool = True  # False when it was found in a folder
+    name: str | None = None  # of a sketch in a .blend
+    output: Path | None = None
+    error: str | None = None  # why it cannot be run
+
+    @property
+    def label(self) -> str:
+        return str(self.path) if self.name is None else f"{self.path}:{self.name}"
+
+
+def output_format(args: Namespace) -> str:
+    if args.output is None:
+        return args.format or "blend"
+    format = args.output.suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        raise E3DError(f"the name after -o must end in one of .{', .'.join(FORMATS)}")
+    if args.format not in (None, format):
+        raise E3DError(f"--format {args.format} disagrees with -o {args.output}")
+    return format
+
+
+def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
+    files = {job.path.absolute(): job for path in args.sketches for job in _files(path)}
+    jobs = _open_blends(list(files.values()), runner)
+    if args.output is None:
+        jobs = _with_outputs(jobs, args.out_dir, format)
+    elif len(jobs) == 1:
+        jobs = [replace(jobs[0], output=args.output)]
+    else:
+        raise E3DError(f"-o takes one sketch, and there are {len(jobs)}: use --out-dir")
+    inputs = {_identity(path) for path in [*(job.path for job in jobs), args.templates] if path}
+    if args.report and _identity(args.report) in inputs | {_identity(job.output) for job in jobs if job.output}:
+        raise E3DError(f"the report {args.report} is also an input or an output")
+    return list(_checked(jobs, inputs))
+
+
+def _files(path: Path) -> list[Job]:
+    if not os.path.isdir(path):
+        return [Job(path)]
+    jobs = []
+
+    def unreadable(fault: OSError) -> None:
+        jobs.append(Job(Path(fault.filename), error=f"cannot read the folder: {fault.strerror}"))
+
+    for folder, folders, names in os.walk(path, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            if file.suffix.lower() in (*READERS, ".blend") and not made_by_e3d(file):
+                jobs.append(Job(file, file.parent.relative_to(path), named=False))
+    return jobs or [Job(path, error="there are no sketches in the folder")]
+
+
+def _open_blends(files: list[Job], runner: Runner) -> list[Job]:
+    """Put a job for each of its sketches in the place of a .blend. An earlier result of another input is no input."""
+    blends = (job for job in files if job.path.suffix.lower() == ".blend" and not job.error)
+    surveys = {job: runner.submit(tasks.survey, job.path.absolute(), needs_bpy=True) for job in blends}
+    file_names = Counter(job.path.name for job in files)
+    jobs = []
+    for job in files:
+        if job not in surveys:
+            jobs.append(job)
+            continue
+        outcome = outcome_of(surveys[job])
+        names, source = outcome.value or ([], "")
+        if job.named or file_names[source] <= (source == job.path.name):
+            failed = replace(job, error=outcome.error or "there are no sketches in the file")
+            jobs += [replace(job, name=name) for name in names] or [failed]
+    return jobs
+
+
+def _with_outputs(jobs: list[Job], out_dir: Path | None, format: str) -> list[Job]:
+    """`chair.svg` gives `chair.FORMAT`, unless another sketch would too: then both get longer names."""
+
+    def output(job: Job, stem: str) -> Path:
+        return (job.path.parent if out_dir is None else out_dir / job.folder) / f"{stem}.{format}"
+
+    wanted = Counter(_spelling(output(job, job.path.stem)) for job in jobs)
+
+    def stem(job: Job) -> str:
+        short = output(job, job.path.stem)
+        is_free = wanted[_spelling(short)] == 1
+        if job.name is None:
+            return job.path.stem if is_free else job.path.name
+        if is_free and _identity(short) != _identity(job.path):
+            return job.path.stem
+        return job.path.stem + "-" + re.sub(r"[^\w. -]", "_", job.name)
+
+    return [job if job.error else replace(job, output=output(job, stem(job))) for job in jobs]
+
+
+def _checked(jobs: list[Job], inputs: set[object]) -> Iterator[Job]:
+    owners: dict[str, Job] = {}
+    for job in jobs:
+        if job.output is None or job.error:
+            yield job
+        elif _identity(job.output) in inputs:
+            yield replace(job, error=f"its output {job.output} is an input: choose another with -o or --out-dir")
+        elif (owner := owners.setdefault(_spelling(job.output), job)) is not job:
+            yield replace(job, error=f"its output {job.output} is also that of {owner.label}: rename one of them")
+        else:
+            yield job
+
+
+def _spelling(path: Path) -> str:
+    """Alike for two paths that would be one file on any usual file system."""
+    return unicodedata.normalize("NFC", os.path.join(os.path.realpath(path.parent), path.name)).casefold()
+
+
+def _identity(path: Path) -> object:
+    """Alike for all the names and links of one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return _spelling(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else _spelling(path)

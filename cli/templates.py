@@ -1,0 +1,34 @@
+"""`e3d templates`, and the templates that a user brings."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..solver.errors import E3DError
+from . import executors, tasks
+from .arguments import TIME_LIMIT
+
+
+def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any]:
+    if path is None:
+        return ()
+    outcome = executors.outcome_of(runner.submit(tasks.load_templates, path.absolute(), needs_bpy=True))
+    if outcome.error:
+        raise E3DError(f"{path}: {outcome.error}")
+    return outcome.value
+
+
+def show(args: Namespace, blender: str) -> int:
+    from ..solver.catalogue import CATALOGUE
+
+    with executors.start(1, None, TIME_LIMIT, blender) as runner:
+        templates = [*CATALOGUE.values(), *users_templates(args.templates, runner)]
+    width = max(len(template.id) for template in templates)
+    family_width = max(len(template.family) for template in templates)
+    for template in templates:
+        dimensions = " ".join(f"{dimension.name}={dimension.default:g}" for dimension in template.dimensions)
+        print(f"{template.id:{width}}  {template.family:{family_width}}  {dimensions}")
+    return 0
