@@ -20,6 +20,9 @@ OVERSHOOT = 2.0  # how much vaguer an end is along its line
 RULED_MISS = 0.0012  # as a share of the span
 ROOMY = 0.1  # a hand takes more care where the next junction is nearer than this share of the span
 FUSE = 16.0  # the most that fusing two junctions may add to their squared standard errors
+LONGEST_HOOK = 8.0  # in shakes
+CAREFUL = 0.25  # the least share of the usual miss
+WIDEST = 0.07  # the most that an end misses by, as a share of its piece
 NEIGHBOURS = 8
 
 
@@ -68,8 +71,17 @@ def join(pieces: Sequence[Piece], tips: Tips, hand: Hand, loose: Floats | float 
     count = len(tips.points)
     distances, nearest = cKDTree(tips.points).query(tips.points, min(NEIGHBOURS, count))
     room = np.minimum(tips.lengths, 1.5 * distances[:, -2:].mean(1) if count > NEIGHBOURS else np.inf)
-    miss = np.maximum(MISS * hand.shake * np.clip(room / (ROOMY * hand.span), 0.25, 1), RULED_MISS * hand.span) * loose
-    miss = np.minimum(np.maximum(miss, 0.5 * np.ravel([piece.slack for piece in pieces])), 0.07 * tips.lengths + 1e-30)
+    miss = (
+        np.maximum(MISS * hand.shake * np.clip(room / (ROOMY * hand.span), CAREFUL, 1), RULED_MISS * hand.span) * loose
+    )
+    miss = np.minimum(
+        np.maximum(miss, 0.5 * np.ravel([piece.slack for piece in pieces])), WIDEST * tips.lengths + 1e-30
+    )
+    hooks = np.repeat([piece.inner for piece in pieces], 2) & (
+        tips.lengths < LONGEST_HOOK * min(hand.wobble, hand.allowance) * hand.span
+    )
+    miss[hooks] = 0.6 * tips.lengths[hooks] + 1e-30
+    apart = np.repeat([piece.straight for piece in pieces], 2) & ~hooks
     close = (distances < 5 * OVERSHOOT * np.maximum(miss[:, None], miss[nearest])) & (
         nearest != np.arange(count)[:, None]
     )
@@ -80,15 +92,15 @@ def join(pieces: Sequence[Piece], tips: Tips, hand: Hand, loose: Floats | float 
     junctions = [
         _Junction(tuple(row), [i]) for i, row in enumerate((terms * (hand.span / miss[:, None]) ** 2).tolist())
     ]
-    _fuse(junctions, pairs.tolist(), (tips.points / hand.span).tolist(), [piece.straight for piece in pieces])
+    _fuse(junctions, pairs.tolist(), (tips.points / hand.span).tolist(), apart.tolist())
     firsts, labels = np.unique([junction.tips[0] for junction in junctions], return_inverse=True)
     return tips.points[firsts] + hand.span * np.array([junctions[i].offset for i in firsts]), labels.reshape(-1, 2)
 
 
-def _fuse(junctions: list[_Junction], pairs: list[list[int]], points: list[list[float]], straight: list[bool]) -> None:
+def _fuse(junctions: list[_Junction], pairs: list[list[int]], points: list[list[float]], apart: list[bool]) -> None:
     for i, j in pairs:
         a, b = junctions[i], junctions[j]
-        if a is b or any(straight[tip // 2] and junctions[tip ^ 1] is b for tip in a.tips):
+        if a is b or any(apart[tip] and junctions[tip ^ 1] is b for tip in a.tips):
             continue
         (ax, ay), (bx, by) = points[a.tips[0]], points[b.tips[0]]
         fused = a.fused(b, bx - ax, by - ay)

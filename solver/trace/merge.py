@@ -17,7 +17,9 @@ AGAIN = 3.5  # a line drawn again lies within this many shakes of the first
 RULED_AGAIN = 0.001  # or within this share of the span
 PARALLEL = np.cos(np.radians(22))
 ONWARD = np.cos(np.radians(35))  # two pieces that meet at less of a turn may be one
-ROUNDS = 6
+ROUNDS = 8
+BAND = 0.12  # and within this share of its own length
+LOOSE = 2.5  # an end that meets nothing may have missed by this many times the usual
 
 
 def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
@@ -27,15 +29,21 @@ def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
         vertices, ends = join(pieces, tips, hand)
         if not remaining:
             break
-        fewer = _without_repeats(pieces, tips, ends, hand)
+        fewer = [piece for piece, (a, b) in zip(pieces, ends, strict=True) if a != b or not piece.straight] or pieces
+        if len(fewer) == len(pieces):
+            fewer = _without_repeats(pieces, tips, ends, hand)
         if len(fewer) == len(pieces):
             fewer = _carried_on(pieces, tips, ends, hand)
         if len(fewer) == len(pieces):
             break
         pieces = fewer
     if hand.wobble and (alone := _open(pieces, tips, ends, hand)).any():
-        vertices, ends = join(pieces, tips, hand, np.where(alone, 2.5, 1))
-    return vertices, tuple(_edge(piece, pair, vertices) for piece, pair in zip(pieces, ends.tolist(), strict=True))
+        vertices, ends = join(pieces, tips, hand, np.where(alone, LOOSE, 1))
+    return vertices, tuple(
+        _edge(piece, pair, vertices)
+        for piece, pair in zip(pieces, ends.tolist(), strict=True)
+        if pair[0] != pair[1] or not piece.straight
+    )
 
 
 def _edge(piece: Piece, ends: list[int], vertices: Floats) -> Edge:
@@ -90,7 +98,7 @@ def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
 
 
 def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> list[Piece]:
-    """Fold each piece into a longer one that it lies along, unless it has junctions of its own, as a slab's side has."""
+    """Fold each piece into a longer one that it lies along, unless it has its own junctions, as a slab's side has."""
     even, lengths = _even(pieces), tips.lengths[::2]
     short, long = _near_pieces(even[:, CURVE_POINTS // 2], np.arange(len(pieces)), even).T
     ordered = (lengths[short] < lengths[long]) | (lengths[short] == lengths[long]) & (short > long)
@@ -105,7 +113,10 @@ def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) ->
     shared = (ends[short, :, None] == ends[long, None]).any(2)
     own = (corner[ends[short]] & ~shared).sum(1)
     allowed = np.select([shared.all(1), (own == 0) & shared.any(1), own == 0, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
-    allowed = np.minimum(allowed * AGAIN * hand.shake, 0.12 * lengths[short]) + RULED_AGAIN * hand.span
+    allowed = (
+        np.minimum(allowed * AGAIN * min(hand.shake, 0.009 * hand.span), BAND * lengths[short])
+        + RULED_AGAIN * hand.span
+    )
     gaps = np.sqrt(dot(offsets, offsets).mean(1))
     kept = dict(enumerate(pieces))
     repeats = np.flatnonzero(aligned & (gaps < allowed))
@@ -160,4 +171,5 @@ def _spliced(first: Floats, second: Floats, hand: Hand) -> Floats | None:
     ends, error = fit_lines(points)
     if error < 2.5 * stray:
         return ends[0]
-    return points[0] if len(first) + len(second) > 4 and ellipse_errors(points) < 1.5 * stray else None
+    limit = 1.0 if min(len(first), len(second)) > 2 else 0.35  # a straight side runs on from a rim, and is not the rim
+    return points[0] if len(first) + len(second) > 4 and ellipse_errors(points) < limit * stray else None

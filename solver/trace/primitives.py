@@ -25,13 +25,18 @@ class Hand:
         """The RMS stray from the line that was meant: a best fit hides the part that shifts or turns a line."""
         return self.wobble * self.span
 
+    @property
+    def allowance(self) -> float:
+        """The wobble that is overlooked. Ruled curves are not quite ellipses, and rough corners are still corners."""
+        return min(max(self.wobble, 0.001), 0.0055)
+
     def reach(self, lengths: Floats) -> Floats:
         """What the wobble is multiplied by on lines of these lengths."""
-        return lengths**0.75 * self.span**0.25
+        return np.minimum(lengths, self.span) ** 0.75 * self.span**0.25
 
     def stray(self, lengths: Floats) -> Floats:
-        """The RMS distance to expect between ink and its best fit. Ruled curves are not quite ellipses either."""
-        return np.hypot(max(self.wobble, 0.001) * self.reach(lengths), self.tremor)
+        """The RMS distance to expect between ink and its best fit."""
+        return np.hypot(self.allowance * self.reach(lengths), self.tremor)
 
 
 def fit_lines(points: Floats) -> tuple[Floats, Floats]:

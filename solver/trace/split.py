@@ -1,7 +1,7 @@
 """Cut paths into straight and curved pieces.
 
-Sharp corners are cut first. Each run between them is then given its cheapest description as lines, elliptic arcs and
-short scraps, which finds rounded corners, the hooks of a pen that runs round a corner, and tangent joins.
+Sharp corners are cut first. Each run between them is then given its cheapest description as lines and elliptic
+arcs, which finds rounded corners and tangent joins.
 """
 
 from __future__ import annotations
@@ -10,19 +10,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cross2, dot, norm, unit
+from ..arrays import Floats, Ints, cross2, dot, norm, resample, unit
 from .paths import Line, Paths, weighted_median
-from .primitives import USUAL_WOBBLE, Hand, ellipse_errors, fit_lines
+from .primitives import Hand, ellipse_errors, fit_lines
 
-LINE, ARC, SCRAP = range(3)
-LINE_PRICE, ARC_PRICE, SCRAP_PRICE = 1.0, 2.1, 0.3
+LINE, ARC = range(2)
+LINE_PRICE, ARC_PRICE = 1.0, 2.1
 MISFIT_PRICE = 0.12  # for a piece that strays as far as the hand usually does; it grows with the square
+ARC_MISFIT_PRICE = 0.5  # an ellipse can bend to follow the hand, so it ought to fit better
 SMOOTH_CUT_PRICE = 0.4  # for a cut where the path hardly turns
 CORNER = np.radians(28)  # the least turn of a sharp corner
 MOST_CUTS = 14  # places tried in one run, which bounds the time
 SAMPLES = 20  # points that stand for a stretch
 CURVE_POINTS = 33
 ROUNDING = 0.45  # an arc between two lines is their rounded corner if it is shorter than this share of each
+LOOP_GAP = 0.1  # the widest gap in a loop, as a share of its size
+RULED = 0.0003  # lines that wobble less than this were not drawn freehand
+WOBBLE_SEEN = 2.8  # a whole line wobbles this many times as much as its middle does about its own best fit
+STEADIEST, ROUGHEST = 0.0025, 0.02  # the range of freehand wobble
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 
 
@@ -31,6 +36,7 @@ class Piece(Line):
     """A straight line of two points, or a smooth curve."""
 
     slack: tuple[float, float] = (0.0, 0.0)  # how far each end is from the ink, at a rounded corner
+    inner: bool = False  # the pen was down before or after it, so it may be only a hook
 
     @property
     def straight(self) -> bool:
@@ -40,17 +46,16 @@ class Piece(Line):
 def split(paths: Paths) -> tuple[list[Piece], Hand]:
     """The pieces, and the hand that drew them: they are found again if it is far from the usual one."""
     hand = Hand(paths.span, paths.tremor)
-    for _ in range(3):
+    stretches = _describe(paths, hand)
+    assumed, hand = hand, replace(hand, wobble=_wobble(paths, stretches, hand))
+    if not 0.6 < hand.allowance / assumed.allowance < 1.3:
         stretches = _describe(paths, hand)
-        assumed, hand = hand, replace(hand, wobble=_wobble(paths, stretches, hand))
-        if 0.6 < max(hand.wobble, 0.001) / max(assumed.wobble, 0.001) < 1.4:
-            break
     return _pieces(paths, stretches), hand
 
 
 def _describe(paths: Paths, hand: Hand) -> Ints:
     """(n, 3): the first point, last point and kind of each stretch, in order."""
-    tolerances = np.maximum(4 * hand.tremor, max(0.4 * hand.wobble, 0.001) * hand.reach(paths.sizes))
+    tolerances = np.maximum(4 * hand.tremor, max(0.35 * hand.allowance, 0.001) * hand.reach(paths.sizes))
     knots = paths.skeleton(tolerances)
     owner = paths.owner[knots]
     steps = np.diff(paths.points[knots], axis=0)
@@ -74,7 +79,7 @@ def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats,
     if len(pairs) > CHUNK:
         prices, kinds = zip(*(_prices(paths, knots, part, hand) for part in np.array_split(pairs, 8)), strict=True)
         return np.concatenate(prices), np.concatenate(kinds)
-    points = paths.sample(*paths.along[knots[pairs.T]], SAMPLES)
+    points = paths.sample(paths.along[knots[pairs[:, 0]]], paths.along[knots[pairs[:, 1]]], SAMPLES)
     steps = np.diff(points, axis=1)
     lengths = norm(steps).sum(1) + 1e-300
     stray = hand.stray(lengths)
@@ -83,10 +88,11 @@ def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats,
     line = LINE_PRICE + MISFIT_PRICE * ((fit_lines(points)[1] / stray) ** 2 + (detour / stray) ** 2 / 4)
     arc = np.full(len(pairs), np.inf)
     bent = (line > ARC_PRICE) & (pairs[:, 1] - pairs[:, 0] > 1)
-    arc[bent] = ARC_PRICE + 2 * MISFIT_PRICE * (ellipse_errors(points[bent]) / stray[bent]) ** 2
-    scrap = SCRAP_PRICE + (lengths / (3.5 * max(min(hand.wobble, 0.008), 0.0005) * hand.span)) ** 2 * 0.7
-    options = np.stack([line, arc, scrap])
-    return options.min(0), options.argmin(0)
+    arc[bent] = (
+        ARC_PRICE
+        + ARC_MISFIT_PRICE * (ellipse_errors(points[bent]) / hand.stray(norm(np.ptp(points[bent], axis=1)))) ** 2
+    )
+    return np.minimum(line, arc), np.where(arc < line, ARC, LINE)
 
 
 def _cheapest(paths: Paths, knots: Ints, runs: Ints, turns: Floats, cut_prices: Floats, hand: Hand) -> Ints:
@@ -124,12 +130,15 @@ def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
     errors = fit_lines(points)[1]
     errors[kinds == ARC] = 1.5 * ellipse_errors(points[kinds == ARC])
     errors = np.sqrt(np.maximum(errors**2 - hand.tremor**2 / 2, 0))
-    wobble = 2.2 * weighted_median(errors / hand.reach(lengths), np.where(kinds == ARC, 0.4, 1) * lengths)
-    return min(wobble, 6 * USUAL_WOBBLE) if wobble > 0.0006 else 0.0
+    wobbles, weights = errors / hand.reach(lengths), np.where(kinds == ARC, 0.1, 1) * lengths**2
+    typical = weighted_median(wobbles, weights)
+    if typical < RULED and hand.tremor < RULED / 2 * hand.span:
+        return 0.0
+    mean = np.average(np.minimum(wobbles, 3 * typical), weights=weights)
+    return float(min(np.hypot(WOBBLE_SEEN * mean, STEADIEST), ROUGHEST))
 
 
 def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
-    stretches = stretches[stretches[:, 2] != SCRAP] if (stretches[:, 2] != SCRAP).any() else stretches
     start, end = paths.along[stretches[:, :2].T]
     points = paths.sample(start, end, CURVE_POINTS)
     ends, owner, arcs = fit_lines(points)[0], paths.owner[stretches[:, 0]], stretches[:, 2] == ARC
@@ -145,11 +154,29 @@ def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
         gap = norm(points[i] - corner).min()
         if _is_rounded(points[i], heading[a], heading[b]) and gap < lengths[i]:
             ends[a, 1], ends[b, 0], slack[a, 1], slack[b, 0], kept[i] = corner, corner, gap, gap, False
+    inner = (before >= 0) | (after >= 0)
     return [
-        Piece(points[i] if arcs[i] else ends[i], line.sources, line.hidden, line.strength, (slack[i, 0], slack[i, 1]))
+        Piece(
+            _closed(points[i]) if arcs[i] else ends[i],
+            line.sources,
+            line.hidden,
+            line.strength,
+            (slack[i, 0], slack[i, 1]),
+            inner[i],
+        )
         for i in np.flatnonzero(kept)
         for line in [paths.lines[owner[i]]]
     ]
+
+
+def _closed(curve: Floats) -> Floats:
+    """A curve that ends near its start, or runs past it, as one closed loop."""
+    fine = resample(curve, 4 * CURVE_POINTS)
+    tail = 2 * len(fine) // 3
+    gaps = norm(fine[tail:] - fine[0])
+    if gaps.min() > LOOP_GAP * norm(np.ptp(curve, axis=0)):
+        return curve
+    return resample(np.concatenate([fine[: tail + gaps.argmin()], fine[:1]]), CURVE_POINTS)
 
 
 def _neighbours(owner: Ints, closed: Ints) -> tuple[Ints, Ints]:
