@@ -36,7 +36,7 @@ class Tips:
 
     @classmethod
     def of(cls, pieces: Sequence[Piece]) -> Tips:
-        rows = np.array([piece.points[[0, 1, -1, -2] if piece.straight else [0, 2, -1, -3]] for piece in pieces])
+        rows = np.array([piece.points[[0, 1, -1, -2] if piece.straight else [0, 3, -1, -4]] for piece in pieces])
         lengths = norm(rows[:, 0] - rows[:, 1])
         for i, piece in enumerate(pieces):
             if not piece.straight:

@@ -12,7 +12,6 @@ from .join import Tips, join
 from .primitives import Hand, ellipse_errors, fit_lines
 from .split import CURVE_POINTS, Piece
 
-SAMPLES = 9  # points at which one piece is compared with another
 AGAIN = 3.5  # a line drawn again lies within this many shakes of the first
 RULED_AGAIN = 0.001  # or within this share of the span
 PARALLEL = np.cos(np.radians(22))
@@ -79,7 +78,7 @@ def _near_pieces(points: Floats, owners: Ints, even: Floats) -> Ints:
     """(n, 2): numbers of the points, each with another piece than its owner that passes near it."""
     from scipy.spatial import cKDTree
 
-    ink = even[:, ::2].reshape(-1, 2)
+    ink = even[:, ::4].reshape(-1, 2)
     near = cKDTree(ink).query(points, 10)[1] // (len(ink) // len(even))
     keys = np.unique((np.arange(len(points))[:, None] * len(even) + near)[near != owners[:, None]])
     return np.stack(np.divmod(keys, len(even)), axis=1)
@@ -103,9 +102,9 @@ def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) ->
     short, long = _near_pieces(even[:, CURVE_POINTS // 2], np.arange(len(pieces)), even).T
     ordered = (lengths[short] < lengths[long]) | (lengths[short] == lengths[long]) & (short > long)
     short, long = short[ordered], long[ordered]
-    points = even[short, 2::4]
+    points = even[short, 4::8]
     offsets, directions = _nearest(points, even[long])
-    aligned = np.abs(dot(directions, unit(even[short, 3::4] - even[short, 1::4]))).mean(1) > PARALLEL
+    aligned = np.abs(dot(directions, unit(even[short, 6::8] - even[short, 2::8]))).mean(1) > PARALLEL
     # An end is the piece's own where it meets something that does not run along with it.
     labels = ends.ravel()
     spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
@@ -154,7 +153,7 @@ def _carried_on(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> list
     for i, j in zip(a[onward].tolist(), b[onward].tolist(), strict=True):
         i, j = home[i], home[j]
         first, second = kept[i // 2], kept[j // 2]
-        if first is second or first.hidden != second.hidden:
+        if first is second:
             continue
         points = _spliced(first.points[:: 1 if i % 2 else -1], second.points[:: -1 if j % 2 else 1], hand)
         if points is not None:

@@ -18,11 +18,13 @@ LINE, ARC = range(2)
 LINE_PRICE, ARC_PRICE = 1.0, 2.1
 MISFIT_PRICE = 0.12  # for a piece that strays as far as the hand usually does; it grows with the square
 ARC_MISFIT_PRICE = 0.5  # an ellipse can bend to follow the hand, so it ought to fit better
+FLATTEST = 4.0  # the largest radius of curvature on an ellipse, in its sizes: a flatter stretch is a straight side
+FLAT_PRICE = 1.0  # for each size beyond that
 SMOOTH_CUT_PRICE = 0.4  # for a cut where the path hardly turns
 CORNER = np.radians(28)  # the least turn of a sharp corner
 MOST_CUTS = 14  # places tried in one run, which bounds the time
 SAMPLES = 20  # points that stand for a stretch
-CURVE_POINTS = 33
+CURVE_POINTS = 65
 ROUNDING = 0.45  # an arc between two lines is their rounded corner if it is shorter than this share of each
 LOOP_GAP = 0.1  # the widest gap in a loop, as a share of its size
 RULED = 0.0003  # lines that wobble less than this were not drawn freehand
@@ -53,9 +55,14 @@ def split(paths: Paths) -> tuple[list[Piece], Hand]:
     return _pieces(paths, stretches), hand
 
 
+def _tolerance(paths: Paths, hand: Hand) -> Floats:
+    """How closely the knots follow each path."""
+    return np.maximum(4 * hand.tremor, max(0.35 * hand.allowance, 0.001) * hand.reach(paths.sizes))
+
+
 def _describe(paths: Paths, hand: Hand) -> Ints:
     """(n, 3): the first point, last point and kind of each stretch, in order."""
-    tolerances = np.maximum(4 * hand.tremor, max(0.35 * hand.allowance, 0.001) * hand.reach(paths.sizes))
+    tolerances = _tolerance(paths, hand)
     knots = paths.skeleton(tolerances)
     owner = paths.owner[knots]
     steps = np.diff(paths.points[knots], axis=0)
@@ -88,10 +95,7 @@ def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats,
     line = LINE_PRICE + MISFIT_PRICE * ((fit_lines(points)[1] / stray) ** 2 + (detour / stray) ** 2 / 4)
     arc = np.full(len(pairs), np.inf)
     bent = (line > ARC_PRICE) & (pairs[:, 1] - pairs[:, 0] > 1)
-    arc[bent] = (
-        ARC_PRICE
-        + ARC_MISFIT_PRICE * (ellipse_errors(points[bent]) / hand.stray(norm(np.ptp(points[bent], axis=1)))) ** 2
-    )
+    arc[bent] = ARC_PRICE + ARC_MISFIT_PRICE * (ellipse_errors(points[bent]) / hand.stray(size)) ** 2
     return np.minimum(line, arc), np.where(arc < line, ARC, LINE)
 
 
@@ -171,7 +175,7 @@ def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
 
 def _closed(curve: Floats) -> Floats:
     """A curve that ends near its start, or runs past it, as one closed loop."""
-    fine = resample(curve, 4 * CURVE_POINTS)
+    fine = resample(curve, 2 * CURVE_POINTS)
     tail = 2 * len(fine) // 3
     gaps = norm(fine[tail:] - fine[0])
     if gaps.min() > LOOP_GAP * norm(np.ptp(curve, axis=0)):
