@@ -95,7 +95,12 @@ def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats,
     line = LINE_PRICE + MISFIT_PRICE * ((fit_lines(points)[1] / stray) ** 2 + (detour / stray) ** 2 / 4)
     arc = np.full(len(pairs), np.inf)
     bent = (line > ARC_PRICE) & (pairs[:, 1] - pairs[:, 0] > 1)
-    arc[bent] = ARC_PRICE + ARC_MISFIT_PRICE * (ellipse_errors(points[bent]) / hand.stray(size)) ** 2
+    size = norm(np.ptp(points[bent], axis=1))
+    chords = norm(np.diff(paths.points[knots], axis=0, append=0))
+    longest = np.maximum.reduceat(chords, pairs[bent].ravel())[::2]
+    radius = longest**2 / (8 * _tolerance(paths, hand)[paths.owner[knots[pairs[bent, 0]]]])
+    arc[bent] = ARC_PRICE + FLAT_PRICE * np.maximum(radius / size - FLATTEST, 0)
+    arc[bent] += ARC_MISFIT_PRICE * (ellipse_errors(points[bent]) / hand.stray(size)) ** 2
     return np.minimum(line, arc), np.where(arc < line, ARC, LINE)
 
 
