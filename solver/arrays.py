@@ -49,6 +49,14 @@ def resample(points: Floats, count: int) -> Floats:
     return np.stack([np.interp(at, along, column) for column in points.T], axis=1)
 
 
+def bezier_points(controls: Floats, steps: int) -> Floats:
+    """Points along a chain of n cubics with 3 n + 1 control points: `steps` on each, and the last end."""
+    t = np.linspace(0, 1, steps, endpoint=False)[:, None]
+    blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    points = blend @ controls[3 * np.arange(len(controls) // 3)[:, None] + np.arange(4)]
+    return np.concatenate([points.reshape(-1, controls.shape[1]), controls[-1:]])
+
+
 def rotation_by(vectors: Floats) -> Floats:
     """Rotation matrices (..., 3, 3) from rotation vectors (..., 3)."""
     angle = norm(vectors)[..., None, None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, cross2, norm
+from ..arrays import Floats, bezier_points, cross2, norm
 from ..drawing import Drawing, Edge
 from ..errors import E3DError
 from ..sketch import Sketch
@@ -43,10 +43,7 @@ def _curve(ends: Floats, inner: Floats, number: int) -> Floats:
     if len(inner) % 3 != 2:
         raise E3DError(f"Edge {number} has {len(inner)} Bézier points: a chain of n cubics needs 3n - 1.")
     controls = np.concatenate([ends[:1], inner, ends[1:]])
-    count = len(controls) // 3
-    t = np.linspace(0, 1, max(CURVE_POINTS // count, 6), endpoint=False)[:, None]
-    blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    points = np.concatenate([(blend @ controls[3 * np.arange(count)[:, None] + np.arange(4)]).reshape(-1, 2), ends[1:]])
+    points = bezier_points(controls, max(CURVE_POINTS // (len(controls) // 3), 6))
     chord = ends[1] - ends[0]
     flat = np.abs(cross2(points - ends[0], chord)).max() <= FLAT * chord @ chord
     return ends if flat and norm(points - ends[0]).max() <= 1.01 * norm(chord) else points
