@@ -46,6 +46,7 @@ class Part:
     group: int = 0  # parts of one object share a number
     strokes: tuple[int, ...] = ()  # the sketch's strokes or edges that this part accounts for
     alternatives: tuple[Part, ...] = ()  # next-best readings of the same lines, best first
+    source: str | None = None  # for a user's own template, the .blend file that holds its node group
 
 
 @dataclass(frozen=True, eq=False)

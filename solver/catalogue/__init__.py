@@ -10,13 +10,22 @@ from ..arrays import Floats
 from ..model import Part
 from ..shape import Shape
 from .families import TEMPLATES
-from .free import extrusion, revolution, sweep
+from .free import FREE_FORMS, extrusion, revolution, sweep
 from .template import SEGMENTS, Dimension, Template
 
-__all__ = ["CATALOGUE", "FREE_FORMS", "Dimension", "Template", "extrusion", "make_part", "revolution", "sweep"]
+__all__ = [
+    "CATALOGUE",
+    "FREE_FORMS",
+    "Dimension",
+    "Template",
+    "default_part",
+    "extrusion",
+    "make_part",
+    "revolution",
+    "sweep",
+]
 
 CATALOGUE: dict[str, Template] = {template.id: template for template in TEMPLATES}
-FREE_FORMS = ("extrusion", "revolution", "sweep")
 
 
 def make_part(
@@ -36,11 +45,18 @@ def make_part(
         shape, values = _free_shape(template, parameters, curve, segments), np.ones(1)
     else:
         template = CATALOGUE[template] if isinstance(template, str) else template
-        shape = template.shape(segments)
+        shape, fields["source"] = template.shape(segments), template.source
         values = template.clamp(np.array([parameters[d.name] for d in template.dimensions], float))
     parameters = {name: float(row @ values) for name, row in shape.dimensions.items()}
     vertices = shape.basis @ values @ matrix[:3, :3].T + matrix[:3, 3]
     return Part(shape.template, parameters, matrix, vertices, shape.faces, curve, **fields)
+
+
+def default_part(id: str) -> Part:
+    """A template or a free form as it is when new, at the origin."""
+    entry = CATALOGUE.get(id) or FREE_FORMS[id]
+    curve = np.array(FREE_FORMS[id].example) if id in FREE_FORMS else None
+    return make_part(id, {d.name: d.default for d in entry.dimensions}, np.eye(4), curve)
 
 
 def _free_shape(name: str, parameters: dict[str, float], curve: Floats, segments: int) -> Shape:

@@ -6,16 +6,54 @@ profile or a sweep's path is a loop if its last point repeats its first.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..arrays import Bools, Floats, cross2, dot, norm, rotation_by, unit
 from ..shape import Shape
 from .forms import level_frames
 from .skin import ellipses, inside_out, skin
-from .template import SEGMENTS
+from .template import SEGMENTS, Dimension
 
 SMOOTH_TURN = np.radians(25)  # a curve that turns less than this at a point is smooth there
 NEGLIGIBLE = 1e-6  # as a share of the curve's size: above single precision, in which Blender keeps the curve
+
+
+@dataclass(frozen=True)
+class FreeForm:
+    """What lists and menus show of a free form."""
+
+    id: str
+    description: str
+    dimensions: tuple[Dimension, ...]
+    example: tuple[tuple[float, ...], ...]  # the curve that a new one starts with
+    family: str = "Free Forms"
+
+
+FREE_FORMS = {
+    form.id: form
+    for form in (
+        FreeForm(
+            "extrusion",
+            "Any flat outline, given depth",
+            (Dimension("depth", 0.4),),
+            ((-0.7, -0.5), (0.7, -0.5), (0.7, 0), (0.2, 0.1), (0, 0.6), (-0.5, 0.4)),
+        ),
+        FreeForm(
+            "revolution",
+            "Any profile, turned about the upright axis",
+            (),
+            ((0.45, 0), (0.4, 0.1), (0.1, 0.2), (0.1, 0.6), (0.35, 0.8), (0.47, 1), (0.52, 1.3)),
+        ),
+        FreeForm(
+            "sweep",
+            "A round bar along any path",
+            (Dimension("radius", 0.12),),
+            ((-0.5, 0, 0), (-0.5, 0, 0.7), (-0.1, 0, 1.1), (0.5, 0, 1.1), (0.5, -0.6, 1.1)),
+        ),
+    )
+}
 
 
 def extrusion(profile: Floats, depth: Floats, nominal: Floats) -> Shape:
@@ -54,10 +92,13 @@ def sweep(path: Floats, radius: Floats, nominal: Floats, segments: int = SEGMENT
     return Shape(*mesh, nominal, limits, "sweep", {"radius": radius}, path)
 
 
+def is_loop(points: Floats) -> bool:
+    return len(points) > 3 and bool(norm(points[-1] - points[0]) <= NEGLIGIBLE * np.ptp(points, axis=0).max())
+
+
 def _loop(curve: Floats, nominal: Floats) -> tuple[Floats, bool]:
     """The curve without a last point that repeats its first, and whether it had one."""
-    points = curve @ nominal
-    closed = len(points) > 3 and bool(norm(points[-1] - points[0]) <= NEGLIGIBLE * np.ptp(points, axis=0).max())
+    closed = is_loop(curve @ nominal)
     return (curve[:-1] if closed else curve), closed
 
 

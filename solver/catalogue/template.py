@@ -49,6 +49,7 @@ class Template:
     description: str
     dimensions: tuple[Dimension, ...]
     form: Form
+    source: str | None = None  # for a user's own template, the .blend file that holds its node group
     _shapes: dict[int, Shape] = field(default_factory=dict, init=False, repr=False)
 
     @property

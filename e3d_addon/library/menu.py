@@ -1,0 +1,97 @@
+"""Puts the templates under Add > Mesh and in the Asset Browser."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy_extras.object_utils import AddObjectHelper, object_data_add
+
+from .groups import LIBRARY, title
+from .modifiers import apply_template
+
+ASSET_LIBRARY = "E3D Templates"
+
+
+def _entries() -> dict[str, Any]:
+    """Templates and free forms by id. They bring numpy with them, so they are not imported before they are shown."""
+    from ...solver.catalogue import CATALOGUE, FREE_FORMS
+
+    return CATALOGUE | FREE_FORMS
+
+
+class E3D_OT_add_template(bpy.types.Operator, AddObjectHelper):
+    """Add a solid whose dimensions stay editable"""
+
+    bl_idname = "e3d.add_template"
+    bl_label = "Add Template"
+    bl_options = {"REGISTER", "UNDO"}
+
+    template: bpy.props.StringProperty(default="cuboid", options={"HIDDEN"})  # type: ignore[valid-type]
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Templates are added in Object Mode")
+        return context.mode == "OBJECT"
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return getattr(_entries().get(properties.template), "description", "")
+
+    def execute(self, context: Any) -> set[str]:
+        from ...solver.catalogue import default_part
+
+        if self.template not in _entries():
+            self.report({"ERROR"}, f"There is no template named {self.template}")
+            return {"CANCELLED"}
+        obj = object_data_add(context, bpy.data.meshes.new(title(self.template)), operator=self)
+        apply_template(obj, default_part(self.template))
+        return {"FINISHED"}
+
+
+class E3D_MT_template_family(bpy.types.Menu):
+    bl_label = "Family"
+
+    def draw(self, context: Any) -> None:
+        for id, entry in _entries().items():
+            if entry.family == getattr(context, "e3d_family", entry.family):
+                self.layout.operator(E3D_OT_add_template.bl_idname, text=title(id)).template = id
+
+
+class E3D_MT_templates(bpy.types.Menu):
+    bl_label = "E3D Templates"
+
+    def draw(self, context: Any) -> None:
+        for family in dict.fromkeys(entry.family for entry in _entries().values()):
+            row = self.layout.row()
+            row.context_string_set("e3d_family", family)
+            row.menu("E3D_MT_template_family", text=family)
+
+
+def _draw_in_add_mesh(menu: Any, context: Any) -> None:
+    menu.layout.separator()
+    menu.layout.menu("E3D_MT_templates", icon="GEOMETRY_NODES")
+
+
+CLASSES = (E3D_OT_add_template, E3D_MT_template_family, E3D_MT_templates)
+
+
+def register() -> None:
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
+    bpy.types.VIEW3D_MT_mesh_add.append(_draw_in_add_mesh)
+    libraries = bpy.context.preferences.filepaths.asset_libraries
+    # Blender saves the preferences before it unregisters add-ons, so the entry may be there from last time.
+    library = libraries.get(ASSET_LIBRARY) or libraries.new(name=ASSET_LIBRARY, directory=str(LIBRARY.parent))
+    if Path(library.path) != LIBRARY.parent:
+        library.path = str(LIBRARY.parent)
+
+
+def unregister() -> None:
+    libraries = bpy.context.preferences.filepaths.asset_libraries
+    if library := libraries.get(ASSET_LIBRARY):
+        libraries.remove(library)
+    bpy.types.VIEW3D_MT_mesh_add.remove(_draw_in_add_mesh)
+    for cls in reversed(CLASSES):
+        bpy.utils.unregister_class(cls)

@@ -1,0 +1,135 @@
+"""Makes a mesh object into a part, and reads its dimensions back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from .groups import TEMPLATE, plain, template_group, title
+
+if TYPE_CHECKING:
+    from ...solver.model import Part
+
+CURVE_INPUT = "Curve"
+OWN_CURVE = "e3d_curve"  # a custom property of the curve objects that were made here, which alone may be removed here
+
+
+def apply_template(obj: Any, part: Part) -> None:
+    """Give a mesh object the part's shape, in the part's own frame. Its transform and other modifiers stay.
+
+    The object's own mesh becomes the shape as it is now. A template's modifier then replaces that with a live one.
+    """
+    group = part.template and template_group(part.template, part.source)
+    modifier, curve = template_modifier(obj), curve_object(obj)
+    _set_mesh(obj, part)
+    if curve and not _is_own(curve, obj):
+        curve = None
+    if curve and part.curve is None:
+        bpy.data.batch_remove([curve, *[curve.data] * (curve.data.users == 1)])
+    if not group:
+        if modifier:
+            obj.modifiers.remove(modifier)
+        return
+    if not modifier:
+        modifier = obj.modifiers.new("Template", "NODES")
+        obj.modifiers.move(len(obj.modifiers) - 1, 0)
+    modifier.node_group = group
+    obj.modifiers.active = modifier  # gizmos show for the active modifier
+    for name, socket in inputs(group, "Float").items():
+        set_input(modifier, socket, part.parameters.get(name, socket.default_value))
+    if part.curve is not None:
+        set_input(modifier, inputs(group, "Object")[plain(CURVE_INPUT)], _set_curve(obj, curve, part))
+
+
+def template_modifier(obj: Any) -> Any:
+    """The modifier that builds the object from a template, or None."""
+    return next((m for m in obj.modifiers if m.type == "NODES" and m.node_group and TEMPLATE in m.node_group), None)
+
+
+def dimensions(obj: Any) -> dict[str, float]:
+    """A part's dimensions as they are set now, by name. A plain mesh has none."""
+    modifier = template_modifier(obj)
+    sockets = inputs(modifier.node_group, "Float") if modifier else {}
+    return {name: _get_input(modifier, socket) for name, socket in sockets.items()}
+
+
+def curve_object(obj: Any) -> Any:
+    """The curve object that shapes a free form, or None."""
+    modifier = template_modifier(obj)
+    socket = modifier and inputs(modifier.node_group, "Object").get(plain(CURVE_INPUT))
+    return socket and _get_input(modifier, socket)
+
+
+def draw_dimensions(layout: Any, obj: Any) -> None:
+    """Draw a field for each of a part's dimensions, and for its segments."""
+    if modifier := template_modifier(obj):
+        for socket in (inputs(modifier.node_group, "Float") | inputs(modifier.node_group, "Int")).values():
+            layout.prop(*_place(modifier, socket), text=socket.name)
+
+
+def inputs(group: Any, kind: str) -> dict[str, Any]:
+    """A node group's inputs of one kind, by their plain names."""
+    sockets = (item for item in group.interface.items_tree if item.item_type == "SOCKET" and item.in_out == "INPUT")
+    return {plain(socket.name): socket for socket in sockets if socket.socket_type == f"NodeSocket{kind}"}
+
+
+def set_input(modifier: Any, socket: Any, value: Any) -> None:
+    owner, key = _place(modifier, socket)
+    if owner == modifier:
+        modifier[socket.identifier] = value
+    else:
+        setattr(owner, key, value)
+    modifier.id_data.update_tag()
+
+
+def _get_input(modifier: Any, socket: Any) -> Any:
+    owner, key = _place(modifier, socket)
+    return owner.path_resolve(key)
+
+
+def _place(modifier: Any, socket: Any) -> tuple[Any, str]:
+    """Where an input's value is: a custom property of the modifier, or from Blender 5.2 a property of its own."""
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, socket.identifier), "value"
+    return modifier, f'["{socket.identifier}"]'
+
+
+def _set_mesh(obj: Any, part: Part) -> None:
+    if obj.data.users > 1:
+        obj.data = obj.data.copy()
+    obj.data.clear_geometry()
+    obj.data.from_pydata(((part.vertices - part.matrix[:3, 3]) @ part.matrix[:3, :3]).tolist(), [], part.faces)
+
+
+def in_space(template: str | None, curve: Iterable[Sequence[float]]) -> list[tuple[float, ...]]:
+    """A free form's curve as points in its object's frame: a revolution's in XZ, an extrusion's in XY."""
+    return [(p[0], 0, p[1]) if template == "revolution" else (*p, 0)[:3] for p in curve]
+
+
+def _is_own(curve: Any, obj: Any) -> bool:
+    return OWN_CURVE in curve and curve.parent == obj
+
+
+def _set_curve(obj: Any, curve: Any, part: Part) -> Any:
+    """Put a free form's curve in a child object, which is made if `curve` is None."""
+    from ...solver.catalogue.free import is_loop
+
+    if curve is None:
+        name = f"{obj.name} {title('path' if part.template == 'sweep' else 'profile')}"
+        curve = bpy.data.objects.new(name, bpy.data.curves.new(name, "CURVE"))
+        curve[OWN_CURVE], curve.parent, curve.data.dimensions = True, obj, "3D"
+        curve.show_in_front = curve.hide_render = True
+        curve.lock_location = curve.lock_rotation = curve.lock_scale = (True,) * 3  # only its points count
+        for collection in obj.users_collection:
+            collection.objects.link(curve)
+    assert part.curve is not None
+    loop = is_loop(part.curve)
+    points = in_space(part.template, part.curve[: -1 if loop else None].tolist())
+    curve.data.splines.clear()
+    spline = curve.data.splines.new("POLY")
+    spline.points.add(len(points) - 1)
+    spline.points.foreach_set("co", [number for point in points for number in (*point, 1)])
+    spline.use_cyclic_u = loop or part.template == "extrusion"
+    return curve

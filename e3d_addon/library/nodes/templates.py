@@ -1,0 +1,100 @@
+"""A template's node group: its dimensions, the points that they place, and the mesh on those points."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from ....solver.arrays import Floats, norm
+from ....solver.catalogue import Template
+from ....solver.catalogue.forms import Path, Polyhedron, Prism, Tube, Turned
+from ....solver.catalogue.skin import Faces
+from ..groups import title
+from .blocks import Blocks
+from .lengths import Lengths, segments_input
+from .tree import Tree, Wire
+
+SIDES = np.array([(0, 0, 1), (1, 0, 0), (0, -1, 0), (-1, 0, 0), (0, 1, 0), (0, 0, -1)])  # for gizmos, best first
+
+
+def template_group(template: Template, blocks: Blocks) -> Any:
+    tree = Tree(title(template.id), template.description)
+    own = tree.input("geometry", "Geometry")
+    lengths = Lengths(tree, template.dimensions, template.bounds)
+    segments = segments_input(tree) if template.curved else None
+    tree.stage("Points")
+    mesh = tree.call(blocks.material, own, _mesh(template, lengths, segments, blocks))
+    tree.stage("Gizmos")
+    _add_gizmos(template, lengths)
+    return tree.finish(geometry=mesh)
+
+
+def _mesh(template: Template, lengths: Lengths, segments: Wire | None, blocks: Blocks) -> Wire:
+    tree = lengths.tree
+
+    def place(points: Floats, label: str) -> Wire:
+        positions = tree.table(tree.node("InputIndex"), "VECTOR", [lengths.vector(p) for p in points], label)
+        return tree.node("Points", len(points), positions)
+
+    def follow(path: Path, points: Wire) -> tuple[Wire, Wire | bool]:
+        """The points with their corners rounded, and which of them are sharp."""
+        if not path.rounded.any():
+            return points, True
+        index = tree.node("InputIndex")
+        rounded = tree.table(index, "BOOLEAN", path.rounded.tolist(), "Rounded")
+        sharp = tree.table(index, "BOOLEAN", path.sharp.tolist(), "Sharp")
+        curve = tree.call(blocks.round_corners, points, segments, rounded, sharp)
+        return curve, curve["sharp"]
+
+    match template.form:
+        case Polyhedron(corners=corners, faces=faces):
+            points = place(corners, "Corners")
+            return tree.call(blocks.unwrap, _join_up(tree, points, faces))
+        case Prism(outline=outline, along=along):
+            points = place(outline.points, "Outline")
+            tree.stage("Mesh")
+            return tree.call(blocks.prism, *follow(outline, points), lengths.vector(along))
+        case Turned(profile=profile):
+            points = place(np.insert(profile.points, 1, 0, axis=1), "Profile")
+            tree.stage("Mesh")
+            return tree.call(blocks.turn, *follow(profile, points), segments, profile.closed)
+        case Tube(frames=frames):
+            parts = list(map(place, np.split(frames.points, 3, axis=1), ("Centres", "First Axes", "Second Axes")))
+            tree.stage("Mesh")
+            (centres, sharp), *axes = (follow(frames, points) for points in parts)
+            position, index = tree.node("InputPosition"), tree.node("InputIndex")
+            return tree.call(blocks.tube, centres, sharp, *(position.on(axis, index) for axis, _ in axes), segments)
+    raise TypeError(template.form)
+
+
+def _join_up(tree: Tree, corners: Wire, faces: Faces) -> Wire:
+    """Faces are welded by their corners' numbers before they are moved, so that no size is too small to keep."""
+    tree.stage("Faces, with each corner's number as its X")
+    index, batches = tree.node("InputIndex"), []
+    for sides, group in groupby(sorted(faces, key=len), key=len):
+        numbers = [corner for face in group for corner in face]
+        polygon = tree.node("MeshCircle", sides, fill_type="NGON")
+        copies = tree.node("DuplicateElements", polygon, amount=len(numbers) // sides, domain="FACE")
+        number = tree.table(index, "INT", numbers, f"Corners, {sides} to a face")
+        batches.append(tree.node("SetPosition", copies, position=tree.node("CombineXYZ", number)))
+    welded = tree.node("MergeByDistance", tree.node("JoinGeometry", batches) if batches[1:] else batches[0])
+    tree.stage("Mesh")
+    position = tree.node("InputPosition")
+    return tree.node("SetPosition", welded, position=position.on(corners, position.xyz[0].math("ROUND")))
+
+
+def _add_gizmos(template: Template, lengths: Lengths) -> None:
+    """An arrow for each dimension, in the middle of the vertices that it moves fastest."""
+    basis = template.shape(4).basis
+    for k, value in enumerate(lengths.inputs):
+        speeds = (basis[:, :, k] @ SIDES.T).round(6)
+        side = speeds.max(axis=0).argmax()
+        moved = basis[speeds[:, side] == speeds.max()].mean(axis=0)
+        velocity = moved[:, k].round(6)
+        speed = float(norm(velocity))
+        distance = value if speed == 1 else (value * speed).named("Follow the pointer")
+        colour = "XYZ"[abs(velocity).argmax()]
+        arrow = lengths.tree.node("GizmoLinear", distance, lengths.vector(moved), (*velocity / speed,), color_id=colour)
+        arrow.named(lengths.names[k])
