@@ -76,7 +76,7 @@ def fingerprint(group: Any) -> str:
 
 
 def _value(socket: Any) -> Any:
-    value = getattr(socket, "default_value", None)
+    value: Any = getattr(socket, "default_value", None)
     return value[:] if socket.type in ("VECTOR", "ROTATION", "RGBA") else value
 
 

@@ -93,7 +93,7 @@ class Tree:
         self.group = bpy.data.node_groups.new(name, "GeometryNodeTree")
         self.group.description = description
         self._inputs = self.group.nodes.new("NodeGroupInput")
-        self._frame = None
+        self._frame: Any = None
 
     def input(self, name: str, kind: str, **settings: Any) -> Wire:
         socket = self.group.interface.new_socket(title(name), socket_type=f"NodeSocket{kind}")
