@@ -117,7 +117,7 @@ def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Fl
     for body, basis, start, stop in zip(reading.bodies, bases, starts, starts[1:], strict=False):
         marks = body.marks
         linearised = linearise(
-            view, basis[None], marks, body.parameters[None], body.position[None], body.rotation[None]
+            view, basis[None], marks[None], body.parameters[None], body.position[None], body.rotation[None]
         )
         errors, by_parameters, by_position, by_turn = (array[0] for array in linearised)
         points = (basis @ body.parameters) @ body.rotation.T + body.position
