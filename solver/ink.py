@@ -31,11 +31,14 @@ class Ink:
     spacing: float
 
     @classmethod
-    def of(cls, drawing: Drawing, edges: Iterable[int] | None = None, slack: float = SLACK) -> Ink:
+    def of(
+        cls, drawing: Drawing, edges: Iterable[int] | None = None, slack: float = SLACK, spacing: float = 0.0
+    ) -> Ink:
         """The ink of some of a drawing's edges, or of all."""
         numbers = np.arange(len(drawing.edges)) if edges is None else np.array(sorted(edges))
         chosen = [drawing.edges[i] for i in numbers]
-        spacing = max(float(norm(np.ptp(np.concatenate([e.points for e in chosen]), axis=0))), 1e-9) / SAMPLES_ACROSS
+        size = float(norm(np.ptp(np.concatenate([e.points for e in chosen]), axis=0)))
+        spacing = spacing or max(size, 1e-9) / SAMPLES_ACROSS
         lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
         counts = np.ceil(lengths / spacing).astype(int) + 1
         knots = [resample(edge.points, count + 1) for edge, count in zip(chosen, counts, strict=True)]

@@ -10,6 +10,7 @@ from .errors import E3DError
 from .finish.model import model_of
 from .finish.world import camera_of, centred, known_view, stand
 from .model import Model
+from .propose.whole import read_whole
 from .reading import Reading
 from .sketch import Sketch
 from .trace import trace
@@ -27,7 +28,7 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
 
 
 def read_object(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading:
-    readings: list[Reading] = []
+    readings: list[Reading] = read_whole(drawing, lens, templates)
     if not readings:
         raise E3DError("the lines do not show a solid: draw it from a corner, so that two or three sides show")
     return readings[0]

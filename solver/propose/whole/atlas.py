@@ -1,0 +1,96 @@
+"""Thumbnails of every kind of solid, in many proportions and views. Those most like the ink are the first guesses."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ...arrays import Floats, Ints, unit
+from ...view import View
+from .guesses import Guesses, Traces, traces_of
+from .kinds import Kind
+
+SAMPLES = 56  # on each thumbnail's lines
+CELLS = 7  # blurred cells across a thumbnail
+ENTRIES, TURNED_ENTRIES = 72, 28  # thumbnails of a kind; a basic kind has several times as many
+BASIC_TIMES = 4
+POSE_SHARES = (0.76, 0.12, 0.06, 0.06)
+ELEVATIONS = np.radians([8, 48])
+OBLIQUE_SHARE = 0.3  # of the thumbnails of a basic prism
+SHEAR = 0.6  # how long a unit of depth is drawn in an oblique view
+PAGE = View(np.eye(3))
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    guesses: Guesses
+    traces: Traces
+    bounds: Floats  # (entries, 2, 2): the corners of the box around each on the page
+    thumbnails: Floats  # (entries, m)
+
+
+def thumbnails(points: Floats, tangents: Floats, lengths: Floats) -> tuple[Floats, Floats]:
+    """For samples (b, n): how much line runs which way in each cell of the box around them (b, m), and that box."""
+    points = np.where(lengths[..., None] > 0, points, points.mean(1, keepdims=True)).astype(np.float32)
+    coordinates = np.ascontiguousarray(points.swapaxes(1, 2))
+    low, high = coordinates.min(2), coordinates.max(2)
+    size = np.maximum(high - low, 1e-9)[..., None]
+    cells = (coordinates - low[..., None]) / size * (CELLS - 1)
+    blur = np.exp(-((cells[:, :, None] - np.arange(CELLS, dtype=np.float32)[:, None]) ** 2) / 0.9)
+    x, y = tangents[..., 0] / size[:, 0], tangents[..., 1] / size[:, 1]
+    weights, angles = (lengths * np.hypot(x, y)).astype(np.float32), 2 * np.arctan2(y, x).astype(np.float32)
+    ways = [0.6 * np.ones_like(angles), np.cos(angles), np.sin(angles), np.cos(2 * angles) / 2, np.sin(2 * angles) / 2]
+    rows = (np.stack(ways, axis=1) * weights[:, None])[:, :, None] * blur[:, None, 0]
+    picture = rows.reshape(len(points), -1, points.shape[1]) @ blur[:, 1].swapaxes(1, 2)
+    return unit(picture.reshape(len(points), -1)), np.stack([low, high], axis=1)
+
+
+@cache
+def atlas_of(kinds: tuple[Kind, ...], see_through: bool) -> Atlas:
+    """Its guesses' kinds are numbers in `kinds`."""
+    width = max(kind.coarse.size for kind in kinds)
+    guesses = [_entries(kind, number, width, see_through) for number, kind in enumerate(kinds)]
+    drawn = [traces_of(kind, kind.coarse, some, PAGE, SAMPLES) for kind, some in zip(kinds, guesses, strict=True)]
+    pictures, bounds = zip(*(thumbnails(s.points, s.tangents, s.lengths) for _, s in drawn), strict=True)
+    traces = Traces.joined([traces for traces, _ in drawn])
+    return Atlas(Guesses.joined(guesses), traces, np.concatenate(bounds), np.concatenate(pictures))
+
+
+def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
+    rng = np.random.default_rng(0)
+    count = (TURNED_ENTRIES if kind.turned else ENTRIES) * (1 if kind.rarity == 1 else BASIC_TIMES)
+    poses = rng.choice(len(POSE_SHARES), count, p=POSE_SHARES)
+    cameras = np.zeros((count, 5))
+    # Steps of the golden angle spread the azimuths evenly, whatever the solid's symmetry.
+    cameras[:, 0] = np.arange(count) * np.pi * (3 - 5**0.5) * (poses % 3 != 0 if kind.turned else 1)
+    cameras[:, 1] = rng.uniform(*ELEVATIONS, count)
+    if kind.prism:
+        oblique = rng.random(count) < OBLIQUE_SHARE / (1 + kind.rarity)
+        receding = np.pi / 2 + rng.choice([-1, 1], count) * rng.uniform(0.4, 1.2, count)
+        square_on = np.round(cameras[:, 0] / (np.pi / 2)) * np.pi / 2
+        cameras[oblique] = np.c_[square_on, np.zeros((count, 2)), -SHEAR * np.cos(receding), -SHEAR * np.sin(receding)][
+            oblique
+        ]
+    parameters = np.pad(kind.random(rng, count), ((0, 0), (0, width - kind.coarse.size)))
+    return Guesses(
+        np.full(count, number), poses, np.full(count, see_through), parameters, np.zeros((count, 3)), cameras
+    )
+
+
+def places_in_kind(kinds: Ints, order: Ints) -> Ints:
+    """For rows taken in `order`: how many of the same kind come before each."""
+    by_kind = np.argsort(kinds[order], kind="stable")
+    grouped = kinds[order][by_kind]
+    places = np.empty(len(order), int)
+    places[by_kind] = np.arange(len(order)) - np.searchsorted(grouped, grouped)
+    return places
+
+
+def laid_over(guesses: Guesses, bounds: Floats, target: Floats) -> tuple[Guesses, Floats]:
+    """Guesses scaled and moved so that their boxes lie on the box `target`, and the stretch (b, 2) still wanted."""
+    stretch = (target[1] - target[0]) / np.maximum(bounds[:, 1] - bounds[:, 0], 1e-9)
+    scale = np.sqrt(stretch.prod(1, keepdims=True))
+    positions = np.pad(target.mean(0) - scale * bounds.mean(1), ((0, 0), (0, 1)))
+    return replace(guesses, parameters=scale * guesses.parameters, positions=positions), stretch / scale

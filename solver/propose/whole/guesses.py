@@ -1,0 +1,116 @@
+"""Solids of any mix of kinds, each with a camera of its own, in arrays that are fitted as one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, cross2, dot, rotation_by
+from ...lines import Samples, facing_faces, sample_lines
+from ...shape import Shape
+from ...view import View, orbit
+from .kinds import Kind
+
+# How a solid can rest: upright, on its side in two ways, and upside down.
+POSES = np.round(rotation_by(np.pi / 2 * np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [2, 0, 0]])))
+DEPTH_MARGIN = 0.004  # a face hides a line that is this share of the solid's size behind it
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Arrays with one row for each guess."""
+
+    def __getitem__(self, which: Ints | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses(Rows):
+    kinds: Ints  # (b,): numbers in a list of kinds
+    poses: Ints  # (b,)
+    see_through: Bools  # (b,)
+    parameters: Floats  # (b, k), padded with zeros
+    positions: Floats  # (b, 3), in the view's frame
+    cameras: Floats  # (b, 5): azimuth, elevation, roll, and the shear of an oblique view
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    @property
+    def oblique(self) -> Bools:
+        return self.cameras[:, 3:].any(1)
+
+    @cached_property
+    def views(self) -> Floats:
+        """(b, 3, 3): the cameras' rotations."""
+        level = orbit(self.cameras[:, 0], self.cameras[:, 1])
+        cos, sin = np.cos(self.cameras[:, 2:3]), np.sin(self.cameras[:, 2:3])
+        level[:, 0], level[:, 1] = cos * level[:, 0] - sin * level[:, 1], sin * level[:, 0] + cos * level[:, 1]
+        return level
+
+    @cached_property
+    def maps(self) -> Floats:
+        """(b, 3, 3): from each shape's own frame to the view's, shear included."""
+        maps = self.views @ POSES[self.poses]
+        maps[:, :2] += self.cameras[:, 3:, None] * maps[:, 2:]
+        return maps
+
+    def placed(self, basis: Floats) -> Floats:
+        """Points (b, n, 3, k) of the shapes in the view's frame."""
+        count, n, _, k = basis.shape
+        local = (basis.reshape(count, 3 * n, k) @ self.parameters[:, :k, None]).reshape(count, n, 3)
+        return local @ self.maps.swapaxes(1, 2) + self.positions[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Traces(Rows):
+    """Samples on the lines that each guess draws. They stay where they are on the solid while it is fitted."""
+
+    ends: Ints  # (b, n, 2): vertices of the guess's shape
+    along: Floats  # (b, n): the share of the way between them
+    shares: Floats  # (b, n): the share of that edge that each stands for; zero where it is hidden
+
+
+def traces_of(kind: Kind, shape: Shape, guesses: Guesses, lens: View, count: int) -> tuple[Traces, Samples]:
+    """Samples on guesses that are all of one kind, and all see-through or all not."""
+    local = (guesses.parameters[:, : shape.size] @ shape.basis.reshape(-1, shape.size).T).reshape(len(guesses), -1, 3)
+    placed = lens.place(local @ guesses.maps.swapaxes(1, 2) + guesses.positions[:, None])
+    see_through = bool(guesses.see_through[0])
+    samples = sample_lines(shape, placed[..., :2], count, see_through)
+    ends = placed[np.arange(len(placed))[:, None, None], samples.ends]
+    steps = ends[:, :, 1] - ends[:, :, 0]
+    if not see_through and not kind.convex:
+        shown = ~_covered(shape, placed, ends[:, :, 0] + samples.along[..., None] * steps)
+        samples = replace(samples, lengths=samples.lengths * shown)
+    shares = samples.lengths / np.maximum(np.hypot(steps[..., 0], steps[..., 1]), 1e-9)
+    return Traces(samples.ends, samples.along, shares), samples
+
+
+def _covered(shape: Shape, placed: Floats, points: Floats) -> Bools:
+    """(b, n): which points (b, n, 3) lie behind a face, given the vertices. Both are page x, page y and nearness."""
+    corners, following, starts = shape.loops
+    low, high = (extreme.reduceat(placed[:, corners], starts, axis=1)[:, None] for extreme in (np.minimum, np.maximum))
+    x, y = points[..., :1], points[..., 1:2]
+    nearness = points[..., 2:] + DEPTH_MARGIN * np.ptp(placed, axis=1).max(1)[:, None, None]
+    boxed = (low[..., 0] < x) & (x < high[..., 0]) & (low[..., 1] < y) & (y < high[..., 1]) & (nearness < high[..., 2])
+    guess, sample, face = np.nonzero(boxed & facing_faces(shape, placed[..., :2])[:, None])
+    sizes = np.diff(starts, append=len(corners))[face]
+    pair = np.repeat(np.arange(len(face)), sizes)
+    corner = np.arange(len(pair)) + (starts[face] - sizes.cumsum() + sizes)[pair]
+    point = np.concatenate([points[..., :2], nearness], axis=2)[guess, sample][pair]
+    a, b = placed[guess[pair], corners[corner]] - point, placed[guess[pair], following[corner]] - point
+    winding = np.bincount(pair, np.arctan2(cross2(a, b), dot(a[:, :2], b[:, :2])), len(face))
+    first = (placed[guess, corners[starts[face]]])[pair] - point
+    volume = np.bincount(pair, dot(first, np.cross(a, b)), len(face))
+    covered = np.zeros(points.shape[:2], bool)
+    behind = (winding > 1.5 * np.pi) & (volume > 0)
+    covered[guess[behind], sample[behind]] = True
+    return covered

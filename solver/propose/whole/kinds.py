@@ -1,0 +1,99 @@
+"""The kinds of solid that a whole drawing is compared with, and how likely each is before any line is seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from ...arrays import Floats, dot
+from ...catalogue import Template, revolution
+from ...catalogue.forms import Prism, Turned
+from ...shape import Shape
+
+COARSE, FINE = 16, 32  # segments to a turn, for the search and for the last few candidates
+# The primitives that people mean when they doodle. Any other solid needs evidence, and more of it from a rough hand.
+BASIC = {
+    *("cube", "post", "cuboid", "tent", "ramp", "square_pyramid", "gable_house"),
+    *("cylinder", "cone", "cone_frustum", "sphere", "hemisphere", "torus"),
+}
+FREE_FORM_RARITY = 1.6
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    coarse: Shape
+    fine: Shape
+    curved: bool
+    turned: bool  # it looks the same from all round
+    prism: bool  # it can be drawn with its end square-on
+    rarity: float
+    typical: Floats  # (k,)
+    spread: float  # of the logarithms of its dimensions
+
+    def random(self, rng: np.random.Generator, count: int) -> Floats:
+        """(count, k): parameters that keep clear of the limits."""
+        tries = self.typical * np.exp(self.spread * rng.standard_normal((12 * count, len(self.typical))))
+        tries *= np.where(self._signed, rng.choice([-1, 1], tries.shape), 1)
+        room = (tries @ self.fine.limits.T > 0.3 * self.fine.limits @ self.typical).all(1)
+        return np.resize(np.vstack([self.typical, tries[room]]), (count, len(self.typical)))
+
+    @cached_property
+    def _signed(self) -> Floats:
+        return ~self.fine.limits.any(0)
+
+    @cached_property
+    def convex(self) -> bool:
+        shape = self.coarse
+        vertices = shape.basis @ shape.nominal
+        normals = shape.normals(vertices)
+        return bool((vertices @ normals.T <= dot(normals, vertices[shape.loops[0][shape.loops[2]]]) + 1e-6).all())
+
+
+@cache
+def kinds_of(templates: tuple[Template, ...], curved: bool) -> tuple[Kind, ...]:
+    """The curved or the planar templates. Curved ones come with turned profiles that no template has."""
+    kinds = [_kind(template) for template in templates if template.curved == curved]
+    return (*kinds, *_revolutions()) if curved else tuple(kinds)
+
+
+def _kind(template: Template) -> Kind:
+    basic, form = template.id in BASIC, template.form
+    shapes = template.shape(COARSE), template.shape(FINE)
+    traits = template.curved, isinstance(form, Turned), isinstance(form, Prism)
+    return Kind(*shapes, *traits, float(not basic), template.defaults, 0.55 if basic else 0.3)
+
+
+def _revolutions() -> list[Kind]:
+    """Stacks of two and three cones, a cone between two cylinders, and a smooth outline."""
+    return [
+        _stack([0, 1, 2], [0.4, 0.6, 0.3, 0.5, 0.5]),
+        _stack([0, 1, 2, 3], [0.35, 0.6, 0.25, 0.45, 0.45, 0.45, 0.45]),
+        _stack([0, 0, 1, 1], [0.42, 0.18, 0.7, 0.35, 0.35]),
+        _smooth(6),
+    ]
+
+
+def _stack(radii: list[int], typical: list[float]) -> Kind:
+    """Rims with the parameters `radii` as their radii. The other parameters are the heights between them."""
+    rows = np.eye(len(typical))
+    heights = np.vstack([0 * rows[0], rows[max(radii) + 1 :].cumsum(0)])
+    return _revolution(np.stack([rows[radii], heights], axis=1), np.array(typical), 0.35)
+
+
+def _smooth(count: int) -> Kind:
+    """The radius is a Bézier curve of the height."""
+    blend = np.ones((17, 1))
+    t = np.linspace(0, 1, len(blend))[:, None]
+    for _ in range(count - 1):
+        blend = np.hstack([(1 - t) * blend, 0 * t]) + np.hstack([0 * t, t * blend])
+    profile = np.stack([np.hstack([blend, 0 * t]), np.hstack([0 * blend, t])], axis=1)
+    typical = np.array([*[0.35] * count, 1.2])
+    return _revolution(profile, typical, 0.55)
+
+
+def _revolution(profile: Floats, typical: Floats, spread: float) -> Kind:
+    limits = np.vstack([profile[:, 0], np.diff(profile[:, 1], axis=0)])
+    coarse, fine = (replace(revolution(profile, typical, segments), limits=limits) for segments in (COARSE, FINE))
+    return Kind(coarse, fine, True, True, False, FREE_FORM_RARITY, typical, spread)
