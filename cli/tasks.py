@@ -43,8 +43,11 @@ def survey(path: Path) -> tuple[list[str], str]:
     return list(_sketches_in(path)), bpy.context.scene.get("e3d_source", "")
 
 
-def load_templates(path: Path) -> Sequence[Any]:
-    raise NotImplementedError
+def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
+    """The templates in a .blend, and why each of its other node groups is none."""
+    from ..e3d_addon.library.probe import user_templates
+
+    return user_templates(path)
 
 
 def _sketches_in(path: Path) -> dict[str, Sketch]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,10 @@ def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any
     outcome = executors.outcome_of(runner.submit(tasks.load_templates, path.absolute(), needs_bpy=True))
     if outcome.error:
         raise E3DError(f"{path}: {outcome.error}")
-    return outcome.value
+    templates, refusals = outcome.value
+    for reason in refusals:
+        print(f"{path}: {reason}", file=sys.stderr)
+    return templates
 
 
 def show(args: Namespace, blender: str) -> int:

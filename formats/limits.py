@@ -13,10 +13,19 @@ class Limit(NamedTuple):
 
     def check(self, count: float) -> None:
         if count > self.most:
-            raise E3DError(f"over the limit of {self.most:,} {self.what}")
+            raise self.refusal()
+
+    def refusal(self) -> E3DError:
+        return E3DError(f"over the limit of {self.most:,} {self.what}")
 
 
-# A heavy day's drawing is 5,000 strokes of 1,000 points, or 200 MB of JSON at full precision.
-FILE_BYTES = Limit(500_000_000, "bytes in a file")
+# A heavy day's drawing is 5,000 strokes of 1,000 points: 200 MB of JSON at full precision, and three times the
+# points if they are Bézier curves.
+FILE_BYTES = Limit(400_000_000, "bytes in a file")
 STROKES = Limit(50_000, "strokes or edges")
-POINTS = Limit(10_000_000, "points")
+POINTS = Limit(20_000_000, "points")
+PIXELS = Limit(150_000_000, "pixels")  # an A3 sheet at 600 dpi has 70 million
+BRANCHES = Limit(50_000, "pieces of line in a picture")
+SVG_ELEMENTS = Limit(200_000, "SVG elements")
+SVG_NESTING = Limit(100, "levels of SVG nesting")
+SVG_RULES = Limit(20_000, "CSS rules")

@@ -12,9 +12,10 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from ..solver.arrays import Floats, Ints, dot, rotation_by, unit
+from ..solver.arrays import Floats, Ints, bezier_points, dot, rotation_by, unit
 from ..solver.model import Camera, Model, Part
 from ..solver.sketch import Sketch
+from .raster import whole_numbers
 
 PANEL = 512
 OVERSAMPLING = 2
@@ -27,7 +28,7 @@ INK, FAINT_INK, UNEXPLAINED_INK = (30, 30, 30), (160, 160, 160), (220, 40, 40)
 
 
 def png(sketch: Sketch, model: Model) -> bytes:
-    lines = sketch.lines()
+    lines = _lines(sketch)
     corners = np.concatenate([part.vertices for part in model.parts if not part.cuts])
     frame = _framing(np.concatenate([*lines, model.camera.project(corners)]))
     behind = _other_side(model.camera)
@@ -42,6 +43,16 @@ def png(sketch: Sketch, model: Model) -> bytes:
     content = io.BytesIO()
     picture.save(content, "png", pnginfo=notes)
     return content.getvalue()
+
+
+def _lines(sketch: Sketch) -> list[Floats]:
+    if sketch.vertices is None or not sketch.edges:
+        return [stroke.points for stroke in sketch.strokes]
+    ends = [sketch.vertices[list(edge.ends)] for edge in sketch.edges]
+    return [
+        pair if edge.bezier is None else bezier_points(np.insert(pair, 1, edge.bezier, axis=0), 16)
+        for edge, pair in zip(sketch.edges, ends, strict=True)
+    ]
 
 
 def _framing(points: Floats) -> tuple[Floats, Floats]:
@@ -126,20 +137,12 @@ def _scan(part: Part, camera: Camera, frame: tuple[Floats, Floats]) -> tuple[Int
     # An edge is always walked down the picture, so that its two faces meet at exactly the same pixels.
     down = y[start] < y[end]
     top, bottom = np.where(down, start, end), np.where(down, end, start)
-    edge, row = _whole_numbers(y[top], y[bottom])
+    row, edge = whole_numbers(y[top], y[bottom], SIZE)
     top, bottom = top[edge], bottom[edge]
     along = (row - y[top]) / (y[bottom] - y[top])
     at, near_at = (values[top] + along * (values[bottom] - values[top]) for values in (x, near))
     left, right = np.lexsort((at, row, face[edge])).reshape(-1, 2).T
-    span, column = _whole_numbers(at[left], at[right])
+    column, span = whole_numbers(at[left], at[right], SIZE)
     left, right = left[span], right[span]
     nearness = near_at[left] + (column - at[left]) / (at[right] - at[left]) * (near_at[right] - near_at[left])
     return row[left] * SIZE + column, nearness, unit(normals)[face[edge[left]]], np.where(down[edge[left]], 1, -1)
-
-
-def _whole_numbers(low: Floats, high: Floats) -> tuple[Ints, Ints]:
-    """The rows or columns of a panel from each `low` up to its `high`, and which pair each came from."""
-    first, last = (np.ceil(np.clip(values, 0, SIZE)).astype(int) for values in (low, high))
-    counts = last - first
-    pair = np.repeat(np.arange(len(low)), counts)
-    return pair, np.arange(len(pair)) + (last - counts.cumsum())[pair]

@@ -38,7 +38,7 @@ def read(data: bytes) -> Sketch:
 def _parse(data: bytes) -> Any:
     # Counting brackets is a hundred times as fast as parsing, so too large a drawing is refused at once.
     objects = data.count(b"{")
-    limits.STROKES.check(objects - 2)  # less the file's own, and the camera
+    limits.STROKES.check(objects - 1 - (b'"camera"' in data))  # the file itself is an object too
     limits.POINTS.check(data.count(b"[") - objects)
     try:
         return json.loads(data, object_hook=_packed)

@@ -1,0 +1,182 @@
+"""Join branches into strokes: straight on through junctions, round lone corners, and across gaps and dashes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+from skimage.measure import approximate_polygon
+
+from ...solver.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, unit
+from ...solver.sketch import Stroke
+from .ink import Ink
+from .skeleton import Branch, branches_of
+
+# Lengths are in widths of the line, unless they say otherwise.
+BLOT = 1.2  # so near to a junction, the skeleton is bent by the other lines
+AIM = 5.0  # the stretch that tells where an end is heading
+GAP = 4.0  # the longest gap in a faint line
+DASH = 16.0  # the longest dash, and the longest gap between two: a dash that crosses a line may be lost
+SPECK = 3.0  # a shorter stroke is dust
+STRAIGHT_ON = np.radians(32)  # the most that a stroke turns in a junction
+ACROSS_GAP = np.radians(24)
+LONGEST = 0.06  # no aim or gap is more than this share of the drawing, however broad the pen
+TRUST = 0.03  # the weight of the skeleton's own junction against that of a line: it settles near-parallel lines
+DASHED = 0.2  # a stroke of three dashes or more is a hidden line if this share of it is gaps
+FAITHFUL = 0.35  # pixels by which a stroke may stray from the middle of the ink
+
+
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """Branch i has the ends 2 i and 2 i + 1."""
+
+    tips: Floats  # (n, 2): the last point clear of the junction
+    headings: Floats  # (n, 2): outwards
+    hubs: Floats  # (n, 2): the middle of the junction
+    free: Bools  # no other branch meets it
+    on_dash: Bools  # its branch is short, and has a free end
+    junctions: list[list[int]]
+
+
+def strokes_of(ink: Ink) -> list[Stroke]:
+    """In the picture's pixels, from its top left."""
+    branches = branches_of(ink.mask, ink.width)
+    if not branches:
+        return []
+    lines, ends = _trimmed(branches, ink)
+    partner = _partners(ends, ink.width)
+    found = [_drawn(run, lines, ends, partner, ink.width) for run in _runs(partner)]
+    found = [(points, dashed) for points, dashed in found if arc_length(points)[-1] > SPECK * ink.width]
+    darkness = [float(np.percentile(ink.darkness_at(points), 70)) for points, _ in found]
+    full = np.percentile(np.repeat(darkness, [len(points) for points, _ in found]), 60) if found else 1
+    return [
+        Stroke(approximate_polygon(points, FAITHFUL), "hidden" if dashed else "line", float(np.clip(dark / full, 0, 1)))
+        for (points, dashed), dark in zip(found, darkness, strict=True)
+    ]
+
+
+def _trimmed(branches: list[Branch], ink: Ink) -> tuple[list[Floats], Ends]:
+    """Each branch's points, centred on the ink and cut back from its junctions."""
+    junctions = defaultdict(list)
+    for end, junction in enumerate(junction for branch in branches for junction in branch.ends):
+        junctions[junction].append(end)
+    hubs = np.concatenate([branch.points[[0, -1]] for branch in branches])
+    free = np.zeros(len(hubs), bool)
+    free[[members[0] for members in junctions.values() if len(members) == 1]] = True
+    lines, headings = [], []
+    aim = round(min(AIM * ink.width, max(ink.width, LONGEST * max(ink.mask.shape))))
+    for branch, (start_free, end_free) in zip(branches, free.reshape(-1, 2), strict=True):
+        cut = min(round(BLOT * ink.width), (len(branch.points) - 2) // 3)
+        points = _centred(branch.points[0 if start_free else cut : len(branch.points) - (0 if end_free else cut)], ink)
+        lines.append(points)
+        headings += [_heading(points[:aim]), _heading(points[::-1][:aim])]
+    tips = np.concatenate([points[[0, -1]] for points in lines])
+    for members in (members for members in junctions.values() if len(members) > 1):
+        hubs[members] = _hub(
+            tips[members], np.array([headings[end] for end in members]), hubs[members].mean(axis=0), ink
+        )
+    dashes = np.array([len(points) < DASH * ink.width for points in lines]) & free.reshape(-1, 2).any(axis=1)
+    return lines, Ends(tips, np.array(headings), hubs, free, dashes.repeat(2), list(junctions.values()))
+
+
+def _hub(tips: Floats, headings: Floats, guess: Floats, ink: Ink) -> Floats:
+    """Where ends would meet if carried straight on, as long as that is on the ink. Thinning cuts corners."""
+    normals = across(headings)
+    pulls = normals.T @ normals + TRUST * np.eye(2)
+    hub = guess + np.linalg.solve(pulls, normals.T @ dot(normals, tips - guess))
+    return hub if ink.darkness_at(hub[None]) > 0.7 * np.median(ink.darkness_at(tips)) else guess
+
+
+def _centred(points: Floats, ink: Ink) -> Floats:
+    """Smooth away the steps of the pixels, and move each point sideways to the middle of the ink."""
+    points = ndimage.gaussian_filter1d(points, 1.0, axis=0, mode="nearest")
+    sideways = across(unit(np.gradient(points, axis=0)))
+    offsets = np.linspace(-0.7, 0.7, 7) * ink.width
+    weights = np.maximum(ink.darkness_at(points[:, None] + offsets[:, None] * sideways[:, None]), 1e-3) ** 2
+    points = points + sideways * (weights @ offsets / weights.sum(axis=1))[:, None]
+    return ndimage.gaussian_filter1d(points, 1.0, axis=0, mode="nearest")
+
+
+def _heading(points: Floats) -> Floats:
+    """The direction in which a run of points leaves by its first."""
+    half = len(points) // 2
+    return unit(points[:half].mean(axis=0) - points[-half:].mean(axis=0))
+
+
+def _partners(ends: Ends, width: float) -> Ints:
+    """The end that each end runs on into, or -1. The straightest joins are made first."""
+    partner = np.full(len(ends.tips), -1)
+
+    def join(pairs: Ints, most: float) -> None:
+        turns = _turns(ends, pairs, width)
+        lengths = norm(ends.tips[pairs[:, 0]] - ends.tips[pairs[:, 1]])
+        order = np.argsort(turns + lengths / (DASH * width), kind="stable")
+        for a, b in pairs[order][turns[order] < most].tolist():
+            if partner[a] < 0 and partner[b] < 0:
+                partner[a], partner[b] = b, a
+
+    for a, b in (members for members in ends.junctions if len(members) == 2):
+        partner[a], partner[b] = b, a
+    join(np.array([pair for ids in ends.junctions for pair in combinations(ids, 2)], int).reshape(-1, 2), STRAIGHT_ON)
+    loose = np.flatnonzero(partner < 0)
+    reach = min(DASH * width, LONGEST * norm(np.ptp(ends.tips, axis=0)))
+    pairs = loose[KDTree(ends.tips[loose]).query_pairs(reach, output_type="ndarray")]
+    pairs = pairs[np.lexsort(pairs.T)]
+    near = norm(ends.tips[pairs[:, 0]] - ends.tips[pairs[:, 1]]) < GAP * width
+    join(pairs[(near | ends.on_dash[pairs].all(axis=1)) & ends.free[pairs].any(axis=1)], ACROSS_GAP)
+    return partner
+
+
+def _turns(ends: Ends, pairs: Ints, width: float) -> Floats:
+    """The angle through which a stroke would turn to go from one end into the other, sidestep included."""
+    out, back = ends.headings[pairs.T]
+    step = ends.tips[pairs[:, 1]] - ends.tips[pairs[:, 0]]
+    way = unit(out - back)
+    sidestep = np.arctan2(np.abs(cross2(way, step)), dot(way, step) + 2 * width)
+    return np.hypot(np.arccos(np.clip(-dot(out, back), -1, 1)), sidestep)
+
+
+def _runs(partner: Ints) -> Iterator[list[int]]:
+    """For each stroke, the ends by which it enters its branches. Open strokes come first, then rings."""
+    seen = set()
+    for end in np.argsort(partner >= 0, kind="stable").tolist():
+        run = []
+        while end >= 0 and end // 2 not in seen:
+            seen.add(end // 2)
+            run.append(end)
+            end = int(partner[end ^ 1])
+        if run:
+            yield run
+
+
+def _drawn(run: list[int], lines: list[Floats], ends: Ends, partner: Ints, width: float) -> tuple[Floats, bool]:
+    """A stroke's points, and whether it is dashed."""
+    is_ring = partner[run[0]] >= 0
+    pieces = [] if is_ring else [_last_point(ends, run[0], width)]
+    gaps = []
+    for entry in run:
+        leaving, onward = entry ^ 1, partner[entry ^ 1]
+        pieces.append(lines[entry // 2][:: -1 if entry % 2 else 1])
+        if onward < 0:
+            pieces.append(_last_point(ends, leaving, width))
+        elif -dot(ends.headings[leaving], ends.headings[onward]) < np.cos(STRAIGHT_ON):
+            pieces.append(ends.hubs[[leaving]])
+        if onward >= 0 and (ends.free[leaving] or ends.free[onward]):
+            gaps.append(norm(ends.tips[leaving] - ends.tips[onward]))
+    points = np.concatenate([*pieces, pieces[0][:1]] if is_ring else pieces)
+    return points, len(gaps) >= 2 and sum(gaps) > DASHED * arc_length(points)[-1]
+
+
+def _last_point(ends: Ends, end: int, width: float) -> Floats:
+    """(1, 2): an end carried straight on to where the ink stops, or to its junction."""
+    tip, heading = ends.tips[[end]], ends.headings[end]
+    if ends.free[end]:
+        return tip + heading * width / 2
+    onward = ends.hubs[end] - tip[0]
+    misses = abs(cross2(onward, heading)) > width / 2 or onward @ heading < 0
+    return ends.hubs[[end]] if misses else tip + heading * (onward @ heading)

@@ -1,0 +1,35 @@
+"""Scanning polygons into pixels, with the winding rules that Pillow lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..solver.arrays import Bools, Floats, Ints
+from ..solver.trace.paths import ranges
+
+
+def whole_numbers(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
+    """The rows or columns from each `low` up to its `high`, of `size` in all, and which pair each came from."""
+    first, last = (np.ceil(np.clip(values, 0, size)).astype(int) for values in (low, high))
+    return ranges(first, last - first)
+
+
+def spans(loops: Sequence[Floats], rows: int, even_odd: bool) -> tuple[Ints, Floats, Floats]:
+    """Where the middle of each row of pixels is inside a shape: the row, and the x at which it enters and leaves."""
+    start = np.concatenate(loops) - (0, 0.5)
+    end = np.concatenate([np.roll(loop, -1, axis=0) for loop in loops]) - (0, 0.5)
+    row, edge = whole_numbers(np.minimum(start[:, 1], end[:, 1]), np.maximum(start[:, 1], end[:, 1]), rows)
+    step = (end - start)[edge]
+    x = start[edge, 0] + (row - start[edge, 1]) * step[:, 0] / step[:, 1]
+    order = np.lexsort((x, row))
+    winding = np.cumsum(np.sign(step[order, 1]))  # back at zero by the end of each row
+    inside = np.flatnonzero(winding % 2 if even_odd else winding)
+    return row[order[inside]], x[order[inside]], x[order[inside + 1]]
+
+
+def paint(canvas: Ints | Bools, loops: Sequence[Floats], even_odd: bool, value: int) -> None:
+    row, enters, leaves = spans(loops, canvas.shape[0], even_odd)
+    column, span = whole_numbers(enters - 0.5, leaves - 0.5, canvas.shape[1])
+    canvas[row[span], column] = value

@@ -1,0 +1,191 @@
+"""From SVG text to the shapes that it shows, in the order in which they are painted.
+
+Only the bytes given are read: the XML parser loads no entity or DTD, and only links within the document are followed.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+from cssselect2 import ElementWrapper
+from svgelements import Matrix, Viewbox
+
+from ...solver.arrays import Floats
+from ...solver.errors import E3DError
+from ...solver.sketch import Role
+from .. import limits
+from .geometry import SHAPES, count_points, length, path_data, polylines
+from .style import INHERITED, Paint, Sheet, Style, numbers, opacity_of, paint_of
+
+SVG = "http://www.w3.org/2000/svg"
+CONTAINERS = ("svg", "g", "a", "switch", "use")  # what is in any other, such as defs, mask or text, is not drawn
+NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "data-name", "id")
+NAMED_ROLES: dict[str, Role] = {"hidden": "hidden", "links": "link", "guides": "guide", "construction": "guide"}
+FILLER_WORDS = {"layer", "line", "lines", "edge", "edges", "x"}  # Illustrator spells an underscore _x5F_
+LETTERING = re.compile(r"(text|glyph)[-_\d]*")  # the ids that text keeps when programs turn it into outlines
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """One shape, in CSS pixels with y down."""
+
+    lines: list[Floats]  # one for each subpath
+    stroke: Paint | None
+    fill: Paint | None
+    role: Role
+    dashes: list[float]
+    even_odd: bool
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What an element takes from those round it."""
+
+    matrix: Matrix
+    viewport: tuple[float, float]
+    style: Style
+    opacity: float = 1.0
+    role: Role = "line"
+
+
+def read_marks(data: bytes) -> tuple[list[Mark], Floats]:
+    """The marks, and the width and height of the page: zeros where the file gives none."""
+    limits.POINTS.check(count_points(data))
+    limits.SVG_ELEMENTS.check(data.count(b"<") - data.count(b"</"))
+    try:
+        # The byte order mark decides, since an editor that saves as UTF-16 leaves the XML declaration as it was.
+        root = ElementTree.fromstring(data.decode(json.detect_encoding(data), "replace").lstrip())
+    except ElementTree.ParseError as fault:
+        raise E3DError(f"not valid SVG, or cut off: {fault}") from fault
+    if root.tag not in ("svg", f"{{{SVG}}}svg"):
+        raise E3DError("not an SVG file: its first element is not <svg>")
+    try:
+        return _Document(root).read()
+    except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError, RecursionError) as fault:
+        raise E3DError("not valid SVG: a length, colour, style or transform cannot be read") from fault
+
+
+class _Document:
+    def __init__(self, root: ElementTree.Element) -> None:
+        self._by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
+        self._sizes: dict[ElementTree.Element, tuple[int, int]] = {}
+        limits.SVG_ELEMENTS.check(self._measure(root, 1)[0])
+        self._sheet = Sheet(root)
+        self._root = ElementWrapper.from_xml_root(root)
+        self._nodes = {node.etree_element: node for node in self._root.iter_subtree()}
+
+    def read(self) -> tuple[list[Mark], Floats]:
+        page = _page_size(self._root.etree_element)
+        shapes, strokes, points = [], 0, 0
+        for data, context in self._shapes(self._root, _Context(Matrix(), page, {})):
+            strokes, points = strokes + data.count("M") + data.count("m"), points + count_points(data.encode())
+            limits.STROKES.check(strokes)
+            limits.POINTS.check(points)
+            shapes.append((data, context))
+        marks, points = [], 0
+        for mark in (_mark(*shape) for shape in shapes):
+            points += sum(map(len, mark.lines))
+            limits.POINTS.check(points)
+            marks.append(mark)
+        return [mark for mark in marks if mark.lines], np.array(page)
+
+    def _target(self, use: ElementTree.Element) -> ElementTree.Element | None:
+        link = (use.get("href") or use.get("{http://www.w3.org/1999/xlink}href") or "").strip()
+        return self._by_id.get(link[1:]) if link.startswith("#") and use.tag.endswith("use") else None
+
+    def _measure(self, element: ElementTree.Element, depth: int) -> tuple[int, int]:
+        """How many elements and levels it stands for, with each <use> spelt out. A loop of them is too deep."""
+        limits.SVG_NESTING.check(depth + self._sizes.get(element, (0, 1))[1] - 1)
+        if element not in self._sizes:
+            target = self._target(element)
+            inner = [self._measure(child, depth + 1) for child in (element if target is None else [target])]
+            self._sizes[element] = 1 + sum(n for n, _ in inner), 1 + max((levels for _, levels in inner), default=0)
+        return self._sizes[element]
+
+    def _shapes(self, node: Any, outer: _Context, use: Any = None) -> Iterator[tuple[str, _Context]]:
+        """The path data of each shape that shows."""
+        element, tag = node.etree_element, node.local_name
+        is_drawn = tag in CONTAINERS or tag in SHAPES or (tag == "symbol" and use is not None)
+        if not is_drawn or node.namespace_url not in (SVG, "") or LETTERING.fullmatch(node.id or ""):
+            return
+        own = self._sheet.style_of(node)
+        if own.get("display") == "none":
+            return
+        context = _entered(outer, own, element)
+        if tag in SHAPES:
+            if context.style.get("visibility") not in ("hidden", "collapse"):
+                yield path_data(tag, element, context.viewport), context
+        elif tag == "use":
+            if (target := self._target(element)) is not None:
+                yield from self._shapes(self._nodes[target], _shifted(context, element), element)
+        else:
+            if tag in ("svg", "symbol"):
+                context = _in_viewport(context, element, use, is_root=node is self._root)
+            children = [self._nodes[child] for child in element]
+            if tag == "switch":  # Illustrator puts its private data first
+                children = [child for child in children if "requiredExtensions" not in child.etree_element.attrib][:1]
+            for child in children:
+                yield from self._shapes(child, context)
+
+
+def _entered(outer: _Context, own: Style, element: ElementTree.Element) -> _Context:
+    matrix = Matrix(own["transform"]).render(ppi=96) * outer.matrix if "transform" in own else outer.matrix
+    style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
+    role = _named_role(element) or outer.role
+    return _Context(matrix, outer.viewport, style, outer.opacity * opacity_of(own, "opacity"), role)
+
+
+def _named_role(element: ElementTree.Element) -> Role | None:
+    """The role of a layer called "Hidden" or "hidden lines 2", but not of an object called "Hidden door"."""
+    name = next((element.attrib[key] for key in NAMES if key in element.attrib), "")
+    words = set(re.findall("[A-Z]?[a-z]+|[A-Z]{2,}", name)) if name else set()
+    return NAMED_ROLES.get(" ".join({word.lower() for word in words} - FILLER_WORDS))
+
+
+def _shifted(context: _Context, element: ElementTree.Element) -> _Context:
+    x, y = (length(element.get(name), whole) for name, whole in zip("xy", context.viewport, strict=True))
+    return replace(context, matrix=Matrix.translate(x, y) * context.matrix)
+
+
+def _view_box(element: ElementTree.Element) -> list[float] | None:
+    box = numbers(element.get("viewBox", ""))
+    return box if len(box) == 4 and min(box[2:]) > 0 else None
+
+
+def _page_size(root: ElementTree.Element) -> tuple[float, float]:
+    box = (_view_box(root) or [0.0] * 4)[2:]
+    sizes = [root.get(name, "auto").strip() for name in ("width", "height")]
+    width, height = (0.0 if size == "auto" or "%" in size else length(size, 0) for size in sizes)
+    if not box[0]:
+        return width, height
+    scale = width / box[0] or height / box[1] or 1.0
+    return width or scale * box[0], height or scale * box[1]
+
+
+def _in_viewport(context: _Context, element: ElementTree.Element, use: Any, is_root: bool) -> _Context:
+    width, height = context.viewport
+    if not is_root:
+        given = element.attrib | ({} if use is None else use.attrib)
+        width, height = length(given.get("width", "100%"), width), length(given.get("height", "100%"), height)
+        context = _shifted(context, element)
+    box = _view_box(element)
+    if box is None or not width or not height:
+        return replace(context, viewport=(width, height))
+    fit = Matrix(Viewbox.viewbox_transform(0, 0, width, height, *box, element.get("preserveAspectRatio")))
+    return replace(context, matrix=fit * context.matrix, viewport=(box[2], box[3]))
+
+
+def _mark(data: str, context: _Context) -> Mark:
+    style, matrix = context.style, context.matrix
+    stroke, fill = (paint_of(style, kind, context.opacity) for kind in ("stroke", "fill"))
+    if stroke and "fill" not in style:  # black by default, but its author never thought of one
+        fill = None
+    lines = polylines(data, matrix) if stroke or fill else []
+    dashes = [size * abs(matrix.determinant) ** 0.5 for size in numbers(style.get("stroke-dasharray", ""))]
+    return Mark(lines, stroke, fill, context.role, dashes, style.get("fill-rule") == "evenodd")

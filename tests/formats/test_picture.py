@@ -1,0 +1,115 @@
+import io
+
+import numpy as np
+import pytest
+from e3d import E3DError
+from e3d.formats import picture
+from e3d.solver.arrays import arc_length, resample
+from PIL import Image, ImageDraw
+from scipy.spatial import KDTree
+
+WIDTH, HEIGHT = 600, 450
+# A corner, a line that crosses one of its arms, and a ring. From the bottom left.
+TURN = np.linspace(0, 2 * np.pi, 100)
+LINES = [
+    np.array([[120, 110], [330, 130], [310, 350]]),
+    np.array([[190, 260], [420, 210]]),
+    np.c_[440 + 50 * np.cos(TURN), 320 + 30 * np.sin(TURN)],
+]
+
+
+def coverage(lines=LINES, pen=3):
+    canvas = Image.new("L", (4 * WIDTH, 4 * HEIGHT))
+    for line in lines:
+        ImageDraw.Draw(canvas).line((4 * (line * (1, -1) + (0, HEIGHT))).ravel().tolist(), 255, 4 * pen, "curve")
+    return np.asarray(canvas.reduce(4)) / 255
+
+
+def saved(shades, format="png", **options):
+    content = io.BytesIO()
+    image = shades if isinstance(shades, Image.Image) else Image.fromarray((shades.clip(0, 1) * 255).astype(np.uint8))
+    image.save(content, format, **options)
+    return content.getvalue()
+
+
+def photo(ink, rng):
+    """On a grained table, with a hard shadow across the sheet."""
+    y, x = np.mgrid[:HEIGHT, :WIDTH]
+    on_sheet = (np.abs(x - 300 + 0.05 * y) < 250) & (np.abs(y - 215 - 0.04 * x) < 195)
+    light = (0.9 - x / 3000) * (1 - 0.2 * (1 + np.tanh((x + y / 2 - 400) / 4)))
+    return np.where(on_sheet, 1 - 0.6 * ink, 0.22 + 0.07 * np.sin(y / 2)) * light + rng.normal(0, 0.015, ink.shape)
+
+
+def rotation_tag():
+    tags = Image.Exif()
+    tags[picture.ORIENTATION_TAG] = 6
+    return tags
+
+
+def squared(ink):
+    y, x = np.mgrid[:HEIGHT, :WIDTH]
+    return (1 - 0.8 * ink) * np.where((x % 25 < 2) | (y % 25 < 2), 0.8, 1)
+
+
+WAYS = {
+    "clean": lambda ink, rng: saved(1 - ink),
+    "photo": lambda ink, rng: saved(photo(ink, rng), "jpeg"),
+    "faint": lambda ink, rng: saved(0.5 - 0.12 * ink + rng.normal(0, 0.01, ink.shape), "jpeg"),
+    "chalk": lambda ink, rng: saved(0.2 + 0.7 * ink * rng.uniform(0.4, 1, ink.shape), "jpeg"),
+    "black on nothing": lambda ink, rng: saved(np.dstack([0 * ink, ink])),
+    "white on nothing": lambda ink, rng: saved(np.dstack([1 + 0 * ink, ink])),
+    "16 bits": lambda ink, rng: saved(Image.fromarray((60000 - 40000 * ink).astype(np.uint16))),
+    "palette": lambda ink, rng: saved(Image.fromarray(ink < 0.5).convert("P")),
+    "rotation tag": lambda ink, rng: saved(np.rot90(1 - ink), "jpeg", exif=rotation_tag()),
+    "squared paper": lambda ink, rng: saved(squared(ink)),
+}
+
+
+def assert_traced(strokes, within):
+    assert len(strokes) == len(LINES)
+    found = [resample(stroke.points, 1000) for stroke in strokes]
+    for line in (resample(line, 1000) for line in LINES):
+        strays = [max(KDTree(line).query(one)[0].max(), KDTree(one).query(line)[0].max()) for one in found]
+        assert min(strays) < within
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_line_becomes_one_stroke(way, rng):
+    assert_traced(picture.read(WAYS[way](coverage(), rng)).strokes, within=3)
+
+
+@pytest.mark.parametrize("pen", [1, 12])
+def test_fine_and_broad_pens(pen):
+    assert_traced(picture.read(saved(1 - coverage(pen=pen))).strokes, within=max(pen / 2, 2))
+
+
+def test_the_page_is_the_full_picture_whatever_its_size():
+    large = Image.open(io.BytesIO(saved(1 - coverage(pen=1)))).resize((4200, 3150), Image.Resampling.BICUBIC)
+    strokes = picture.read(saved(large, "jpeg")).strokes
+    assert_traced([type(stroke)(stroke.points / 7) for stroke in strokes], within=2)
+
+
+def test_the_rotation_tag_can_be_left_out():
+    strokes = picture.read(WAYS["rotation tag"](coverage(), None), upright=False).strokes
+    assert np.concatenate([stroke.points for stroke in strokes]).max(axis=0) == pytest.approx([340, 490], abs=3)
+
+
+def test_dashes_become_one_hidden_line_and_a_pale_line_is_weak():
+    dashes = [np.array([[x, 200], [x + 12, 200]]) for x in range(150, 450, 20)]
+    ink = coverage([*dashes, LINES[2], LINES[2] - (300, 0)], pen=2) + 0.5 * coverage([LINES[2] - (0, 200)], pen=2)
+    strokes = sorted(picture.read(saved(1 - ink)).strokes, key=lambda stroke: stroke.points[:, 1].mean())
+    assert [stroke.role for stroke in strokes] == ["line", "hidden", "line", "line"]
+    assert strokes[0].strength == pytest.approx(0.5, abs=0.1)
+    assert arc_length(strokes[1].points)[-1] == pytest.approx(292, abs=4)
+
+
+def test_bad_files_name_their_fault(rng):
+    cases = {
+        "not a PNG or JPEG": b"GIF89a" + bytes(99),
+        "damaged": saved(1 - coverage())[:2000],
+        "no lines": saved(0.8 + rng.normal(0, 0.02, (HEIGHT, WIDTH))),
+        "limit of 150,000,000 pixels": saved(Image.new("1", (13000, 12000)), compress_level=1),
+    }
+    for cause, data in cases.items():
+        with pytest.raises(E3DError, match=cause):
+            picture.read(data)

@@ -1,0 +1,188 @@
+import numpy as np
+import pytest
+from e3d import E3DError
+from e3d.formats import svg
+from e3d.solver.arrays import arc_length, norm
+
+NAMESPACES = (
+    'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    ' xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+)
+LINE = '<path d="M10 20L30 60" stroke="black"/>'
+LINE_POINTS = [[10, -20], [30, -60]]
+
+
+def document(body, page='viewBox="0 0 100 100"'):
+    return f"<svg {NAMESPACES} {page}>{body}</svg>"
+
+
+def read(body, **options):
+    return svg.read(document(body, **options).encode()).strokes
+
+
+def drawn(body):
+    return read(f'<g stroke="black" fill="none">{body}</g>')
+
+
+def points(strokes):
+    return [stroke.points.round(6).tolist() for stroke in strokes]
+
+
+def test_subpaths_in_order_with_exact_corners():
+    assert points(drawn('<path d="m1 1h4v2zl0 7M20,20 30,20"/><polyline points="1,2 3,4"/>')) == [
+        [[1, -1], [5, -1], [5, -3], [1, -1]],
+        [[1, -1], [1, -8]],
+        [[20, -20], [30, -20]],
+        [[1, -2], [3, -4]],
+    ]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '<circle cx="50" cy="50" r="20"/>',
+        '<ellipse cx="25" cy="50" rx="10" ry="20" transform="scale(2 1)"/>',
+        '<rect x="30%" y="30" width="40" height="40" rx="99"/>',
+        '<path d="M30 50a20 20 0 1040 0 1 1 0 10-40 0"/>',
+    ],
+)
+def test_arcs_lie_on_their_circle(shape):
+    (stroke,) = drawn(shape)
+    assert norm(stroke.points - (50, -50)) == pytest.approx(20, abs=1e-3)
+    assert arc_length(stroke.points)[-1] == pytest.approx(40 * np.pi, rel=1e-3)
+
+
+def test_smooth_curves_mirror_their_last_control():
+    short, spelt_out = drawn(
+        '<path d="M0 0C0 9 9 9 9 0s9-9 9 0q5 5 9 0t9 0 M0 0C0 9 9 9 9 0 9-9 18-9 18 0Q23 5 27 0 31-5 36 0"/>'
+    )
+    assert short.points == pytest.approx(spelt_out.points)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<g transform="translate(10 20)"><g transform="rotate(90)scale(2)"><path d="M0 0 20-10" stroke="red"/></g></g>',
+        '<defs><path id="a" d="M0 0 20 40"/></defs><use xlink:href="#a" x="10" y="20" stroke="black"/>',
+        '<use href="#s" x="10" y="20" width="20" height="40" stroke="black"/>'
+        '<symbol id="s" viewBox="0 0 1 2"><path d="M0 0 1 2"/></symbol>',
+        '<svg x="10" y="20" width="20" height="40" viewBox="0 0 2 4"><line x2="2" y2="4" stroke="black"/></svg>',
+        '<g class="art"><path class="a b" d="M10 20 30 60" stroke="none"/></g><path class="b" d="M0 0 5 5"/>'
+        "<style><![CDATA[ /* note */ .art > .b, #other { stroke: #000 } .b { fill: none } ]]></style>",
+        f'{LINE}<g style="display:none"><path d="M0 0 5 5" stroke="black" display="inline"/></g>',
+        f'<style>.off {{ display: none !important }}</style>{LINE}<g class="off" style="display:inline">{LINE}</g>',
+        f'<g visibility="hidden">{LINE}<g visibility="visible">{LINE}</g></g><g opacity="0">{LINE}</g>',
+        f'<rect width="100%" height="100%" fill="#fdf6e3"/>{LINE}',
+        '<path d="M0 0h100v100H0z" fill="#123"/><path d="M10 20 30 60" stroke="white"/>',
+        '<path d="M10 20 30 60" stroke="white"/>',
+        f'{LINE}<path d="M0 0 50 5" stroke="white"/>',
+        f'<rect x="1" y="1" width="98" height="98" fill="none" stroke="black"/>{LINE}',
+        f'<rect x="5" y="5" width="9" height="9" fill="none"/><rect width="9" height="9" fill-opacity="0.01"/>{LINE}',
+        f'<text x="1" y="9" stroke="black">Box</text><g id="text12"><path d="M1 1h9v1H1z"/></g>{LINE}',
+        f'<clipPath id="c">{LINE}</clipPath><mask>{LINE}</mask><marker>{LINE}</marker>{LINE}',
+        f'<switch><foreignObject requiredExtensions="x"/><g>{LINE}</g><g>{LINE}</g></switch>',
+        f'<ellipse cx="60" cy="60" rx="9" ry="3" fill="#ccc"/>{LINE}',
+    ],
+)
+def test_ways_of_saving_one_line(body):
+    assert points(read(body)) == [LINE_POINTS]
+
+
+def test_the_page_is_in_css_pixels():
+    (stroke,) = read(LINE, page='width="2in" height="2in" viewBox="10 20 96 96"')
+    assert stroke.points == pytest.approx(np.array([[0, 0], [40, -80]]))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "role"),
+    [
+        ('stroke-dasharray="2 1"', "hidden"),
+        ('style="stroke-dasharray:none"', "line"),
+        ('stroke-dasharray="4 0"', "line"),
+        ('stroke-dasharray="1000"', "line"),
+        ('stroke-dasharray="8 2 1 2"', "guide"),
+        ('id="Hidden"', "hidden"),
+        ('id="layer2" inkscape:label="hidden lines"', "hidden"),
+        ('id="Hidden_x5F_edges_1_"', "hidden"),
+        ('id="Hidden door"', "line"),
+        ('id="Links"', "link"),
+        ('id="Guides"', "guide"),
+    ],
+)
+def test_roles(attributes, role):
+    assert [stroke.role for stroke in read(f"<g {attributes}><g>{LINE}</g></g>")] == [role]
+
+
+def test_opacity_and_paleness_give_strength():
+    faint = '<g opacity=".5"><path d="M0 0 5 5" stroke="rgba(0,0,0,.8)" stroke-opacity="50%"/></g>'
+    strokes = read(f'{LINE}{faint}<path d="M0 0 5 9" stroke="#ccc"/>')
+    assert [stroke.strength for stroke in strokes] == pytest.approx([1, 0.2, 0.2], abs=0.01)
+
+
+def test_a_thin_outline_gives_its_centre_line():
+    (stroke,) = read('<path d="M10 9.5H90.5V60H89.5V10.5H10z" opacity=".5"/>')
+    x, y = stroke.points.T
+    assert np.minimum(np.abs(y + 10), np.abs(x - 90)).max() < 0.3
+    assert arc_length(stroke.points)[-1] == pytest.approx(130, abs=1.5)
+    assert stroke.strength == 0.5
+
+
+def test_an_outlined_ring_gives_one_closed_stroke():
+    (stroke,) = read('<path fill-rule="evenodd" d="M9 9H91V61H9zM11 11H89V59H11z"/>')
+    assert (stroke.points[0] == stroke.points[-1]).all()
+    assert arc_length(stroke.points)[-1] == pytest.approx(260, abs=3)
+
+
+def test_a_drawing_in_flat_colours_gives_its_borders():
+    faces = '<path d="M10 10 40 20V50L10 40" fill="red"/><path d="M40 20 70 10V40L40 50" fill="blue"/>'
+    assert points(read(faces))[0] == [[10, -10], [40, -20], [40, -50], [10, -40], [10, -10]]
+
+
+def test_an_opaque_shape_hides_the_lines_under_it():
+    *line, square = drawn('<path d="M0 50H100"/><rect x="40" y="40" width="20" height="20" fill="white"/>')
+    assert np.array(points(line))[..., 0] == pytest.approx(np.array([[0, 40], [60, 100]]), abs=0.3)
+    assert len(square.points) == 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_as_editors_save_it(encoding):
+    text = f'<?xml version="1.0" encoding="utf-8"?>\r\n<!-- é -->\r\n{document(LINE)}'
+    assert points(svg.read(text.encode(encoding)).strokes) == [LINE_POINTS]
+
+
+def test_entities_as_illustrator_writes_them():
+    text = '<!DOCTYPE svg [<!ENTITY ink "stroke:black">]>' + document('<path d="M10 20 30 60" style="&ink;"/>')
+    assert points(svg.read(text.encode()).strokes) == [LINE_POINTS]
+
+
+def test_no_other_file_is_read(tmp_path):
+    other, rules = tmp_path / "other.svg", tmp_path / "rules.css"
+    other.write_text(document('<path id="a" d="M0 0 9 9" stroke="black"/>'))
+    rules.write_text("path { display: none }")
+    links = f'<style>@import url({rules.as_uri()});</style><use href="{other}#a"/><image href="{other.as_uri()}"/>'
+    assert points(read(links + LINE)) == [LINE_POINTS]
+    with pytest.raises(E3DError, match="undefined entity"):
+        svg.read(f'<!DOCTYPE svg [<!ENTITY other SYSTEM "{other.as_uri()}">]>{document("&other;")}'.encode())
+
+
+DOUBLING = "".join(f'<g id="g{i}"><use href="#g{i + 1}"/><use href="#g{i + 1}"/></g>' for i in range(30))
+ENTITIES = "".join(f'<!ENTITY e{i} "{f"&e{i + 1};" * 10}">' for i in range(10))
+BAD = {
+    "cut off": document(LINE)[:-9],
+    "not an SVG": "<html/>",
+    "no visible lines": document("<text>Box</text>"),
+    'path cannot be read near "M0 0 L5 NaN': document('<path d="M0 0 L5 NaN" stroke="black"/>'),
+    "past the limit of 1e": document('<path d="M0 0 1e999 1" stroke="black"/>'),
+    "transform cannot be read": document(f'<g transform="matrix(1 2)">{LINE}</g>'),
+    "limit of 100 levels": document("<g>" * 5000 + "</g>" * 5000),
+    "levels of SVG nesting": document('<g id="a"><use href="#a"/></g>'),
+    "limit of 200,000 SVG elements": document(DOUBLING),
+    "limit of 50,000 strokes": document(f'<path d="{"M0 0 1 1" * 50_001}" stroke="black"/>'),
+    "amplification": f'<!DOCTYPE svg [{ENTITIES}<!ENTITY e10 "ha">]>{document("&e0;")}',
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_bad_files_name_their_fault(cause):
+    with pytest.raises(E3DError, match=cause):
+        svg.read(BAD[cause].encode())
