@@ -1,0 +1,134 @@
+"""What the artist can say about a result: what a part really is, which way the depth goes, and how large it all is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..solver.arrays import Floats
+from ..solver.catalogue import Template
+from ..solver.edits.moves import foot, moved_model, similarity, transformed
+from ..solver.edits.refit import flip_of, flipped, other_role, refit
+from ..solver.errors import E3DError
+from ..solver.model import Part
+from .library import dimensions
+from .rebuild import show
+from .scene import parts
+from .scene.record import Record, State
+from .scene.sync import sync_cuts, sync_groups
+from .scene.tags import tag_of
+
+OVERALL = ("overall_width", "overall_depth", "overall_height")  # of the whole object that a part belongs to
+MOST_READINGS = 4
+
+
+def use_reading(record: Record, index: int, which: int) -> None:
+    """Switch a part to one of its next-best readings."""
+    others = record.state.model.parts[index].alternatives
+    if not 0 <= which < len(others):
+        raise E3DError("this part has no such reading")
+    _switch(record, index, others[which])
+
+
+def use_template(record: Record, index: int, template: Template) -> None:
+    """Switch a part to any template: as the solver read it, if it did, and otherwise to take the same room."""
+    part = record.state.model.parts[index]
+    read = (other for other in part.alternatives if other.template == template.id and other.cuts == part.cuts)
+    if part.template != template.id:
+        _switch(record, index, next(read, None) or refit(_as_left(record, index), template))
+
+
+def set_role(record: Record, index: int, cutter: bool) -> None:
+    """Make a solid a cutter, or a cutter a solid."""
+    state = record.state
+    if cutter == bool(state.model.parts[index].cuts):
+        return
+    if parts.is_edited(record.objects[state.keys[index]]):  # it keeps the shape and place that the artist gave it
+        now = [replace(_as_left(record, i), alternatives=()) for i in range(len(state.keys))]
+        part = replace(state.model.parts[index], cuts=_or_refuse(other_role(now, index)).cuts)
+    else:
+        part = _or_refuse(other_role(state.model.parts, index))
+    _switch(record, index, part)
+
+
+def toggle_lock(record: Record, index: int) -> None:
+    """Unlocking a part also hands back to Reconstruct one that the artist has moved or resized."""
+    obj = record.objects[record.state.keys[index]]
+    tag = tag_of(obj)
+    tag["locked"] = not parts.is_kept(obj)
+    if not tag["locked"] and parts.is_edited(obj):
+        parts.stamp(obj)
+        tag["stale"] = True
+
+
+def flip(record: Record) -> None:
+    """Exchange near and far."""
+    state = record.state
+    _move_all(record, replace(state, model=flipped(state.model), flipped=not state.flipped), flip_of(state.model))
+
+
+def measures(record: Record, index: int) -> dict[str, float]:
+    """The lengths by which the real size can be given: the whole object's, and the part's own dimensions."""
+    state = record.state
+    obj, group = record.objects[state.keys[index]], state.model.parts[index].group
+    members = [i for i, part in enumerate(state.model.parts) if part.group == group and not part.cuts] or [index]
+    points = np.concatenate([_as_left(record, i).vertices for i in members])
+    parent_scale = (obj.matrix_world @ obj.matrix_basis.inverted_safe()).median_scale
+    own = {name: abs(value) * obj.matrix_world.median_scale for name, value in dimensions(obj).items()}
+    return dict(zip(OVERALL, (parent_scale * np.ptp(points, axis=0)).tolist(), strict=True)) | own
+
+
+def set_real_size(record: Record, index: int, measure: str, length: float) -> None:
+    """Scale the whole model about its foot so that one of `measures` has this length."""
+    now = measures(record, index).get(measure, 0)
+    if now <= 0 or length <= 0:
+        raise E3DError("the size can only be set from a length that is above zero")
+    state = record.state
+    move = similarity(foot(state.model.parts), foot(state.model.parts), length / now)
+    _move_all(record, replace(state, model=moved_model(state.model, move), resized=True), move)
+
+
+def _or_refuse(part: Part | None) -> Part:
+    if part is None:
+        raise E3DError("this part touches no solid that it could cut")
+    return part
+
+
+def _as_left(record: Record, index: int) -> Part:
+    """The part, with the mesh and the place that the artist may have given it."""
+    part, obj = record.state.model.parts[index], record.objects.get(record.state.keys[index])
+    if obj is None or not parts.is_edited(obj):
+        return part
+    mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    points = np.array([vertex.co for vertex in mesh.vertices])
+    rigid = Matrix.LocRotScale(obj.matrix_basis.translation, obj.matrix_basis.to_quaternion(), None)
+    vertices = transformed(np.array(obj.matrix_basis), points) if len(points) else part.vertices
+    return replace(part, vertices=vertices, matrix=np.array(rigid))
+
+
+def _switch(record: Record, index: int, part: Part) -> None:
+    """The reading that it had becomes the first alternative. The choice is the artist's, so the part is locked."""
+    state = record.state
+    obj, was = record.objects[state.keys[index]], state.model.parts[index]
+    others = [replace(was, alternatives=()), *(other for other in was.alternatives if other is not part)]
+    part = replace(part, alternatives=tuple(others[:MOST_READINGS]), group=was.group, strokes=was.strokes)
+    parts.rename(obj, part, was)
+    parts.build(obj, part, was)
+    tag_of(obj)["locked"] = True
+    changed = tuple(part if i == index else other for i, other in enumerate(state.model.parts))
+    record.state = state = replace(state, model=replace(state.model, parts=changed))
+    sync_cuts(record, state)
+
+
+def _move_all(record: Record, state: State, move: Floats) -> None:
+    """Show the same parts after a move. One that was edited by hand goes along by its transform alone."""
+    for key, part, was in zip(state.keys, state.model.parts, record.state.model.parts, strict=True):
+        if (obj := record.objects.get(key)) and parts.is_edited(obj):
+            obj.matrix_basis = Matrix(move) @ obj.matrix_basis
+        elif obj:
+            parts.build(obj, part, was)
+    sync_groups(record, state)
+    show(record, state)

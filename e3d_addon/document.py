@@ -1,0 +1,67 @@
+"""A model that was solved outside Blender, put into a scene."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+
+from ..solver.edits.moves import magnification, world_from_page
+from ..solver.edits.revise import renumbered
+from ..solver.model import Camera, Model
+from ..solver.sketch import Sketch, Stroke
+from .reading.strokes import read_strokes
+from .reading.viewpoint import Viewpoint, store
+from .scene.camera import add_camera, aim, sketch_depth
+from .scene.pencil import draw, new_pencil, strokes_of
+from .scene.record import Record, State
+from .scene.sync import sync
+
+
+def build_parts(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
+    """Add the parts to the current scene, in a collection of their own. Returns one object for each."""
+    record = Record.new(bpy.context.scene, name)
+    record.state = state = sync(record, State(_viewpoint(model.camera, 0), model), None)
+    return [record.objects[key] for key in state.keys]
+
+
+def build_document(sketch: Sketch, model: Model) -> Record:
+    """Fill an empty scene with the parts, the sketch and a camera that lines them up. Reconstruct works on it."""
+    scene, strokes = bpy.context.scene, strokes_of(sketch)
+    pencil, order = lined_up_pencil("Sketch", scene.collection, strokes, model.camera, sketch_depth(model))
+    record = Record.new(scene, pencil.name)
+    record.sources = [pencil]
+    aim(add_camera(record), model, np.concatenate([stroke.points for stroke in strokes]), scene)
+    bpy.context.view_layer.objects.active = pencil
+    bpy.context.view_layer.update()
+
+    # From here on the page is the one that the Grease Pencil object is read as.
+    camera, keys = model.camera, tuple(stroke.key for stroke in read_strokes([pencil]))
+    ends = (np.reshape(model.open_ends, (-1, 2)) - camera.centre) / magnification(camera, 1)
+    model = replace(
+        renumbered(model, {number: i for i, number in enumerate(order)}),
+        camera=replace(camera, scale=1.0, centre=(0.0, 0.0), focal=camera.focal and 1.0),
+        open_ends=tuple(map(tuple, ends.tolist())),
+        in_known_world=camera.projection != "oblique",
+    )
+    record.state = sync(record, State(_viewpoint(camera, sketch_depth(model)), model, keys), None)
+    return record
+
+
+def lined_up_pencil(
+    name: str, collection: bpy.types.Collection, strokes: list[Stroke], camera: Camera, depth: float, ground: float = 0
+) -> tuple[bpy.types.Object, list[int]]:
+    """A sketch that stands at a depth in front of the camera of its page, and the order of its strokes."""
+    size, centred = 1 / magnification(camera, depth), replace(camera, centre=(0.0, 0.0))
+    frame = world_from_page(centred, depth) @ np.diag([1 / size, 1 / size, 1 / size, 1])
+    pencil = new_pencil(name, collection, frame)
+    store(pencil, replace(_viewpoint(camera, depth), ground=ground), distance=depth)
+    return pencil, draw(pencil, [replace(s, points=(s.points - camera.centre) * size) for s in strokes])
+
+
+def _viewpoint(camera: Camera, depth: float) -> Viewpoint:
+    """The view that faces the page. For an oblique camera, it is beside it."""
+    view = camera.view_from_world.copy()
+    view[:2, 3] -= depth * np.array(camera.shear)
+    return Viewpoint.at(np.linalg.inv(view), bool(camera.focal), camera.projection != "oblique")

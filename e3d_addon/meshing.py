@@ -1,0 +1,115 @@
+"""Make Mesh: the parts of an object as one closed mesh, with the cutters applied."""
+
+from __future__ import annotations
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..solver.arrays import Floats
+from ..solver.edits.moves import transformed
+from ..solver.errors import E3DError
+from .scene.record import Record
+from .scene.tags import tag_of
+
+WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
+FLAT = np.radians(0.05)  # faces that meet at less than this become one
+GAP = 0.15  # between the parts and their mesh, as a share of their width
+
+
+def make_meshes(record: Record) -> list[bpy.types.Object]:
+    """One new mesh object for each object, beside the parts. They are the artist's: E3D never touches them again."""
+    groups = solids_by_group(record)
+    if not groups:
+        raise E3DError("there are no parts to make a mesh of: press Reconstruct first")
+    bpy.context.view_layer.update()
+    made = [united(solids, f"{name} Mesh") for name, solids in groups.items()]
+    spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]
+    low, high = min(min(span, default=0) for span in spans), max(max(span, default=0) for span in spans)
+    earlier = (obj.location.x - obj["e3d_mesh"] for obj in record.collection.objects if "e3d_mesh" in obj)
+    shift = max(earlier, default=0.0) + (1 + GAP) * (high - low)
+    for obj in made:
+        obj["e3d_mesh"] = obj.location.x  # where it came from, so that the next one goes beyond it
+        obj.location.x += shift
+        record.collection.objects.link(obj)
+    return made
+
+
+def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
+    """The parts that a render shows, under the name of each parent. Copies that the artist made of parts count."""
+    groups: dict[str, list[bpy.types.Object]] = {}
+    for obj in record.scene.objects:
+        if obj.type == "MESH" and not obj.hide_render and (tag_of(obj) or {}).get("record") == record.id:
+            groups.setdefault((obj.parent or obj).name, []).append(obj)
+    return groups
+
+
+def united(solids: list[bpy.types.Object], name: str) -> bpy.types.Object:
+    """An object, not yet in any scene, whose mesh is the union of the evaluated solids."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    meshes = [bpy.data.meshes.new_from_object(obj.evaluated_get(graph)) for obj in solids]
+    # In the frame of the largest part, most faces that touch lie across an axis, where they can be made to coincide.
+    largest = max(solids, key=lambda obj: np.prod(obj.dimensions))
+    frame = Matrix.LocRotScale(largest.matrix_world.translation, largest.matrix_world.to_quaternion(), None)
+    points = [_points(mesh, frame.inverted() @ obj.matrix_world) for mesh, obj in zip(meshes, solids, strict=True)]
+    everything = np.concatenate(points)
+    tolerance = WELD * float(np.ptp(everything, axis=0).max()) if len(everything) else 0.0
+    snapped = np.stack([_snapped(column, tolerance) for column in everything.T], axis=1)
+    for mesh, own in zip(meshes, np.split(snapped, np.cumsum([len(p) for p in points])[:-1]), strict=True):
+        mesh.vertices.foreach_set("co", own.astype(np.float32).ravel())
+        mesh.update()
+    mesh = _union(meshes)
+    _tidy(mesh, tolerance)
+    mesh.name = name
+    mesh.transform(frame)
+    origin = (solids[0].parent or largest).matrix_world.translation
+    mesh.transform(Matrix.Translation(-origin))
+    obj = bpy.data.objects.new(name, mesh)
+    obj.location = origin
+    return obj
+
+
+def _points(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
+    if matrix.is_negative:
+        mesh.flip_normals()
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    return transformed(np.array(matrix), points)
+
+
+def _snapped(values: Floats, tolerance: float) -> Floats:
+    """Values that lie within the tolerance of the next made equal."""
+    distinct, which = np.unique(values, return_inverse=True)
+    starts = np.diff(distinct, prepend=-np.inf) > tolerance
+    return distinct[starts][starts.cumsum() - 1][which]
+
+
+def _union(meshes: list[bpy.types.Mesh]) -> bpy.types.Mesh:
+    """The meshes are used up. A scene of its own keeps the Boolean from evaluating the artist's."""
+    if len(meshes) == 1:
+        return meshes[0]
+    scene, others = bpy.data.scenes.new("E3D"), bpy.data.collections.new("E3D")
+    objects = [bpy.data.objects.new("E3D", mesh) for mesh in meshes]
+    try:
+        scene.collection.objects.link(objects[0])
+        for obj in objects[1:]:
+            others.objects.link(obj)
+        union = objects[0].modifiers.new("Union", "BOOLEAN")
+        union.operation, union.operand_type, union.collection = "UNION", "COLLECTION", others
+        union.solver, union.material_mode = "EXACT", "TRANSFER"
+        scene.view_layers[0].update()
+        return bpy.data.meshes.new_from_object(objects[0].evaluated_get(scene.view_layers[0].depsgraph))
+    finally:
+        bpy.data.batch_remove([scene, others, *objects, *meshes])
+
+
+def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> None:
+    """Weld slivers and join the faces that lie in one plane, unless that would open the mesh."""
+    work = bmesh.new()
+    work.from_mesh(mesh)
+    bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
+    bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
+    if all(edge.is_manifold for edge in work.edges):
+        work.to_mesh(mesh)
+    work.free()

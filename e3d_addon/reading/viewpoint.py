@@ -1,0 +1,120 @@
+"""From where strokes in the world are read as a page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...solver.arrays import Floats, norm, unit
+from ...solver.edits.moves import depth_of
+from ...solver.errors import E3DError
+from ...solver.model import Camera
+from ...solver.sketch import KnownCamera
+from ..scene.tags import tag_of
+
+STORED_VIEW = "e3d_view"  # the property in which a sketch that E3D made keeps its view
+FLAT = 0.01  # strokes face a view squarely when their depths differ by less than this share of their size
+ALONG_AXIS = 0.02  # radians: a parallel view this near to level or plumb shows no solid from a corner
+FRONT = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    view_from_world: Floats  # (4, 4), rigid
+    perspective: bool = False
+    in_world: bool = True  # the drawing may show the world from here; otherwise it is only a page
+    ground: float = 0.0
+
+    @classmethod
+    def at(cls, world_from_view: Any, perspective: bool, in_world: bool = True, ground: float = 0.0) -> Viewpoint:
+        """From a camera's matrix, which may be scaled."""
+        matrix = np.array(world_from_view)
+        back = unit(matrix[:3, 2])
+        right = unit(np.cross(matrix[:3, 1], back))
+        matrix[:3, :3] = np.stack([right, np.cross(back, right), back], axis=1)
+        if not np.isfinite(matrix).all() or norm(right) < 0.5:
+            raise E3DError("the sketch or the camera is scaled to nothing")
+        from_corner = min(abs(back[2]), norm(back[:2])) > ALONG_AXIS
+        return cls(np.linalg.inv(matrix), perspective, in_world and bool(perspective or from_corner), ground)
+
+    @property
+    def camera(self) -> Camera:
+        """Lays the world on the page. Lens, sensor and shift only frame a picture, so they have no part in it."""
+        if self.perspective:
+            return Camera("perspective", self.view_from_world, focal=1.0)
+        return Camera("orthographic", self.view_from_world)
+
+    @property
+    def known(self) -> KnownCamera | None:
+        """What the solver is told."""
+        camera = self.camera
+        if not self.in_world:
+            return KnownCamera("perspective", camera.focal) if self.perspective else None
+        view = self.view_from_world
+        return KnownCamera(camera.projection, camera.focal, view_from_world=view, ground=self.ground, binding=False)
+
+    def faces(self, points: Floats) -> bool:
+        depths = depth_of(self.camera, points)
+        return bool(np.ptp(depths) <= FLAT * norm(np.ptp(points, axis=0)) and (depths[0] > 0 or not self.perspective))
+
+    def same_as(self, other: Viewpoint) -> bool:
+        return self.perspective == other.perspective and np.allclose(
+            self.view_from_world, other.view_from_world, rtol=1e-5, atol=1e-5
+        )
+
+
+def choose(points: Floats, source: Any, scene: bpy.types.Scene, view: Any, earlier: Viewpoint | None) -> Viewpoint:
+    """The stored view; else one that the strokes face, or their own plane; else the view that there is now.
+
+    `view` is a 3D view's region data, or None without a window.
+    """
+    if STORED_VIEW in source:
+        return stored(source)
+    through_camera, in_window = of_camera(scene.camera), of_window(view)
+    for viewpoint in (through_camera, earlier, in_window):
+        if viewpoint and viewpoint.faces(points):
+            return viewpoint
+    if (plane := _own_plane(points)).faces(points):
+        return plane
+    current = in_window or through_camera or earlier
+    if current is None:
+        raise E3DError("the strokes are not flat, and the scene has no camera to read them through")
+    return current
+
+
+def of_camera(obj: bpy.types.Object | None) -> Viewpoint | None:
+    """A camera that E3D added looks at the parts, and says nothing of how a sketch was drawn."""
+    if obj is None or obj.type != "CAMERA" or obj.data.type not in ("PERSP", "ORTHO") or tag_of(obj):
+        return None
+    return Viewpoint.at(obj.matrix_world, obj.data.type == "PERSP")
+
+
+def of_window(view: Any) -> Viewpoint | None:
+    return None if view is None else Viewpoint.at(view.view_matrix.inverted(), view.is_perspective)
+
+
+def store(obj: bpy.types.Object, viewpoint: Viewpoint, **more: Any) -> None:
+    """The view is kept in the object's own frame, so that it follows when the sketch is moved."""
+    matrix = np.linalg.inv(viewpoint.view_from_world @ np.array(obj.matrix_basis))
+    settings = {name: getattr(viewpoint, name) for name in ("perspective", "in_world", "ground")}
+    obj[STORED_VIEW] = {"matrix": matrix.ravel().tolist(), **settings, **more}
+
+
+def stored(obj: bpy.types.Object) -> Viewpoint:
+    view = obj[STORED_VIEW]
+    matrix = np.array(obj.matrix_world) @ np.reshape(view["matrix"], (4, 4))
+    return Viewpoint.at(matrix, bool(view["perspective"]), bool(view["in_world"]), view["ground"])
+
+
+def _own_plane(points: Floats) -> Viewpoint:
+    """Seen from the front, the right or the top, whichever is nearest, and upright."""
+    arms = points - points.mean(0)
+    normal = np.linalg.eigh(arms.T @ arms)[1][:, 0]
+    nearest = np.abs(normal).argmax()
+    normal *= np.sign(normal[nearest]) * (1, -1, 1)[nearest]
+    matrix = np.eye(4)
+    matrix[:3, 1], matrix[:3, 2] = (0, 0, 1) if norm(normal[:2]) > ALONG_AXIS else (0, 1, 0), normal
+    return Viewpoint.at(matrix, perspective=False, in_world=False)

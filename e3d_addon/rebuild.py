@@ -1,0 +1,135 @@
+"""Reconstruct, in three steps: read the scene, solve anywhere, and write the result back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..solver.edits.moves import aligned, beside, depth_of, foot, magnification
+from ..solver.edits.refit import flipped
+from ..solver.edits.revise import renumbered, revise
+from ..solver.errors import E3DError
+from ..solver.model import Model
+from .reading.page import Page, read_page
+from .reading.sources import name_of
+from .reading.strokes import read_strokes
+from .reading.viewpoint import STORED_VIEW
+from .scene.camera import sync_camera
+from .scene.record import Record, State
+from .scene.surfaces import on_surfaces
+from .scene.sync import stroke_numbers, sync
+from .scene.tags import collection_of
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A sketch as it was read. It holds nothing of Blender's, so it outlasts an undo."""
+
+    page: Page
+    earlier: Model | None = None  # given when only the changes are to be solved
+    changed: tuple[int, ...] = ()
+    templates: Sequence[Any] = ()
+    revision: str = ""  # of the record that `earlier` came from
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """For `revise`."""
+        return self.page.sketch, self.earlier, self.changed, self.templates
+
+
+def reconstruct(scene: bpy.types.Scene, sources: list[Any], view: Any = None, **options: Any) -> Record:
+    """All three steps at once."""
+    job = prepare(scene, sources, view, **options)
+    return apply(scene, sources, job, *revise(*job.arguments))
+
+
+def record_of(scene: bpy.types.Scene, block: Any) -> Record | None:
+    """The record of a sketch, given the sketch or anything that was made from it."""
+    collection = collection_of(scene, block)
+    return Record(scene, collection) if collection else None
+
+
+def prepare(
+    scene: bpy.types.Scene, sources: list[Any], view: Any = None, changes_only: bool = False, templates: Any = ()
+) -> Job:
+    """Read the sketch. Nothing in the scene changes."""
+    if not sources:
+        raise E3DError("there is no sketch: select a Grease Pencil object or curves, or press New Sketch")
+    bpy.context.view_layer.update()
+    record = record_of(scene, sources[0])
+    before = record.state if record else None
+    page = read_page(sources, scene, view, before.viewpoint if before else None)
+    if not (changes_only and record and before and before.viewpoint.same_as(page.viewpoint)) or before.flipped:
+        return Job(page, templates=templates)
+    numbers = stroke_numbers(before.strokes, page.keys)
+    changed = set(range(len(page.keys))) - set(numbers.values())
+    for part in before.in_sketch.parts:
+        if not all(stroke in numbers for stroke in part.strokes):
+            changed.update(numbers[stroke] for stroke in part.strokes if stroke in numbers)
+    return Job(page, renumbered(before.in_sketch, numbers), tuple(sorted(changed)), templates, record.revision)
+
+
+def is_current(job: Job, scene: bpy.types.Scene, sources: list[Any]) -> bool:
+    """Whether the scene is still as it was when the job was prepared."""
+    record = record_of(scene, sources[0]) if sources else None
+    same_parts = not job.revision or (record is not None and record.revision == job.revision)
+    return same_parts and tuple(stroke.key for stroke in read_strokes(sources)) == job.page.keys
+
+
+def apply(scene: bpy.types.Scene, sources: list[Any], job: Job, model: Model, in_place: bool = False) -> Record:
+    """Put a solved model in the scene. With `in_place`, it is in the same world as the parts that are there."""
+    record = record_of(scene, sources[0])
+    before = record.state if record else None
+    state = State(job.page.viewpoint, model, job.page.keys)
+    if before:
+        state = replace(state, flipped=before.flipped, resized=before.resized)
+    if not in_place:
+        state = replace(state, model=_placed(state, before, job.page, _size_from_file(sources[0], scene)))
+    if state.behind_strokes:
+        state = replace(state, model=on_surfaces(state.model, scene, record.id if record else ""))
+    record = record or Record.new(scene, name_of(sources))
+    record.sources = sources
+    show(record, sync(record, state, before), job.page)
+    return record
+
+
+def clear(record: Record) -> None:
+    """Follow a sketch whose strokes have all been erased."""
+    before = record.state
+    state = replace(before, model=Model(before.model.camera, ()), strokes=())
+    show(record, sync(record, state, before), Page([], before.viewpoint))
+
+
+def show(record: Record, state: State, page: Page | None = None) -> None:
+    """Finish a change to the parts: line the camera up with them, and remember it."""
+    sync_camera(record, state, (page or Page(read_strokes(record.sources), state.viewpoint)).points)
+    record.state = state
+
+
+def _placed(state: State, before: State | None, page: Page, scale: float | None) -> Model:
+    """Behind the strokes if they agree with their view. Otherwise where it stood before, or else beside the page."""
+    model = state.model
+    if state.behind_strokes:
+        return model
+    if before and before.drawn and not before.behind_strokes and _same_page(before, state):
+        model = aligned(model, flipped(before.in_sketch) if before.flipped else before.in_sketch)
+    else:
+        drawn = magnification(model.camera, float(depth_of(model.camera, foot(model.parts))))
+        scale = scale or drawn / magnification(page.viewpoint.camera, page.depth)
+        model = beside(model, page.points, page.viewpoint.view_from_world[0, :3], scale)
+    return flipped(model) if state.flipped else model
+
+
+def _same_page(before: State, state: State) -> bool:
+    first, second = before.viewpoint, state.viewpoint
+    same_way = np.allclose(first.view_from_world[:3, :3], second.view_from_world[:3, :3], atol=1e-3)
+    return first.perspective == second.perspective and (same_way or state.resized)
+
+
+def _size_from_file(source: Any, scene: bpy.types.Scene) -> float | None:
+    """A file's page has no size of its own, so its model keeps the solver's, which is in metres."""
+    return 1 / scene.unit_settings.scale_length if source.get(STORED_VIEW, {}).get("from_file") else None

@@ -1,0 +1,107 @@
+"""A Blender camera through which the parts line up with the sketch."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...solver.arrays import Floats, norm
+from ...solver.edits.moves import bounds, depth_of, magnification, world_from_page
+from ...solver.model import Camera, Model
+from . import parts
+from .record import Record, State
+from .tags import tag_of
+
+CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
+MARGIN = 1.25  # the picture is this many times as large as the drawing
+# Blender has no oblique camera. One this many model sizes away, with its lens shifted, is off by about one part in
+# as many, and single precision still holds.
+FAR_AWAY = 400.0
+
+
+def sync_camera(record: Record, state: State, points: Floats) -> None:
+    """Give parts that do not stand behind the strokes a camera, and a copy of the sketch in front of it.
+
+    `points` are the strokes' points in the world. What the artist has moved or built on stays.
+    """
+    own = {key: obj for key, obj in record.objects.items() if key.startswith((CAMERA, COPY))}
+    kept = {key for key, obj in own.items() if parts.is_edited(obj) or obj.animation_data or obj.constraints}
+    wanted: set[str] = set()
+    if state.drawn and len(points) and not state.behind_strokes:
+        sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
+        copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
+        wanted = {CAMERA, *copies}
+        page = state.viewpoint.camera
+        if CAMERA not in kept:
+            aim(own.get(CAMERA) or add_camera(record), state.in_sketch, page.project(points), record.scene)
+        to_page = np.linalg.inv(world_from_page(page, float(depth_of(page, points).mean())))
+        move = world_from_page(state.model.camera, sketch_depth(state.in_sketch)) @ to_page
+        for key in copies.keys() - kept:
+            _place_copy(own.get(key) or _add_copy(record, copies[key], key), copies[key], Matrix(move))
+    record.remove([own[key] for key in own.keys() - wanted - kept])
+
+
+def add_camera(record: Record) -> bpy.types.Object:
+    obj = record.add("Sketch Camera", bpy.data.cameras.new("Sketch Camera"), CAMERA)
+    record.scene.camera = record.scene.camera or obj
+    return obj
+
+
+def sketch_depth(model: Model) -> float:
+    """How far ahead of the model's camera its sketch is put: just in front of the parts."""
+    box = bounds(model.parts)
+    nearest = float(min(depth_of(model.camera, part.vertices).min() for part in model.parts))
+    depth = nearest - 0.1 * float(norm(box[1] - box[0]))
+    return max(depth, abs(nearest) / 2) if model.camera.focal else depth
+
+
+def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scene) -> None:
+    """Set a camera so that the parts lie on the page points, and the scene's picture frames them."""
+    box = bounds(model.parts)
+    size, middle = float(norm(box[1] - box[0])), box.mean(0)
+    camera = _standing_off(model.camera, middle, size)
+    depth = float(depth_of(camera, middle))
+    render, data = scene.render, obj.data
+    shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])
+    frame = MARGIN * float((np.ptp(page, axis=0) * shape.max() / shape).max())
+    data.sensor_fit, data.type = "AUTO", "PERSP" if camera.focal else "ORTHO"
+    data.ortho_scale = frame / magnification(camera, depth)
+    if camera.focal:
+        data.lens = data.sensor_width * camera.focal * camera.scale / frame
+    data.shift_x, data.shift_y = ((page.min(0) + page.max(0)) / 2 - camera.centre) / frame
+    data.clip_start, data.clip_end = max(depth - 10 * size, depth / 1000), depth + 100 * size
+    data.display_size = size / 4 * min(1, 50 / data.lens)
+    obj.matrix_basis = Matrix(np.linalg.inv(camera.view_from_world))
+    parts.stamp(obj)
+
+
+def _standing_off(camera: Camera, middle: Floats, size: float) -> Camera:
+    """A camera that draws the same, that Blender has, and that is outside the model."""
+    if camera.focal:
+        return camera
+    oblique, shear = camera.projection == "oblique", np.array(camera.shear)
+    distance = size * (FAR_AWAY if oblique else 2)
+    view = camera.view_from_world.copy()
+    view[:3, 3] = -view[:3, :3] @ middle + distance * np.array([*shear, -1])
+    x, y = camera.project(middle[None])[0] - camera.scale * distance * shear
+    return replace(camera, view_from_world=view, centre=(x, y), focal=distance if oblique else None, shear=(0, 0))
+
+
+def _add_copy(record: Record, source: bpy.types.Object, key: str) -> bpy.types.Object:
+    copy = record.add(f"{source.name} Lined Up", source.data, key)
+    copy.hide_select, copy.hide_render = True, source.hide_render
+    return copy
+
+
+def _place_copy(copy: bpy.types.Object, source: bpy.types.Object, move: Matrix) -> None:
+    if copy.type == source.type and copy.data != source.data:
+        copy.data = source.data
+    copy.matrix_basis = move @ source.matrix_world
+    parts.stamp(copy)
+
+
+def camera_of(record: Record) -> bpy.types.Object | None:
+    return next((obj for obj in record.collection.objects if (tag_of(obj) or {}).get("key") == CAMERA), None)

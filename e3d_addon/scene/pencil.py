@@ -1,0 +1,89 @@
+"""The Grease Pencil sketches that E3D makes: a blank one to draw on, or one with a file's strokes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...solver.arrays import Floats, bezier_points
+from ...solver.sketch import Role, Sketch, Stroke
+from ..reading.strokes import BEZIER_STEPS
+from ..reading.viewpoint import FRONT
+from ..versions import grease_pencils
+
+# Each role's layer, and the colour of its lines.
+LAYERS: dict[Role, tuple[str, tuple[float, float, float] | None]] = {
+    "guide": ("Guides", (0.25, 0.55, 0.9)),
+    "link": ("Links", (0.9, 0.45, 0.05)),
+    "hidden": ("Hidden", (0.45, 0.45, 0.45)),
+    "line": ("Lines", None),
+}
+INK = "E3D Ink"
+LINE_RADIUS = 0.002  # as a share of the drawing's size
+
+
+def new_pencil(name: str, collection: bpy.types.Collection, world_from_page: Floats) -> bpy.types.Object:
+    """A sketch with a layer for each role. Its page is its own XZ plane, as in Blender's 2D Animation template."""
+    data = grease_pencils().new(name)
+    data.materials.append(_ink())
+    scene = bpy.context.scene
+    for layer_name, colour in LAYERS.values():
+        layer = data.layers.new(layer_name, set_active=True)
+        layer.use_lights = False
+        layer.frames.new(min(scene.frame_start, scene.frame_current))
+        if colour:
+            layer.tint_color, layer.tint_factor = colour, 1.0
+    obj = bpy.data.objects.new(name, data)
+    obj.matrix_basis, obj.show_in_front = Matrix(world_from_page @ FRONT), True
+    collection.objects.link(obj)
+    return obj
+
+
+def strokes_of(sketch: Sketch) -> list[Stroke]:
+    """The sketch's strokes, or one for each edge of its graph."""
+    if sketch.vertices is None or not sketch.edges:
+        return list(sketch.strokes)
+    strokes = []
+    for edge in sketch.edges:
+        points = sketch.vertices[list(edge.ends)]
+        if edge.bezier is not None:
+            points = bezier_points(np.concatenate([points[:1], edge.bezier, points[1:]]), BEZIER_STEPS)
+        strokes.append(Stroke(points, edge.role))
+    return strokes
+
+
+def draw(obj: bpy.types.Object, strokes: Sequence[Stroke]) -> list[int]:
+    """Fill a new sketch with strokes, in its own units. Returns their numbers in the order that they are read back."""
+    size = np.ptp(np.concatenate([stroke.points for stroke in strokes]), axis=0).max()
+    order: list[int] = []
+    for role, (name, _) in LAYERS.items():
+        numbers = [i for i, stroke in enumerate(strokes) if stroke.role == role and len(stroke.points)]
+        if numbers:
+            _fill(obj.data.layers[name].frames[0].drawing, [strokes[i] for i in numbers], LINE_RADIUS * size)
+        order += [i for i in numbers if role != "guide" and strokes[i].strength > 0]
+    return order
+
+
+def _fill(drawing: bpy.types.GreasePencilDrawing, strokes: list[Stroke], radius: float) -> None:
+    counts = [len(stroke.points) for stroke in strokes]
+    points = np.insert(np.concatenate([stroke.points for stroke in strokes]), 1, 0, axis=1)
+    drawing.add_strokes(counts)
+    drawing.attributes["position"].data.foreach_set("vector", points.astype(np.float32).ravel())
+    for name, kind, domain, values in (
+        ("radius", "FLOAT", "POINT", np.full(len(points), radius, np.float32)),
+        ("opacity", "FLOAT", "POINT", np.repeat([stroke.strength for stroke in strokes], counts).astype(np.float32)),
+    ):
+        attribute = drawing.attributes.get(name) or drawing.attributes.new(name, kind, domain)
+        attribute.data.foreach_set("value", values)
+    drawing.tag_positions_changed()
+
+
+def _ink() -> bpy.types.Material:
+    material = bpy.data.materials.get(INK)
+    if material is None or not material.is_grease_pencil:
+        material = bpy.data.materials.new(INK)
+        bpy.data.materials.create_gpencil_data(material)
+    return material

@@ -1,0 +1,161 @@
+"""Bring a collection's objects in line with a new model, and lose none of the artist's work."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+import bpy
+from mathutils import Matrix
+
+from ...solver.edits.moves import foot, groups
+from ...solver.edits.revise import counterparts, recut, renumbered
+from ...solver.model import Part
+from ..library import curve_object
+from . import parts
+from .record import Record, State
+from .tags import tag_of
+
+GROUP = "Object"  # the name of a parent empty
+
+
+def sync(record: Record, state: State, before: State | None) -> State:
+    """Show a state whose parts have no objects yet. Returns it with them, and with the parts that had to stay."""
+    before = before or State(state.viewpoint, replace(state.model, parts=()))
+    before = replace(before, model=renumbered(before.model, stroke_numbers(before.strokes, state.strokes)))
+    old = {j: record.objects[key] for j, key in enumerate(before.keys) if key in record.objects}
+    pairs = {i: j for i, j in counterparts(state.model, before.model).items() if j in old}
+    gone = [j for j in old if j not in pairs.values()]
+    staying = _worth_keeping(record, {j: (old[j], before.model.parts[j]) for j in gone})
+    numbers = {j: i for i, j in pairs.items()} | {j: len(state.model.parts) + n for n, j in enumerate(staying)}
+    leaving = [old[j] for j in gone if j not in staying]
+    record.remove([*leaving, *filter(None, map(curve_object, leaving))])
+
+    shown: list[tuple[bpy.types.Object, Part]] = []
+    for i, part in enumerate(state.model.parts):
+        if i in pairs:
+            obj, was = old[pairs[i]], before.model.parts[pairs[i]]
+            shown.append((obj, _update(obj, part, was, recut(was, numbers))))
+        else:
+            shown.append((_create(record, part), part))
+    for j in staying:
+        _retire(old[j], not parts.is_kept(old[j]))
+        shown.append((old[j], recut(before.model.parts[j], numbers)))
+
+    model = replace(state.model, parts=tuple(part for _, part in shown))
+    keys = tuple(tag_of(obj)["key"] for obj, _ in shown)
+    state = replace(state, model=model, keys=keys, drawn=len(state.model.parts))
+    sync_cuts(record, state)
+    sync_groups(record, state)
+    return state
+
+
+def sync_cuts(record: Record, state: State) -> None:
+    """Each solid notes the cutters that it was given, so that a Boolean which the artist removed is not put back."""
+    cutters: dict[str, list[str]] = {key: [] for key in state.keys}
+    for key, part in zip(state.keys, state.model.parts, strict=True):
+        if key in record.objects and not tag_of(record.objects[key]).get("retired"):
+            for index in part.cuts:
+                cutters[state.keys[index]].append(key)
+    for key in cutters.keys() & record.objects.keys():
+        solid = record.objects[key]
+        had = tag_of(solid).get("cutters", "").split()
+        for cutter in set(had) - set(cutters[key]):
+            parts.remove_cut(solid, record.objects.get(cutter))
+        for cutter in cutters[key]:
+            if cutter not in had:
+                parts.add_cut(solid, record.objects[cutter])
+        tag_of(solid)["cutters"] = " ".join(cutters[key])
+
+
+def sync_groups(record: Record, state: State) -> None:
+    """One parent empty for each object. A part's own transform is its place in the model, whatever its parent."""
+    spare = [obj for obj in record.objects.values() if obj.type == "EMPTY"]
+    children: dict[bpy.types.Object, list[bpy.types.Object]] = {empty: [] for empty in spare}
+    for obj in record.scene.objects:
+        children.get(obj.parent, []).append(obj)
+    objects = dict(zip(map(id, state.model.parts), map(record.objects.get, state.keys), strict=True))
+    for members in sorted(groups(state.model.parts[: state.drawn]).values(), key=len, reverse=True):
+        built = list(filter(None, (objects[id(part)] for part in members)))
+        usual = Counter(obj.parent for obj in built if obj.parent in spare).most_common(1)
+        empty = usual[0][0] if usual else _new_group(record)
+        spare = [other for other in spare if other != empty]
+        if _is_plain(empty):
+            _move_pivot(empty, Matrix.Translation(foot(members)), children.get(empty, []))
+        for obj in built:
+            is_new = tag_of(obj).pop("ungrouped", False)
+            if is_new or (
+                obj.parent != empty and obj.parent in children and _is_plain(obj.parent) and _is_plain(empty)
+            ):
+                obj.parent, obj.matrix_parent_inverse = empty, Matrix.Translation(tag_of(empty)["pivot"]).inverted()
+    record.remove(
+        [empty for empty in spare if not any(c.parent == empty for c in children[empty]) and _is_plain(empty)]
+    )
+
+
+def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, int]:
+    """From the keys of a sketch's strokes at two times: the number now of each stroke that is still there."""
+    places: dict[int, list[int]] = {}
+    for i, key in enumerate(now):
+        places.setdefault(key, []).append(i)
+    return {i: places[key].pop(0) for i, key in enumerate(before) if places.get(key)}
+
+
+def _create(record: Record, part: Part) -> bpy.types.Object:
+    obj = record.add(parts.label(part), bpy.data.meshes.new(parts.label(part)))
+    tag_of(obj)["ungrouped"] = True
+    parts.build(obj, part)
+    return obj
+
+
+def _update(obj: bpy.types.Object, part: Part, was: Part, was_now: Part) -> Part:
+    """What the object shows from now on. `was_now` is what it showed, with its cuts numbered as they are now."""
+    _retire(obj, False)
+    if parts.is_kept(obj):
+        cuts = tuple(sorted({*was_now.cuts, *part.cuts})) if was.cuts else ()
+        return replace(was_now, cuts=cuts, group=part.group, strokes=part.strokes)
+    if not parts.has_additions(obj):
+        parts.rename(obj, part, was)
+    parts.build(obj, part, was)
+    return part
+
+
+def _worth_keeping(record: Record, gone: dict[int, tuple[bpy.types.Object, Part]]) -> list[int]:
+    """Of the parts that the sketch no longer shows, those with work of the artist's in them or depending on them."""
+    users = bpy.data.user_map(subset=[obj for obj, _ in gone.values()]) if gone else {}
+    ours = {record.collection, *bpy.data.scenes, *record.objects.values()}
+    return [
+        j
+        for j, (obj, part) in gone.items()
+        if parts.is_kept(obj)
+        or parts.has_additions(obj)
+        or parts.is_renamed(obj, part)
+        or users[obj] - ours - {curve_object(obj)}
+    ]
+
+
+def _retire(obj: bpy.types.Object, retired: bool) -> None:
+    """Hide a part whose strokes are gone but which cannot be deleted. It comes back if it is drawn again."""
+    if retired != bool(tag_of(obj).get("retired")):
+        tag_of(obj)["retired"] = obj.hide_viewport = retired
+        obj.hide_render = retired or obj.display_type == "WIRE"
+
+
+def _new_group(record: Record) -> bpy.types.Object:
+    empty = record.add(GROUP, None)
+    empty.empty_display_size, tag_of(empty)["pivot"] = 0.2, (0.0, 0.0, 0.0)
+    parts.stamp(empty)
+    return empty
+
+
+def _is_plain(empty: bpy.types.Object) -> bool:
+    return not (parts.is_edited(empty) or parts.has_additions(empty))
+
+
+def _move_pivot(empty: bpy.types.Object, pivot: Matrix, children: list[bpy.types.Object]) -> None:
+    """Move the empty and leave its children where they are."""
+    if pivot != empty.matrix_basis:
+        for child in children:
+            child.matrix_parent_inverse = pivot.inverted() @ empty.matrix_basis @ child.matrix_parent_inverse
+        empty.matrix_basis, tag_of(empty)["pivot"] = pivot, pivot.translation
+        parts.stamp(empty)

@@ -1,0 +1,95 @@
+"""Start a sketch that faces the view, and get back to that view."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ..solver.errors import E3DError
+from ..solver.view import orbit
+from .reading.viewpoint import STORED_VIEW, Viewpoint, of_camera, of_window, store, stored
+from .rebuild import record_of
+from .scene.pencil import new_pencil
+
+DISTANCE = 10.0  # from the eye to the page, where no view says
+THREE_QUARTER = np.radians(35), np.radians(25)  # round and up: the view of a sketch made with no window or camera
+
+
+def new_sketch(context: bpy.types.Context, view: Any) -> bpy.types.Object:
+    """A blank sketch that faces the view, or else the scene camera. It becomes the active object, in draw mode."""
+    viewpoint = of_window(view) or of_camera(context.scene.camera) or _three_quarter()
+    eye = np.linalg.inv(viewpoint.view_from_world)
+    distance = DISTANCE
+    if view is not None:
+        pivot_depth = -(view.view_matrix @ view.view_location).z
+        distance = pivot_depth if pivot_depth > 1e-3 * view.view_distance else view.view_distance
+    page = eye @ np.array(Matrix.Translation((0, 0, -distance)))
+    pencil = new_pencil("Sketch", _home_collection(context), page)
+    store(pencil, viewpoint, distance=view.view_distance if view and not viewpoint.perspective else distance)
+    activate(context, pencil)
+    settings = context.scene.tool_settings
+    settings.gpencil_stroke_placement_view3d, settings.gpencil_sculpt.lock_axis = "ORIGIN", "AXIS_Y"
+    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+    return pencil
+
+
+def activate(context: bpy.types.Context, *objects: bpy.types.Object) -> None:
+    """Select only these, in Object mode."""
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    context.view_layer.update()
+    for other in list(context.view_layer.objects.selected):
+        other.select_set(False)
+    for obj in objects:
+        obj.select_set(True)
+    context.view_layer.objects.active = objects[0]
+
+
+def resume(context: bpy.types.Context, source: Any, view: Any) -> None:
+    """Look at a sketch as it was drawn, and take up the pen again if it is Grease Pencil."""
+    turn_to_sketch(context.scene, source, view)
+    if getattr(source, "type", None) == "GREASEPENCIL" and source.visible_get():
+        activate(context, source)
+        bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+
+
+def turn_to_sketch(scene: bpy.types.Scene, source: Any, view: Any) -> None:
+    """Put a 3D view where the sketch was drawn from."""
+    record = record_of(scene, source)
+    if STORED_VIEW not in source and record is None:
+        raise E3DError("this sketch has no view of its own until it is reconstructed")
+    viewpoint = record.state.viewpoint if record and STORED_VIEW not in source else stored(source)
+    through_camera = of_camera(scene.camera)
+    if through_camera and through_camera.same_as(viewpoint):
+        view.view_perspective = "CAMERA"
+    else:
+        _turn(view, viewpoint, source)
+
+
+def _turn(view: Any, viewpoint: Viewpoint, source: Any) -> None:
+    eye = Matrix(viewpoint.view_from_world).inverted()
+    middle = view.view_location
+    if isinstance(source, bpy.types.Object):
+        middle = source.matrix_world @ (sum(map(Vector, source.bound_box), Vector()) / 8)
+    if STORED_VIEW in source:
+        middle, view.view_distance = source.matrix_world.translation, source[STORED_VIEW]["distance"]
+    if viewpoint.perspective:  # the eye has to be just where it was
+        view.view_distance = abs((eye.inverted() @ middle).z)
+        middle = eye @ Vector((0, 0, -view.view_distance))
+    view.view_perspective = "PERSP" if viewpoint.perspective else "ORTHO"
+    view.view_rotation, view.view_location = eye.to_quaternion(), middle
+
+
+def _home_collection(context: bpy.types.Context) -> bpy.types.Collection:
+    """The active collection, unless a new object would not show in it."""
+    usable = context.view_layer.active_layer_collection.is_visible and context.collection.is_editable
+    return context.collection if usable else context.scene.collection
+
+
+def _three_quarter() -> Viewpoint:
+    view = np.eye(4)
+    view[:3, :3], view[2, 3] = orbit(*THREE_QUARTER), -DISTANCE
+    return Viewpoint(view)

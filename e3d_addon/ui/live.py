@@ -1,0 +1,121 @@
+"""Live mode: a timer that runs Reconstruct when the strokes have changed and the pen is up.
+
+Each update is an undo step of its own, since Blender's undo is only sound if every change is in one. Undo and redo
+are carried across such a step, so that one Ctrl+Z takes back a stroke together with what it built.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...solver.errors import E3DError
+from ..reading.sources import active_sources
+from . import solve
+from .base import pen_is_down, view_areas
+
+TICK = 0.05  # seconds
+
+
+@dataclass
+class Watch:
+    changes: int = 0  # counts every change to the scene
+    looked_at: int = -1  # that count when the strokes were last read
+    tried: tuple[int, ...] | None = None  # the strokes that were last sent to the solver
+    stepped: str = ""  # "undo" or "redo", if one has just happened
+
+
+watch = Watch()
+
+
+def switch(on: bool) -> None:
+    watch.looked_at, watch.tried, watch.stepped = -1, None, ""
+    if on and not bpy.app.timers.is_registered(_tick):
+        solve.warm_up()
+        bpy.app.timers.register(_tick)
+
+
+def _tick() -> float | None:
+    if not bpy.context.window_manager.e3d.live:
+        return None
+    if solve.status.started is None and not pen_is_down():
+        for window, area in view_areas()[:1]:
+            region = next(region for region in area.regions if region.type == "WINDOW")
+            with bpy.context.temp_override(window=window, area=area, region=region):
+                _follow(bpy.context)
+    return TICK
+
+
+def _follow(context: bpy.types.Context) -> None:
+    from .. import rebuild
+    from ..reading.strokes import read_strokes
+
+    sources = active_sources(context)
+    annotated = bool(sources) and not isinstance(sources[0], bpy.types.Object)  # annotations report no changes
+    if not sources or context.mode.startswith("EDIT") or (watch.looked_at == watch.changes and not annotated):
+        return
+    try:
+        keys = tuple(stroke.key for stroke in read_strokes(sources))
+    except E3DError:
+        keys = watch.tried or ()
+    watch.looked_at, stepped, watch.stepped = watch.changes, watch.stepped, ""
+    record = rebuild.record_of(context.scene, sources[0])
+    tried, watch.tried = watch.tried, keys
+    if keys == (record.state.strokes if record else ()) or context.screen.is_animation_playing:
+        return
+    if stepped:  # solving now would throw away what can be redone
+        step = getattr(bpy.ops.ed, stepped)
+        if hash(keys) in solve.status.updates and step.poll():
+            step()
+    elif keys and keys != tried:
+        bpy.ops.e3d.reconstruct("INVOKE_DEFAULT", True, live=True)
+    elif record and not keys:
+        rebuild.clear(record)
+        solve.status.updates.add(hash(keys))
+        bpy.ops.ed.undo_push(message="Reconstruct")
+
+
+@persistent
+def _changed(*_: Any) -> None:
+    watch.changes += 1
+
+
+@persistent
+def _undone(*_: Any) -> None:
+    watch.changes, watch.stepped = watch.changes + 1, "undo"
+
+
+@persistent
+def _redone(*_: Any) -> None:
+    watch.changes, watch.stepped = watch.changes + 1, "redo"
+
+
+@persistent
+def _loaded(*_: Any) -> None:
+    watch.changes += 1
+    solve.status.updates.clear()
+    switch(bpy.context.window_manager.e3d.live)
+
+
+HANDLERS = {
+    "depsgraph_update_post": _changed,
+    "frame_change_post": _changed,
+    "undo_post": _undone,
+    "redo_post": _redone,
+    "load_post": _loaded,
+}
+
+
+def register() -> None:
+    for name, handler in HANDLERS.items():
+        getattr(bpy.app.handlers, name).append(handler)
+
+
+def unregister() -> None:
+    for name, handler in HANDLERS.items():
+        getattr(bpy.app.handlers, name).remove(handler)
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)

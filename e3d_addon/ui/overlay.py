@@ -1,0 +1,80 @@
+"""Draw the marks of the active sketch over the 3D view."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+from ...solver.errors import E3DError
+from ..scene.tags import sources_of
+from .base import pen_is_down
+from .live import watch
+from .sketch import active_collection
+
+WIDTHS = {True: 2.5, False: 1.0}  # in pixels, of bold lines and of thin ones
+
+
+@dataclass
+class Drawn:
+    handle: Any = None
+    made_for: Any = None  # the sketch and the count of changes that the batches show
+    batches: dict[bool, Any] = field(default_factory=dict)
+
+
+drawn = Drawn()
+
+
+def _draw() -> None:
+    context = bpy.context
+    if not (context.window_manager.e3d.overlay and context.space_data.overlay.show_overlays):
+        return
+    collection = active_collection(context)
+    if collection is None or not any(map(_shows, sources_of(collection))):
+        return
+    import gpu
+
+    shader = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
+    shown = (collection.session_uid, watch.changes, collection["e3d"]["revision"])
+    if shown != drawn.made_for and not pen_is_down():
+        drawn.made_for, drawn.batches = shown, _batches(context.scene, collection, shader)
+    gpu.state.blend_set("ALPHA")
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    for bold, batch in drawn.batches.items():
+        shader.uniform_float("lineWidth", WIDTHS[bold] * context.preferences.system.pixel_size)
+        batch.draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+def _shows(source: Any) -> bool:
+    return not isinstance(source, bpy.types.Object) or source.visible_get()
+
+
+def _batches(scene: bpy.types.Scene, collection: bpy.types.Collection, shader: Any) -> dict[bool, Any]:
+    import numpy as np
+    from gpu_extras.batch import batch_for_shader
+
+    from ..marks import marks
+    from ..scene.record import Record
+
+    try:
+        found = list(marks(Record(scene, collection)))
+    except E3DError:  # the panel and Reconstruct say what is wrong
+        return {}
+    batches = {}
+    for bold in sorted({bold for _, _, bold in found}):
+        lines = [(segments.reshape(-1, 3), colour) for segments, colour, is_bold in found if is_bold == bold]
+        points = np.concatenate([points for points, _ in lines]).astype(np.float32)
+        colours = np.repeat([colour for _, colour in lines], [len(points) for points, _ in lines], axis=0)
+        batches[bold] = batch_for_shader(shader, "LINES", {"pos": points, "color": colours.astype(np.float32)})
+    return batches
+
+
+def register() -> None:
+    drawn.handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(drawn.handle, "WINDOW")
+    drawn.made_for, drawn.batches = None, {}

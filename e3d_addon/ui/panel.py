@@ -1,0 +1,130 @@
+"""The E3D tab in the 3D view's sidebar."""
+
+import textwrap
+import time
+from typing import Any
+
+import bpy
+
+from ...solver.errors import E3DError
+from ..reading.sources import active_sources, name_of
+from .base import sentence
+from .correct import active_part
+from .files import E3D_OT_trace_image
+from .sketch import LAYER_TIPS, active_collection
+from .solve import status
+
+LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text
+USUAL_SOLVE = 1.5  # seconds: the solver cannot say how far it is, so the bar is half full after this long
+SHOW_PROGRESS_AFTER = 0.3  # seconds: a quicker solve would only make the panel flicker
+
+
+class Sidebar:
+    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "E3D"
+
+
+class E3D_PT_sketch(Sidebar, bpy.types.Panel):
+    bl_label = "Sketch"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, sources, settings = self.layout, active_sources(context), context.window_manager.e3d
+        column = layout.column(align=True)
+        column.operator("e3d.new_sketch", icon="GREASEPENCIL")
+        column.operator("e3d.sketch_view", icon="VIEW_CAMERA")
+        if E3D_OT_trace_image.poll(context):
+            column.operator("e3d.trace_image", icon="IMAGE_DATA")
+        if context.mode == "PAINT_GREASE_PENCIL":
+            _draw_layers(layout, context.object.data.layers)
+        _draw_reconstruct(layout.row(), bool(sources))
+        row = layout.row(align=True)
+        row.prop(settings, "live", toggle=True, icon="PLAY")
+        row.prop(settings, "overlay", toggle=True, icon="OVERLAY")
+        for text in _messages(context, sources):
+            _paragraph(layout, context, text)
+
+
+class E3D_PT_part(Sidebar, bpy.types.Panel):
+    bl_label = "Part"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_part(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        from ..library import draw_dimensions
+        from ..scene.parts import is_kept, label
+
+        if (found := active_part(context)) is None:
+            return
+        record, index = found
+        layout, obj, part = self.layout, context.view_layer.objects.active, record.state.model.parts[index]
+        row, kept = layout.row(align=True), is_kept(obj)
+        row.operator("e3d.use_template", text=label(part), icon="VIEWZOOM")
+        row.operator("e3d.lock", text="", icon="LOCKED" if kept else "UNLOCKED", depress=kept)
+        draw_dimensions(layout.column(align=True), obj)
+        row = layout.row(align=True)
+        for name, is_so in (("Solid", not part.cuts), ("Cutter", bool(part.cuts))):
+            row.operator("e3d.set_role", text=name, depress=is_so).cutter = name == "Cutter"
+        if part.alternatives:
+            column = layout.column(align=True)
+            column.label(text="Could also be")
+            for i, other in enumerate(part.alternatives):
+                column.operator("e3d.use_reading", text=label(other) + " (Cutter)" * bool(other.cuts)).index = i
+
+
+class E3D_PT_model(Sidebar, bpy.types.Panel):
+    bl_label = "Model"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_collection(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        column.operator("e3d.flip", icon="MOD_MIRROR")
+        column.operator("e3d.real_size", icon="DRIVER_DISTANCE")
+        column.operator("e3d.make_mesh", icon="MESH_DATA")
+
+
+def _draw_layers(layout: bpy.types.UILayout, layers: Any) -> None:
+    row = layout.row(align=True)
+    for name in LAYER_TIPS:
+        if name in layers:
+            row.operator("e3d.use_layer", text=name, depress=layers.active == layers[name]).name = name
+
+
+def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
+    row.scale_y, row.enabled = 1.5, enabled
+    seconds = 0.0 if status.started is None else time.monotonic() - status.started
+    if seconds > SHOW_PROGRESS_AFTER:
+        row.progress(text=f"Solving, {seconds:.0f} s (Esc cancels)", factor=seconds / (seconds + USUAL_SOLVE))
+    else:
+        row.operator("e3d.reconstruct", icon="MESH_CUBE")
+
+
+def _messages(context: bpy.types.Context, sources: list[Any]) -> list[str]:
+    if not sources:
+        return ["Press New Sketch, or select a Grease Pencil object, curves or an image empty."]
+    if status.failure[0] == sources[0].session_uid:
+        return [status.failure[1]]
+    if (collection := active_collection(context)) is None:
+        return ["Draw a solid from a corner, so that two or three of its sides show."]
+    from .. import advice
+    from ..scene.record import Record
+
+    try:
+        state = Record(context.scene, collection).state
+    except E3DError as fault:
+        return [sentence(fault)]
+    return [f"{name_of(sources)}: {advice.summary(state)}", *advice.hints(state)]
+
+
+def _paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str) -> None:
+    letters = (context.region.width / (context.preferences.system.ui_scale or 1) - MARGINS) / LETTER_WIDTH
+    column = layout.column(align=True)
+    column.scale_y = 0.75
+    for line in textwrap.wrap(text, max(int(letters), 12)):
+        column.label(text=line, translate=False)
+
+
+CLASSES = (E3D_PT_sketch, E3D_PT_part, E3D_PT_model)

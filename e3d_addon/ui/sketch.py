@@ -1,0 +1,111 @@
+"""Operators on a sketch as a whole."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ...solver.errors import E3DError
+from ..reading.sources import active_sources
+from ..scene.tags import collection_of
+from . import solve
+from .base import Action, leave_edit_mode, view_of
+
+LAYER_TIPS = {
+    "Lines": "Draw edges. The ones that you can see are enough",
+    "Hidden": "Draw edges that are behind something, to say how far a part goes",
+    "Links": "Draw a pair of lines between two faces, to say that they touch or lie in one plane",
+    "Guides": "Draw construction lines and notes, which E3D ignores",
+}
+
+
+class E3D_OT_new_sketch(Action):
+    """Start a sketch that faces the view, and draw on it"""
+
+    bl_idname, bl_label = "e3d.new_sketch", "New Sketch"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..sketching import new_sketch
+
+        new_sketch(context, view_of(context))
+        solve.warm_up()
+
+
+class E3D_OT_sketch_view(Action):
+    """Return to the view that the sketch was drawn in, and go on drawing"""
+
+    bl_idname, bl_label = "e3d.sketch_view", "Back to Sketch View"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a sketch or one of its parts")
+        return view_of(context) is not None and bool(active_sources(context))
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..sketching import resume
+
+        resume(context, active_sources(context)[0], view_of(context))
+
+
+class E3D_OT_use_layer(Action):
+    """Draw on this layer"""
+
+    bl_idname, bl_label, bl_options = "e3d.use_layer", "Use Layer", {"UNDO", "INTERNAL"}
+
+    name: StringProperty(name="Layer", description="The name of the layer to draw on")
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return LAYER_TIPS.get(properties.name, "")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.mode == "PAINT_GREASE_PENCIL"
+
+    def act(self, context: bpy.types.Context) -> None:
+        layers = context.object.data.layers
+        layers.active = layers.get(self.name, layers.active)
+
+
+class ModelAction(Action):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a sketch that has been reconstructed, or one of its parts")
+        return active_collection(context) is not None
+
+
+class E3D_OT_flip(ModelAction):
+    """Read the lines the other way, with near and far exchanged: the mirror image, seen from the other side"""
+
+    bl_idname, bl_label = "e3d.flip", "Flip Depth"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..corrections import flip
+        from ..scene.record import Record
+
+        record = Record(context.scene, active_collection(context))
+        if not record.state.keys:
+            raise E3DError("there are no parts to flip")
+        leave_edit_mode(context)
+        flip(record)
+
+
+class E3D_OT_make_mesh(ModelAction):
+    """Add one closed mesh for each object, with the cutters applied, beside the editable parts"""
+
+    bl_idname, bl_label = "e3d.make_mesh", "Make Mesh"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..meshing import make_meshes
+        from ..scene.record import Record
+        from ..sketching import activate
+
+        leave_edit_mode(context)
+        activate(context, *make_meshes(Record(context.scene, active_collection(context))))
+
+
+def active_collection(context: bpy.types.Context) -> bpy.types.Collection | None:
+    """The collection of the active part, or of the active sketch's parts."""
+    blocks = (context.view_layer.objects.active, *active_sources(context)[:1])
+    return next(filter(None, (collection_of(context.scene, block) for block in blocks)), None)
+
+
+CLASSES = (E3D_OT_new_sketch, E3D_OT_sketch_view, E3D_OT_use_layer, E3D_OT_flip, E3D_OT_make_mesh)

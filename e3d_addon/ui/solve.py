@@ -1,0 +1,152 @@
+"""Reconstruct. From a button the solver runs in a helper process, so that Blender stays free and Esc can stop it."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty
+
+from ...solver.errors import E3DError
+from ..reading.sources import active_sources
+from .base import Action, leave_edit_mode, pen_is_down, redraw, sentence, view_of
+from .settings import own_templates
+
+POLL = 0.02  # seconds between looks at the helper
+
+
+@dataclass
+class Status:
+    worker: Any = None
+    started: float | None = None  # when the solve that is under way began
+    failure: tuple[int, str] = (0, "")  # a sketch's session id, and why its last solve gave nothing
+    updates: set[int] = field(default_factory=set)  # the hash of the strokes at each live update's undo step
+
+
+status = Status()
+
+
+def warm_up() -> None:
+    """Start the helper and have it load the solver, while the artist is still drawing."""
+    if not bpy.app.background and not (status.worker and status.worker.alive):
+        from ...solver.edits.revise import warm_up
+        from ...worker import Worker
+
+        status.worker = Worker()
+        status.worker.submit(warm_up)
+
+
+def stop() -> None:
+    if status.worker:
+        status.worker.stop()
+    status.worker = None
+
+
+class E3D_OT_reconstruct(Action):
+    """Turn the sketch into editable parts. Parts that you moved, resized or locked stay as they are"""
+
+    bl_idname, bl_label = "e3d.reconstruct", "Reconstruct"
+
+    live: BoolProperty(description="Solve only what has changed, and quietly", options={"HIDDEN", "SKIP_SAVE"})
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ...solver.edits.revise import revise
+
+        leave_edit_mode(context)
+        self._prepare(context)
+        self._apply(context, revise(*self._job.arguments))
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        from ...solver.edits.revise import revise
+
+        if status.started is not None:
+            return {"CANCELLED"}
+        try:
+            self._prepare(context)
+        except E3DError as fault:
+            return self._fail(context, fault)
+        warm_up()
+        self._future = status.worker.submit(revise, *self._job.arguments)
+        self._timer = context.window_manager.event_timer_add(POLL, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        status.started = time.monotonic()
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        from ...worker import WorkerError
+
+        if event.type == "ESC" and event.value == "PRESS":
+            self.cancel(context)
+            self.report({"INFO"}, "Reconstruct cancelled")
+            return {"CANCELLED"}
+        if event.type != "TIMER" or pen_is_down():
+            return {"PASS_THROUGH"}
+        if not self._future.done():
+            _redraw_sidebar(context)
+            return {"PASS_THROUGH"}
+        self.cancel(context)
+        try:
+            if not self._is_current(context):
+                raise E3DError("the sketch changed while it was being read: press Reconstruct again")
+            solved = self._future.result()
+            leave_edit_mode(context)
+            self._apply(context, solved)
+        except (E3DError, WorkerError) as fault:
+            return self._fail(context, fault)
+        return {"FINISHED", "PASS_THROUGH"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        status.started = None
+        if not self._future.done():
+            stop()
+        redraw()
+
+    def _prepare(self, context: bpy.types.Context) -> None:
+        from .. import rebuild
+
+        sources, (templates, refused) = active_sources(context), own_templates(context)
+        self._ids = [source.session_uid for source in sources]
+        self._job = rebuild.prepare(context.scene, sources, view_of(context), self.live, templates)
+        for reason in () if self.live else refused:
+            self.report({"WARNING"}, reason)
+
+    def _sources(self, context: bpy.types.Context) -> list[Any]:
+        """Found anew, since an undo may have replaced them."""
+        from ..versions import annotation_of
+
+        blocks = {block.session_uid: block for block in (*context.scene.objects, annotation_of(context.scene)) if block}
+        return [blocks[number] for number in self._ids if number in blocks]
+
+    def _is_current(self, context: bpy.types.Context) -> bool:
+        from ..rebuild import is_current
+
+        return is_current(self._job, context.scene, self._sources(context))
+
+    def _apply(self, context: bpy.types.Context, solved: Any) -> None:
+        from .. import advice, rebuild
+
+        record = rebuild.apply(context.scene, self._sources(context), self._job, *solved)
+        status.failure = (0, "")
+        if self.live:
+            status.updates.add(hash(record.state.strokes))
+        else:
+            self.report({"INFO"}, advice.summary(record.state))
+
+    def _fail(self, context: bpy.types.Context, fault: Exception) -> set[str]:
+        sources = active_sources(context)
+        status.failure = (sources[0].session_uid if sources else 0, sentence(fault))
+        if not self.live:
+            self.report({"ERROR"}, sentence(fault))
+        redraw()
+        return {"CANCELLED"}
+
+
+def _redraw_sidebar(context: bpy.types.Context) -> None:
+    for region in context.area.regions if context.area else ():
+        if region.type == "UI":
+            region.tag_redraw()
+
+
+CLASSES = (E3D_OT_reconstruct,)
+unregister = stop

@@ -1,0 +1,1 @@
+"""Changes to a finished model: moving it, correcting a part, and following a sketch that is still being drawn."""

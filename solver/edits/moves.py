@@ -1,0 +1,143 @@
+"""Move, turn and scale parts, and the camera with them. A move is a (4, 4) similarity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, norm, rotation_by, unit
+from ..model import Camera, Model, Part
+
+GRAZING = 0.05  # a ray that falls less than this per unit of length says nothing of where it meets a floor
+
+
+def transformed(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def similarity(start: Floats, end: Floats, scale: float = 1.0, turn: float = 0.0) -> Floats:
+    """The move that takes `start` to `end`, scaling about it and turning about the vertical."""
+    move = np.eye(4)
+    move[:3, :3] = scale * rotation_by(np.array([0, 0, turn]))
+    move[:3, 3] = end - move[:3, :3] @ start
+    return move
+
+
+def bounds(parts: Sequence[Part]) -> Floats:
+    """(2, 3): the corners of the box around the solids, or around the cutters if that is all there is."""
+    vertices = np.concatenate([part.vertices for part in [p for p in parts if not p.cuts] or parts])
+    return np.array([vertices.min(0), vertices.max(0)])
+
+
+def foot(parts: Sequence[Part]) -> Floats:
+    """The middle of the parts' base."""
+    low, high = bounds(parts)
+    return np.array([*(low + high)[:2] / 2, low[2]])
+
+
+def touch(first: Floats, second: Floats, slack: float = 0.01) -> bool:
+    """Whether two boxes meet, within a share of the smaller one's size."""
+    gap = np.maximum(first[0], second[0]) - np.minimum(first[1], second[1])
+    return bool(gap.max() <= slack * min(norm(first[1] - first[0]), norm(second[1] - second[0])))
+
+
+def groups(parts: Sequence[Part]) -> dict[int, list[Part]]:
+    """The parts of each object."""
+    found: dict[int, list[Part]] = {}
+    for part in parts:
+        found.setdefault(part.group, []).append(part)
+    return found
+
+
+def moved_part(part: Part, move: Floats) -> Part:
+    scale = float(norm(move[:3, 0]))
+    matrix = move @ part.matrix
+    matrix[:3, :3] /= scale
+    return replace(
+        part,
+        parameters={name: scale * value for name, value in part.parameters.items()},
+        matrix=matrix,
+        vertices=transformed(move, part.vertices),
+        curve=None if part.curve is None else scale * part.curve,
+        alternatives=tuple(moved_part(other, move) for other in part.alternatives),
+    )
+
+
+def moved_model(model: Model, move: Floats) -> Model:
+    """The model elsewhere, with a camera that still lays it on the same page."""
+    scale, camera = float(norm(move[:3, 0])), model.camera
+    view = np.diag([scale, scale, scale, 1]) @ camera.view_from_world @ np.linalg.inv(move)
+    camera = replace(camera, view_from_world=view, scale=camera.scale if camera.focal else camera.scale / scale)
+    return replace(model, camera=camera, parts=tuple(moved_part(part, move) for part in model.parts))
+
+
+def depth_of(camera: Camera, points: Floats) -> Floats:
+    """How far ahead of the camera points are."""
+    return -transformed(camera.view_from_world, points)[..., 2]
+
+
+def magnification(camera: Camera, depth: float) -> float:
+    """Page units per world unit, at a depth."""
+    return camera.scale * camera.focal / depth if camera.focal else camera.scale
+
+
+def world_from_page(camera: Camera, depth: float) -> Floats:
+    """The move that stands the page (x, y, 0) in the world at a depth, where the camera sees it as the page."""
+    size = 1 / magnification(camera, depth)
+    view_from_page = np.diag([size, size, size, 1])
+    view_from_page[:3, 3] = *(depth * np.array(camera.shear) - size * np.array(camera.centre)), -depth
+    return np.linalg.inv(camera.view_from_world) @ view_from_page
+
+
+def lifted(camera: Camera, page: Floats, depth: float) -> Floats:
+    """Page points (..., 2) in the world, at a depth."""
+    matrix = world_from_page(camera, depth)
+    return page @ matrix[:3, :2].T + matrix[:3, 3]
+
+
+def at_height(camera: Camera, page: Floats, depth: float, height: float) -> Floats | None:
+    """Where the ray of a page point, taken from a depth, reaches a height. None if it never clearly does."""
+    start = lifted(camera, page, depth)
+    ray = unit(lifted(camera, page, depth + abs(depth) + 1) - start)
+    if abs(ray[2]) < GRAZING:
+        return None
+    end = start + ray * (height - start[2]) / ray[2]
+    return None if camera.focal and depth_of(camera, end) <= 0 else end
+
+
+def slide(camera: Camera, point: Floats, height: float) -> Floats:
+    """The move along the camera's rays that brings a point to a height. What it moves is drawn just the same."""
+    depth = float(depth_of(camera, point))
+    end = at_height(camera, camera.project(point[None])[0], depth, height)
+    if end is None:
+        return np.eye(4)
+    return similarity(point, end, magnification(camera, depth) / magnification(camera, float(depth_of(camera, end))))
+
+
+def aligned(model: Model, like: Model, square: bool = True) -> Model:
+    """The model where an earlier reading of the same page stands: on its ground, at its scale, facing its way.
+
+    With `square`, it is turned by right angles only, so that its main directions stay along X and Y.
+    """
+    between = like.camera.view_from_world[:3, :3].T @ model.camera.view_from_world[:3, :3]
+    turn = np.arctan2(between[1, 0] - between[0, 1], between[0, 0] + between[1, 1])
+    start, near = foot(model.parts), foot(like.parts)
+    page, depth = model.camera.project(start[None])[0], float(depth_of(like.camera, near))
+    end = at_height(like.camera, page, depth, near[2])
+    if end is None:
+        end = np.array([*lifted(like.camera, page, depth)[:2], near[2]])
+    drawn = magnification(model.camera, float(depth_of(model.camera, start)))
+    scale = drawn / magnification(like.camera, float(depth_of(like.camera, end)))
+    return moved_model(model, similarity(start, end, scale, np.pi / 2 * round(turn * 2 / np.pi) if square else turn))
+
+
+def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
+    """The model scaled, and stood on z = 0 clear of the page's world points, on their `right`."""
+    right = unit(right * (1, 1, 0)) if norm(right[:2]) > GRAZING else np.array([1.0, 0, 0])
+    start, middle = foot(model.parts), (page.min(0) + page.max(0)) / 2 * (1, 1, 0)
+    reach = scale * max(((start - part.vertices) @ right).max() for part in model.parts)
+    margin = 0.2 * float(norm(np.ptp(page, axis=0)))
+    end = middle + right * (((page - middle) @ right).max() + margin + reach)
+    return moved_model(model, similarity(start, end, scale))

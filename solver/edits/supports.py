@@ -1,0 +1,47 @@
+"""Stand the objects of a model on things that were there before it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, norm
+from ..model import Camera, Model, Part
+from .moves import bounds, groups, moved_part, slide, touch
+
+# For a page point, the heights of the level surfaces on its ray, the nearest first.
+Heights = Callable[[Floats], list[float]]
+
+PROBES = 8  # points of a base that look for a surface
+CARRIED = 0.7  # the share of them that a surface must lie under: the rest may overhang, or be drawn loosely
+LEVEL = 0.05  # heights that differ by less than this share of the object's size are one surface
+
+
+def seated(model: Model, heights: Heights) -> Model:
+    """Each object slid along the view rays onto the nearest surface under its base, with what stands on it."""
+    objects = groups(model.parts)
+    boxes = {group: bounds(parts) for group, parts in objects.items()}
+    moves: dict[int, Floats] = {}
+    for group in sorted(boxes, key=lambda group: boxes[group][0, 2]):
+        under = [other for other in moves if _stands_on(boxes[group], boxes[other])]
+        moves[group] = moves[under[-1]] if under else _seat(objects[group], model.camera, heights)
+    return replace(model, parts=tuple(moved_part(part, moves[part.group]) for part in model.parts))
+
+
+def _stands_on(upper: Floats, lower: Floats) -> bool:
+    return touch(upper, lower) and bool(upper[0, 2] - lower[0, 2] > 1e-3 * norm(upper[1] - upper[0]))
+
+
+def _seat(parts: Sequence[Part], camera: Camera, heights: Heights) -> Floats:
+    low, high = bounds(parts)
+    size = float(norm(high - low))
+    vertices = np.concatenate([part.vertices for part in parts if not part.cuts] or [low[None]])
+    base = vertices[vertices[:, 2] < low[2] + 1e-3 * size]
+    probes = base[np.linspace(0, len(base) - 1, min(PROBES, len(base))).astype(int)]
+    found = [np.array(heights(point)) for point in camera.project(probes)]
+    for height in sorted(np.concatenate(found), reverse=True):
+        if np.mean([(np.abs(others - height) < LEVEL * size).any() for others in found]) >= CARRIED:
+            return slide(camera, base.mean(0), height)
+    return np.eye(4)

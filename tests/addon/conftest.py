@@ -1,0 +1,162 @@
+"""A fresh Blender file with the add-on on, and the things that an artist would do in it."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture(scope="package")
+def addon():
+    import bpy
+    from e3d import e3d_addon
+
+    e3d_addon.register()
+    yield bpy
+    e3d_addon.unregister()
+
+
+@pytest.fixture
+def artist(addon):
+    addon.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    return Artist(addon)
+
+
+class Artist:
+    def __init__(self, bpy):
+        self.bpy = bpy
+
+    @property
+    def scene(self):
+        return self.bpy.context.scene
+
+    def add(self, name, data):
+        obj = self.bpy.data.objects.new(name, data)
+        self.scene.collection.objects.link(obj)
+        return self.select(obj)
+
+    def select(self, obj):
+        from e3d.e3d_addon.sketching import activate
+
+        activate(self.bpy.context, obj)
+        return obj
+
+    def pencil(self, lines=(), name="Drawing"):
+        """A Grease Pencil object of the artist's own."""
+        from e3d.e3d_addon.versions import grease_pencils
+
+        obj = self.add(name, grease_pencils().new(name))
+        self.draw(obj, lines)
+        return obj
+
+    def draw(self, obj, lines, layer="Lines", frame=1):
+        """Add strokes, given in the world."""
+        self.bpy.context.view_layer.update()
+        layer = obj.data.layers.get(layer) or obj.data.layers.new(layer)
+        drawing = (next((f for f in layer.frames if f.frame_number == frame), None) or layer.frames.new(frame)).drawing
+        to_local = np.array(obj.matrix_world.inverted())
+        for line in lines:
+            drawing.add_strokes([len(line)])
+            for point, place in zip(drawing.strokes[-1].points, line, strict=True):
+                point.position = (to_local @ [*place, 1])[:3]
+        obj.data.update_tag()
+        return drawing
+
+    def erase(self, obj, numbers):
+        obj.data.layers["Lines"].frames[0].drawing.remove_strokes(indices=list(numbers))
+        obj.data.update_tag()
+
+    def camera(self, location=(6, -8, 5), target=(0, 0, 0.5), **settings):
+        from mathutils import Vector
+
+        obj = self.add("Camera", self.bpy.data.cameras.new("Camera"))
+        obj.location, obj.rotation_euler = (
+            location,
+            (Vector(location) - Vector(target)).to_track_quat("Z", "Y").to_euler(),
+        )
+        for name, value in settings.items():
+            setattr(obj.data, name, value)
+        self.scene.camera = obj
+        self.bpy.context.view_layer.update()
+        return obj
+
+    @staticmethod
+    def box_edges(size, at=(0, 0, 0)):
+        """(12, 2, 3)"""
+        corners = np.array(list(product((-0.5, 0.5), (-0.5, 0.5), (0, 1))))
+        return np.array([pair for pair in combinations(corners, 2) if np.abs(pair[0] - pair[1]).sum() == 1]) * size + at
+
+    @staticmethod
+    def on_front(lines):
+        """Lines in space as they are seen from a corner, drawn on the XZ plane."""
+        from e3d.solver.view import orbit
+
+        return np.insert(np.asarray(lines) @ orbit(0.6, 0.45)[:2].T, 1, 0, axis=-1)
+
+    @staticmethod
+    def through(camera, lines, depth=3.0):
+        """Lines in space as they are seen through a camera, drawn on a plane that faces it."""
+        matrix = np.array(camera.matrix_world)
+        seen = (np.asarray(lines) - matrix[:3, 3]) @ matrix[:3, :3]
+        if camera.data.type == "PERSP":
+            seen = seen * depth / -seen[..., 2:]
+        seen[..., 2] = -depth
+        return seen @ matrix[:3, :3].T + matrix[:3, 3]
+
+    @staticmethod
+    def part(template, values, at=(0, 0, 0), **fields):
+        from e3d.solver.catalogue import CATALOGUE, make_part
+
+        matrix = np.eye(4)
+        matrix[:3, 3] = at
+        names = [dimension.name for dimension in CATALOGUE[template].dimensions]
+        return make_part(template, dict(zip(names, values, strict=True)), matrix, **fields)
+
+    def solved_as(self, sketch, *parts, **fields):
+        """Reconstruct, with the solver's answer given: these parts, in the world that the sketch's view shows."""
+        from e3d.e3d_addon import rebuild
+        from e3d.solver.model import Model
+
+        job = rebuild.prepare(self.scene, [sketch])
+        model = Model(job.page.viewpoint.camera, parts, in_known_world=True, **fields)
+        return rebuild.apply(self.scene, [sketch], job, model)
+
+    def parts(self):
+        """The mesh objects that show, by name."""
+        return {obj.name: obj for obj in self.scene.objects if obj.type == "MESH" and not obj.hide_viewport}
+
+    def points(self, obj):
+        """The evaluated mesh's vertices, in the world."""
+        obj = obj.evaluated_get(self.bpy.context.evaluated_depsgraph_get())
+        return np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])
+
+    def bounds(self, *objects):
+        points = np.concatenate([self.points(obj) for obj in objects])
+        return np.array([points.min(0), points.max(0)])
+
+    def volume(self, obj):
+        """Of the evaluated mesh, which must be closed."""
+        import bmesh
+
+        mesh = bmesh.new()
+        mesh.from_object(obj, self.bpy.context.evaluated_depsgraph_get())
+        mesh.transform(obj.matrix_world)
+        assert all(edge.is_manifold and edge.is_contiguous for edge in mesh.edges)
+        return mesh.calc_volume(signed=True)
+
+    def in_picture(self, camera, points):
+        """Where a camera shows world points, from 0 to 1 across its picture."""
+        from bpy_extras.object_utils import world_to_camera_view
+        from mathutils import Vector
+
+        self.bpy.context.view_layer.update()
+        return np.array([world_to_camera_view(self.scene, camera, Vector(point))[:2] for point in points])
+
+    def off_the_lines(self, camera, sketch, *objects):
+        """How far, through a camera, the ends of a sketch's strokes are from the nearest corner of the objects."""
+        from e3d.e3d_addon.reading.strokes import read_strokes
+
+        self.bpy.context.view_layer.update()
+        ends = self.in_picture(camera, np.concatenate([s.points[[0, -1]] for s in read_strokes([sketch])]))
+        corners = self.in_picture(camera, np.concatenate([self.points(obj) for obj in objects]))
+        return np.linalg.norm(ends[:, None] - corners, axis=2).min(1).max()

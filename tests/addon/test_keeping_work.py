@@ -1,0 +1,182 @@
+"""Reconstructing again loses nothing. The solver's answers are given here, so that each case is exact."""
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def sketch(artist):
+    camera = artist.camera()
+    return artist.pencil(artist.through(camera, artist.box_edges((3, 2, 1))))
+
+
+@pytest.fixture
+def solve(artist, sketch):
+    """Reconstruct as some of: a base, a peg on it, and a hole in it."""
+
+    def solve(names="base peg", width=3.0, of=None):
+        parts = {
+            "base": artist.part("cuboid", (width, 2, 1), strokes=(0, 1, 2, 3)),
+            "peg": artist.part("cylinder", (0.3, width / 3), (1, 0, 1), strokes=(4, 5)),
+            "hole": artist.part("cube", (0.5,), (-1, 0, 0.75), strokes=(6, 7), cuts=(0,)),
+        }
+        return artist.solved_as(of or artist.scene.objects["Drawing"], *(parts[name] for name in names.split()))
+
+    return solve
+
+
+def width_of(artist, obj):
+    return np.ptp(artist.points(obj)[:, 0])
+
+
+def test_parts_have_plain_names_one_collection_and_one_parent(artist, solve):
+    record = solve("base peg hole")
+    assert record.collection.name == "Drawing Parts"
+    assert sorted(record.collection.objects.keys()) == ["Cube", "Cuboid", "Cylinder", "Object"]
+    assert {obj.parent.name for obj in artist.parts().values()} == {"Object"}
+    assert np.allclose(artist.bounds(artist.parts()["Cylinder"]), [[0.7, -0.3, 1], [1.3, 0.3, 2]], atol=1e-5)
+
+
+def test_a_cutter_cuts_until_it_is_erased_or_deleted(artist, solve):
+    solve("base hole")
+    base, hole = artist.parts()["Cuboid"], artist.parts()["Cube"]
+    assert artist.volume(base) == pytest.approx(6 - 0.0625) and hole.hide_render and hole.display_type == "WIRE"
+    solve("base")
+    assert artist.volume(base) == pytest.approx(6) and len(base.modifiers) == 1
+    solve("base hole")
+    artist.select(artist.parts()["Cube"])
+    artist.bpy.ops.object.delete()
+    assert artist.volume(base) == pytest.approx(6)
+    solve("base hole")
+    assert artist.volume(base) == pytest.approx(6 - 0.0625) and len(base.modifiers) == 2
+
+
+def test_a_part_that_is_still_there_keeps_what_it_was_given(artist, solve):
+    solve()
+    base, rig = artist.parts()["Cuboid"], artist.add("Rig", None)
+    base.name, base.parent = "Plinth", rig
+    base.data.materials.append(artist.bpy.data.materials.new("Stone"))
+    base.modifiers.new("Mine", "TRIANGULATE")
+    base.keyframe_insert("color")
+    solve("base peg hole", width=3.5)
+    assert width_of(artist, base) == pytest.approx(3.5)
+    assert (base.name, base.parent, base.active_material.name) == ("Plinth", rig, "Stone") and base.animation_data
+    assert [modifier.type for modifier in base.modifiers] == ["NODES", "BOOLEAN", "TRIANGULATE"]
+
+
+def move(artist, obj):
+    obj.location.y += 4
+
+
+def scale(artist, obj):
+    obj.scale.z = 2
+
+
+def resize(artist, obj):
+    from e3d.e3d_addon.library import apply_template
+
+    apply_template(obj, artist.part("cylinder", (0.1, 0.2)))
+
+
+def lock(artist, obj):
+    artist.select(obj)
+    artist.bpy.ops.e3d.lock()
+
+
+@pytest.mark.parametrize("change", [move, scale, resize, lock])
+def test_a_part_that_was_changed_or_locked_stays_as_left_and_is_never_deleted(artist, solve, change):
+    solve()
+    peg = artist.parts()["Cylinder"]
+    change(artist, peg)
+    left = artist.points(peg)
+    for names in ("base peg", "base", "base", "base peg"):
+        solve(names, width=3.3)
+        assert sorted(artist.parts()) == ["Cuboid", "Cylinder"] and np.allclose(artist.points(peg), left, atol=1e-6)
+
+
+def test_unlocking_hands_a_moved_part_back(artist, solve):
+    solve()
+    peg = artist.parts()["Cylinder"]
+    before = artist.points(peg)
+    move(artist, peg)
+    lock(artist, peg)
+    solve()
+    assert np.allclose(artist.points(peg), before, atol=1e-6)
+
+
+def test_an_untouched_part_goes_with_its_strokes_and_leaves_nothing(artist, solve):
+    solve()
+    solve("base")
+    assert artist.bpy.data.meshes.keys() == ["Cuboid"] and "Cylinder" not in artist.bpy.data.objects
+
+
+@pytest.mark.parametrize("work", ["material", "child", "target"])
+def test_an_erased_part_with_work_on_it_is_hidden_and_comes_back(artist, solve, work):
+    solve()
+    peg = artist.parts()["Cylinder"]
+    if work == "material":
+        peg.data.materials.append(artist.bpy.data.materials.new("Brass"))
+    elif work == "child":
+        artist.add("Mine", None).parent = peg
+    else:
+        artist.add("Mine", None).constraints.new("TRACK_TO").target = peg
+    solve("base")
+    assert list(artist.parts()) == ["Cuboid"] and peg.hide_render
+    solve()
+    assert artist.parts()["Cylinder"] == peg and not peg.hide_render
+
+
+def test_new_parts_join_an_object_that_was_moved(artist, solve):
+    solve("base")
+    artist.parts()["Cuboid"].parent.location.y += 10
+    solve(width=3.5)
+    assert np.allclose(artist.bounds(*artist.parts().values()), [[-1.75, 9, 0], [1.75, 11, 1 + 3.5 / 3]], atol=1e-5)
+
+
+def test_a_duplicate_is_the_artists(artist, solve):
+    solve()
+    artist.select(artist.parts()["Cuboid"])
+    artist.bpy.ops.object.duplicate()
+    copy = artist.bpy.context.object
+    copy.name = "A copy"
+    solve("base", width=4)
+    assert width_of(artist, copy) == pytest.approx(3) and width_of(artist, artist.parts()["Cuboid"]) == pytest.approx(4)
+
+
+def test_two_sketches_do_not_disturb_each_other(artist, sketch, solve):
+    solve()
+    twin = sketch.copy()
+    artist.scene.collection.objects.link(twin)
+    solve("base", width=5, of=twin)
+    solve("base", width=4)
+    assert {name: round(width_of(artist, obj), 3) for name, obj in artist.parts().items()} == {
+        "Cuboid": 4,
+        "Cuboid.001": 5,
+    }
+
+
+def test_save_and_reload_in_the_middle(artist, solve, tmp_path):
+    from e3d.e3d_addon.scene import record
+
+    solve("base peg hole")
+    move(artist, artist.parts()["Cylinder"])
+    artist.bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "work.blend"))
+    record._parsed.clear()
+    artist.bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "work.blend"))
+    solve("base hole", width=4)
+    assert sorted(artist.parts()) == ["Cube", "Cuboid", "Cylinder"]
+    assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(8 - 0.0625)
+
+
+def test_undo_and_redo(artist):
+    ed = artist.bpy.ops.ed
+    artist.pencil(artist.on_front(artist.box_edges((3, 2, 1))))
+    ed.undo_push(message="Draw")
+    artist.bpy.ops.e3d.reconstruct()
+    ed.undo_push(message="Reconstruct")
+    ed.undo()
+    assert artist.scene.objects.keys() == ["Drawing"]
+    ed.redo()
+    artist.bpy.ops.e3d.reconstruct()
+    assert list(artist.parts()) == ["Cuboid"]
+    assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
