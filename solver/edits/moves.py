@@ -53,7 +53,7 @@ def groups(parts: Sequence[Part]) -> dict[int, list[Part]]:
 
 def moved_part(part: Part, move: Floats) -> Part:
     scale = float(norm(move[:3, 0]))
-    matrix = move @ part.matrix
+    matrix: Floats = move @ part.matrix
     matrix[:3, :3] /= scale
     return replace(
         part,
