@@ -26,6 +26,6 @@ STROKES = Limit(50_000, "strokes or edges")
 POINTS = Limit(20_000_000, "points")
 PIXELS = Limit(150_000_000, "pixels")  # an A3 sheet at 600 dpi has 70 million
 BRANCHES = Limit(50_000, "pieces of line in a picture")
-SVG_ELEMENTS = Limit(200_000, "SVG elements")
+SVG_ELEMENTS = Limit(100_000, "SVG elements")
 SVG_NESTING = Limit(100, "levels of SVG nesting")
 SVG_RULES = Limit(20_000, "CSS rules")

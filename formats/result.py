@@ -55,12 +55,8 @@ def _reading(part: Part) -> dict[str, Any]:
     parameters = {name: _rounded(value) for name, value in part.parameters.items()}
     if part.curve is not None:
         parameters["path" if part.curve.shape[1] == 3 else "profile"] = _rounded(part.curve)
-    return {
-        "template": part.template,
-        "parameters": parameters,
-        "matrix": _rounded(part.matrix),
-        "cuts": _indices(part.cuts),
-    }
+    entry = {"template": part.template, "parameters": parameters, "matrix": _rounded(part.matrix)}
+    return entry | {"cuts": _indices(part.cuts)} | ({"source": part.source} if part.source else {})
 
 
 def _rounded(values: ArrayLike) -> Any:

@@ -27,7 +27,8 @@ SVG = "http://www.w3.org/2000/svg"
 CONTAINERS = ("svg", "g", "a", "switch", "use")  # what is in any other, such as defs, mask or text, is not drawn
 NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "data-name", "id")
 NAMED_ROLES: dict[str, Role] = {"hidden": "hidden", "links": "link", "guides": "guide", "construction": "guide"}
-FILLER_WORDS = {"layer", "line", "lines", "edge", "edges", "x"}  # Illustrator spells an underscore _x5F_
+FILLER_WORDS = {"layer", "line", "lines", "edge", "edges"}
+NAME_NOISE = re.compile(r"_x[0-9A-F]{2}_|\.uuid_\w+")  # Illustrator's escapes, and what Blender adds to a name
 LETTERING = re.compile(r"(text|glyph)[-_\d]*")  # the ids that text keeps when programs turn it into outlines
 
 
@@ -144,7 +145,7 @@ def _entered(outer: _Context, own: Style, element: ElementTree.Element) -> _Cont
 def _named_role(element: ElementTree.Element) -> Role | None:
     """The role of a layer called "Hidden" or "hidden lines 2", but not of an object called "Hidden door"."""
     name = next((element.attrib[key] for key in NAMES if key in element.attrib), "")
-    words = set(re.findall("[A-Z]?[a-z]+|[A-Z]{2,}", name)) if name else set()
+    words = set(re.findall("[A-Z]?[a-z]+|[A-Z]{2,}", NAME_NOISE.sub(" ", name))) if name else set()
     return NAMED_ROLES.get(" ".join({word.lower() for word in words} - FILLER_WORDS))
 
 

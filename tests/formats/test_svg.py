@@ -104,6 +104,7 @@ def test_the_page_is_in_css_pixels():
         ('id="Hidden"', "hidden"),
         ('id="layer2" inkscape:label="hidden lines"', "hidden"),
         ('id="Hidden_x5F_edges_1_"', "hidden"),
+        ('id="layer.Hidden.uuid_0x2a"', "hidden"),
         ('id="Hidden door"', "line"),
         ('id="Links"', "link"),
         ('id="Guides"', "guide"),
@@ -176,7 +177,7 @@ BAD = {
     "transform cannot be read": document(f'<g transform="matrix(1 2)">{LINE}</g>'),
     "limit of 100 levels": document("<g>" * 5000 + "</g>" * 5000),
     "levels of SVG nesting": document('<g id="a"><use href="#a"/></g>'),
-    "limit of 200,000 SVG elements": document(DOUBLING),
+    "limit of 100,000 SVG elements": document(DOUBLING),
     "limit of 50,000 strokes": document(f'<path d="{"M0 0 1 1" * 50_001}" stroke="black"/>'),
     "amplification": f'<!DOCTYPE svg [{ENTITIES}<!ENTITY e10 "ha">]>{document("&e0;")}',
 }
