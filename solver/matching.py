@@ -1,0 +1,167 @@
+"""Every way to lay a template on a mesh with the same faces, worked out once for each topology."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import permutations, product
+
+import numpy as np
+
+from .arrays import Floats, Ints, norm, unit
+from .catalogue import Template
+from .catalogue.skin import Faces
+from .shape import Shape
+
+# The 24 rotations that keep the axes on the axes. The identity is first.
+QUARTER_TURNS = np.array(
+    [
+        turn
+        for order in permutations(range(3))
+        for signs in product((1, -1), repeat=3)
+        if np.linalg.det(turn := np.eye(3)[list(order)] * signs) > 0
+    ]
+)
+
+# How unexpected a template is, in nats, before any line is seen: made things are mostly square and symmetric.
+PER_SLANT, MOST_SLANTS = 0.3, 4
+PER_MISSING_MIRROR = 1.0
+NOTHING_SQUARE = 2.5  # no edge runs along its width or depth
+LYING = 1.0  # it does not stand on its base
+
+Dart = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """b templates laid on one mesh, padded with zeros to k parameters and m limits."""
+
+    shapes: Ints  # (b,) of Shape
+    order: Ints  # (b, vertices): the template's vertex for each of the mesh's
+    basis: Floats  # (b, vertices, 3, k), in the mesh's order
+    nominal: Floats  # (b, k)
+    limits: Floats  # (b, m, k), each scaled to be one at `nominal`
+    sizes: Ints  # (b,): the parameters that are not padding
+    folds: Ints  # (b,): how many turns about its own Z leave it as it was
+    rarity: Floats  # (b,)
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, which: Ints) -> Matches:
+        return Matches(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def __add__(self, other: Matches) -> Matches:
+        return Matches(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+
+    def margins(self, parameters: Floats) -> Floats:
+        """(b, m): how far inside each limit the parameters (b, k) are. Padding is infinitely far."""
+        return np.where(self.limits.any(2), (self.limits @ parameters[..., None])[..., 0], np.inf)
+
+
+def matches(faces: Faces, templates: Sequence[Template], segments: int = 0) -> Matches | None:
+    """The planar templates, or with `segments` the curved ones, that have these faces, running the same way round."""
+    group = _by_signature(tuple(templates), segments).get(_signature(faces), ())
+    for reference, table in _tables(group):
+        order = _first_isomorphism(faces, reference)
+        if order is not None:
+            rest = (table.nominal, table.limits, table.sizes, table.folds, table.rarity)
+            return Matches(table.shapes, table.order[:, order], table.basis[:, order], *rest)
+    return None
+
+
+def _signature(faces: Faces) -> tuple[int, ...]:
+    return tuple(sorted(map(len, faces)))
+
+
+@lru_cache(maxsize=16)
+def _by_signature(templates: tuple[Template, ...], segments: int) -> dict[tuple[int, ...], tuple[Shape, ...]]:
+    groups: dict[tuple[int, ...], tuple[Shape, ...]] = defaultdict(tuple)
+    for template in templates:
+        if template.curved == bool(segments):
+            shape = template.shape(segments)
+            groups[_signature(shape.faces)] += (shape,)
+    return groups
+
+
+@lru_cache(maxsize=256)
+def _tables(shapes: tuple[Shape, ...]) -> list[tuple[Faces, Matches]]:
+    """The shapes sorted by topology: for each, the faces of its first shape and all matches on those."""
+    tables = []
+    while shapes:
+        reference = shapes[0].faces
+        orders = {shape: _first_isomorphism(reference, shape.faces) for shape in shapes}
+        found = {shape: order for shape, order in orders.items() if order is not None}
+        symmetries = np.array(list(_isomorphisms(reference, reference, _starts(shapes[0]))))
+        tables.append((reference, _table({shape: order[symmetries] for shape, order in found.items()})))
+        shapes = tuple(shape for shape in shapes if shape not in found)
+    return tables
+
+
+def _starts(shape: Shape) -> list[Dart]:
+    """The darts worth trying. A round shape is the same all the way round, so its axes' planes will do."""
+    darts = list(_following(shape.faces))
+    x, y, _ = (shape.basis @ shape.nominal).T
+    return [dart for dart in darts if abs(x[dart[0]] * y[dart[0]]) < 1e-9] if len(x) > 24 else darts
+
+
+def _table(orders: dict[Shape, Ints]) -> Matches:
+    """All of each shape's correspondences (n, vertices), less those that only turn it about Z onto itself."""
+    k, m = max(shape.size for shape in orders), max(len(shape.limits) for shape in orders)
+    rows = []
+    for shape, options in orders.items():
+        points, spare = shape.basis @ shape.nominal, (0, k - shape.size)
+        limits = np.pad(shape.limits / (shape.limits @ shape.nominal)[:, None], ((0, m - len(shape.limits)), spare))
+        basis, nominal = np.pad(shape.basis, ((0, 0), (0, 0), spare)), np.pad(shape.nominal, spare)
+        laid = points[options]
+        keys = np.concatenate([laid[..., 2], *(norm(laid - laid[:, [i]]) for i in range(3))], axis=1).round(6)
+        _, first, folds = np.unique(keys, axis=0, return_index=True, return_counts=True)
+        rows += [
+            (shape, order, basis[order], nominal, limits, shape.size, fold, rarity(shape))
+            for order, fold in zip(options[first], folds, strict=True)
+        ]
+    return Matches(*map(np.array, zip(*rows, strict=True)))
+
+
+@lru_cache(maxsize=512)
+def rarity(shape: Shape) -> float:
+    """How unexpected a template is, in nats."""
+    points = shape.basis @ shape.nominal
+    slants = np.count_nonzero(np.abs(shape.normals(points)).max(1) < 1 - 1e-9)
+    mirrored = [norm(points * flip - points[:, None]).min(0).max() < 1e-9 for flip in ((-1, 1, 1), (1, -1, 1))]
+    steps = unit(points[shape.edges[:, 0]] - points[shape.edges[:, 1]])
+    square = shape.curved or np.abs(steps[:, :2]).max() > 1 - 1e-9
+    return PER_SLANT * min(slants, MOST_SLANTS) + PER_MISSING_MIRROR * (2 - sum(mirrored)) + NOTHING_SQUARE * (not square)
+
+
+@lru_cache(maxsize=256)
+def _following(faces: Faces) -> dict[Dart, int]:
+    """For each step round a face, the vertex that comes after it."""
+    return {(face[i - 2], face[i - 1]): face[i] for face in faces for i in range(len(face))}
+
+
+@lru_cache(maxsize=256)
+def _first_isomorphism(faces: Faces, onto: Faces) -> Ints | None:
+    if faces == onto:
+        return np.arange(max(map(max, faces)) + 1)
+    return next(_isomorphisms(faces, onto, sorted(_following(onto))), None)
+
+
+def _isomorphisms(faces: Faces, onto: Faces, starts: list[Dart]) -> Iterator[Ints]:
+    """Vertex maps that carry faces to faces. Where one dart goes settles where all others do."""
+    ours, theirs = _following(faces), _following(onto)
+    first = min(ours)
+    for start in starts:
+        image, todo, seen = dict(zip(first, start, strict=True)), [first], {first}
+        for a, b in todo:
+            after, wanted = ours[a, b], theirs[image[a], image[b]]
+            if image.setdefault(after, wanted) != wanted:
+                break
+            fresh = {(b, after), (b, a)} - seen
+            seen |= fresh
+            todo += fresh
+        else:
+            if len(seen) == len(ours) and len(set(image.values())) == len(image):
+                yield np.array([image[vertex] for vertex in range(len(image))])

@@ -1,0 +1,85 @@
+"""What is believed of the view and the noise, and the price of a reading of one component under that belief."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...reading import Body
+from ...refine.adjust import ELEVATION, ELEVATION_SPREAD, ROLL_SPREAD
+from ...view import View, orbit
+from .graph import Component
+
+NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
+DIMENSION_RANGE = 0.8  # how far a dimension may be from any guess, in spans: a free number costs log(this / noise)
+USUAL_ANGLES = np.array([np.pi / 4, ELEVATION, 0.0])
+USUAL_SPREADS = np.array([np.radians(35), ELEVATION_SPREAD, ROLL_SPREAD])
+MOST_SLACK = np.radians(3)
+LEVER = 1.5  # a component's lines fix an angle to the noise over this
+
+
+def camera(angles: Floats) -> Floats:
+    """View-from-world rotations (..., 3, 3) from azimuth, elevation and roll (..., 3)."""
+    level = orbit(angles[..., 0], angles[..., 1])
+    cos, sin = np.cos(angles[..., 2:]), np.sin(angles[..., 2:])
+    x, y, z = level[..., 0, :], level[..., 1, :], level[..., 2, :]
+    return np.stack([cos * x - sin * y, sin * x + cos * y, z], axis=-2)
+
+
+def angles_of(rotation: Floats) -> Floats:
+    """The inverse of `camera`."""
+    up, eye = rotation[:, 2], rotation[2]
+    return np.array([np.arctan2(eye[0], -eye[1]), np.arcsin(up[2]), np.arctan2(-up[0], up[1])])
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    lens: View  # its rotation is not used
+    noise: float
+    doubt: float = 1.0  # the spread of the noise's logarithm
+    angles: Floats = field(default_factory=USUAL_ANGLES.copy)
+    spreads: Floats = field(default_factory=USUAL_SPREADS.copy)
+
+    @cached_property
+    def view(self) -> View:
+        return replace(self.lens, rotation=camera(self.angles))
+
+    @cached_property
+    def _noise_costs(self) -> Floats:
+        """For each of `NOISES`: the surprise at it, and the price of settling the view that finely."""
+        surprise = 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / 3)
+        return surprise + np.log1p((LEVER * self.spreads / NOISES[:, None]) ** 2).sum(1) / 2
+
+    @property
+    def slack(self) -> float:
+        """The angle by which an axis may be drawn off for no other reason than that the view is."""
+        return float(min(self.spreads[:2].max(), MOST_SLACK))
+
+    def surprise(self, angles: Floats) -> Floats:
+        """In nats, how unexpected views (..., 3) are."""
+        return (((angles - self.angles) / self.spreads) ** 2).sum(-1) / 2
+
+    def weigh(self, error: Floats, rows: int, sizes: Ints) -> tuple[Floats, Floats]:
+        """The price in nats of fits with `sizes` dimensions and these squared errors, and each one's likely noise.
+
+        This is the paper's energy with its weights taken from the noise: a dimension is worth what it saves.
+        """
+        per_dimension = np.log1p((DIMENSION_RANGE / NOISES) ** 2) / 2
+        costs = error[:, None] / (2 * NOISES**2) + sizes[:, None] * per_dimension
+        costs += (rows - 2) * np.log(NOISES) + self._noise_costs
+        return costs.min(1), NOISES[costs.argmin(1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One component read as one body, at any depth."""
+
+    part: Component
+    body: Body
+    corners: tuple[tuple[int, ...], ...]  # for each of the component's vertices, the body's that it stands for
+    cost: float
+    angles: Floats  # the view that it would choose
+    loose: bool = False  # it does not share the others' axes

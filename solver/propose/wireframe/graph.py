@@ -1,0 +1,130 @@
+"""A drawing cut at its links into connected pieces."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, cross2, dot, norm, unit
+from ...drawing import Drawing
+from ...reading import Marks
+
+SMOOTH = np.cos(np.radians(10))  # two lines that meet this straight, with no third, are one
+BENT = 0.03  # an edge that strays from its chord by this share of it is a curve
+USUAL_SPAN = 0.3  # of an edge, in diagonals
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    ends: tuple[int, int]
+    points: Floats  # (n, 2)
+    edges: frozenset[int]  # the drawing's
+
+    def leaving(self, vertex: int) -> Line:
+        """The same line, starting at one of its ends."""
+        return self if self.ends[0] == vertex else Line(self.ends[::-1], self.points[::-1], self.edges)
+
+    @cached_property
+    def bow(self) -> float:
+        """How far it strays from its chord, as a share of the chord."""
+        chord = self.points[-1] - self.points[0]
+        if self.ends[0] == self.ends[1]:
+            return np.inf
+        return float(np.abs(cross2(self.points - self.points[0], chord)).max() / max(chord @ chord, 1e-12))
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    """A connected graph, with its own vertex numbers."""
+
+    points: Floats  # (n, 2)
+    lines: tuple[Line, ...]
+    trusted: bool
+
+    @cached_property
+    def ends(self) -> Ints:
+        return np.array([line.ends for line in self.lines])
+
+    @cached_property
+    def edges(self) -> frozenset[int]:
+        return frozenset().union(*(line.edges for line in self.lines))
+
+    @cached_property
+    def curves(self) -> Bools:
+        return np.array([line.bow > BENT for line in self.lines])
+
+    @cached_property
+    def spans(self) -> Floats:
+        """(n,): the size of things at each vertex. A vertex is expected to be off by a share of this."""
+        return self.spans_of(np.array([norm(np.ptp(line.points, axis=0)) for line in self.lines]))
+
+    def spans_of(self, lengths: Floats) -> Floats:
+        """The geometric mean of the lines' lengths at each vertex. A hand's errors follow it only halfway."""
+        ends = self.ends.ravel()
+        spans = np.exp(np.bincount(ends, np.log(lengths + 1e-4).repeat(2)) / np.bincount(ends))
+        return spans if self.trusted else np.sqrt(USUAL_SPAN * spans)
+
+    @cached_property
+    def marks(self) -> Marks:
+        """The x and the y of each vertex."""
+        rows = np.arange(len(self.points)).repeat(2)
+        normals = np.tile(np.eye(2), (len(self.points), 1))
+        return Marks(np.c_[rows, rows], np.zeros(len(rows)), self.points[rows], normals, 1 / self.spans[rows])
+
+
+def components(drawing: Drawing) -> list[Component]:
+    """The drawing's connected pieces, the one with most lines first."""
+    lines = [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
+    lines = _joined(lines)
+    label = groups(len(drawing.vertices), (line.ends for line in lines))
+    members = defaultdict(list)
+    for line in lines:
+        members[label[line.ends[0]]].append(line)
+    found = [_component(drawing, part) for part in members.values()]
+    return sorted(found, key=lambda part: (-len(part.lines), -part.spans.mean()))
+
+
+def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:
+    """Number things so that those joined by pairs share a number: the lowest among them."""
+    parent = list(range(count))
+
+    def root(i: int) -> int:
+        while parent[i] != i:
+            parent[i] = parent[parent[i]]
+            i = parent[i]
+        return i
+
+    for a, b in pairs:
+        low, high = sorted((root(a), root(b)))
+        parent[high] = low
+    return np.array([root(i) for i in range(count)], int)
+
+
+def _component(drawing: Drawing, lines: list[Line]) -> Component:
+    used = sorted({end for line in lines for end in line.ends})
+    new = {old: number for number, old in enumerate(used)}
+    renumbered = tuple(Line((new[line.ends[0]], new[line.ends[1]]), line.points, line.edges) for line in lines)
+    return Component(drawing.vertices[used], renumbered, drawing.trusted)
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Lines with no vertex left where one merely runs on into the next."""
+    at = defaultdict(list)
+    for line in lines:
+        for end in line.ends:
+            at[end].append(line)
+    for vertex, meeting in at.items():
+        if len(meeting) != 2 or meeting[0] is meeting[1]:
+            continue
+        first, second = (line.leaving(vertex) for line in meeting)
+        if dot(unit(first.points[0] - first.points[1]), unit(second.points[1] - second.points[0])) > SMOOTH:
+            points = np.concatenate([first.points[::-1], second.points[1:]])
+            whole = Line((first.ends[1], second.ends[1]), points, first.edges | second.edges)
+            for end in whole.ends:
+                at[end] = [whole if line in meeting else line for line in at[end]]
+            at[vertex] = []
+    return list(dict.fromkeys(line for meeting in at.values() for line in meeting))

@@ -1,0 +1,36 @@
+"""The joint fit, kept from turning a thin part inside out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..reading import Reading, Tie
+from .adjust import Adjusted, Loose, adjust
+
+SHRINK = 0.25  # a dimension that would lose its distance from a limit keeps this share of it
+ROUNDS = 3
+
+
+def adjust_within_limits(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 2) -> Adjusted:
+    """`adjust`, with each limit that it would break held at a share of the body's size."""
+    for _ in range(ROUNDS):
+        adjusted = adjust(reading, loose, steps)
+        held = _broken_limits(reading, adjusted.reading)
+        if not held:
+            break
+        reading = replace(reading, ties=reading.ties + held)
+    return adjusted
+
+
+def _broken_limits(before: Reading, after: Reading) -> tuple[Tie, ...]:
+    """For each body, a tie on the limit that is broken worst."""
+    ties: list[Tie] = []
+    for index, (old, new) in enumerate(zip(before.bodies, after.bodies, strict=True)):
+        limits = old.shape.limits[old.shape.limits @ old.parameters > 1e-9]
+        kept = (limits @ new.parameters) / (limits @ old.parameters)
+        if len(kept) and kept.min() < SHRINK / 4:
+            limit, size = limits[kept.argmin()], old.parameters / (old.parameters @ old.parameters)
+            ties.append(((index, np.r_[limit - SHRINK * (limit @ old.parameters) * size, 0, 0, 0]),))
+    return tuple(ties)

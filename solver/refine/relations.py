@@ -1,0 +1,78 @@
+"""What nearly holds is made to hold exactly. What the drawing speaks against is left as drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, dot
+from ..reading import Reading, Tie
+from .adjust import Adjusted, Loose
+from .certainty import covariance, page_noise
+from .hunches import Hunch, body_hunches, face_hunches
+from .limits import adjust_within_limits
+
+# No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
+# number, this alone keeps it from jumping to the first relation that it meets.
+REACH, REACH_IN_NOISES = 0.02, 4.0
+SETTLED = 1e-16  # a relation with less variance than this follows from the ties already
+COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
+
+
+def relate(reading: Reading, loose: Loose = Loose.ROTATION) -> Reading:
+    """The reading with ties for what touches, is flush, centred, equal, mirrored or on the ground, and fitted again."""
+    if len(reading.bodies) == 1 and reading.bodies[0].shape.template not in (None, "extrusion"):
+        return reading
+    adjusted = adjust_within_limits(reading, loose)
+    bodies, reach = adjusted.reading.bodies, reach_of(adjusted)
+    return accept(adjusted, [*face_hunches(bodies, reach), *body_hunches(bodies, reach)], loose).reading
+
+
+def reach_of(adjusted: Adjusted) -> float:
+    """How far from holding a relation may be, and still be tested."""
+    return REACH + REACH_IN_NOISES * page_noise(adjusted)
+
+
+def accept(adjusted: Adjusted, hunches: Iterable[Hunch], loose: Loose = Loose.ROTATION) -> Adjusted:
+    """The fit with those of the hunches that the drawing bears out."""
+    ties = _likely(adjusted, list(hunches))
+    if not ties:
+        return adjusted
+    return adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties), loose)
+
+
+def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
+    """Take the hunch with the best odds, condition the fit on it, and go on while any has odds above even."""
+    if not hunches:
+        return ()
+    rows, limits = np.array([adjusted.row(hunch.tie) for hunch in hunches]), _limits(adjusted)
+    odds, spreads = np.log([hunch.odds for hunch in hunches]), np.array([hunch.spread for hunch in hunches])
+    state, shared = adjusted.state, rows @ covariance(adjusted)
+    least = COLLAPSE * limits @ state
+    ties = []
+    while True:
+        off, variances = rows @ state, dot(shared, rows)
+        odds[variances < SETTLED] = -np.inf
+        variances = np.maximum(variances, SETTLED)
+        otherwise = variances + spreads**2
+        evidence = odds + (np.log(otherwise / variances) - off**2 / variances + off**2 / otherwise) / 2
+        best = int(evidence.argmax())
+        if evidence[best] <= 0:
+            return tuple(ties)
+        odds[best], gain = -np.inf, shared[best] / variances[best]
+        if (limits @ (state - gain * off[best]) >= least).all():
+            state = state - gain * off[best]
+            shared = shared - np.outer(rows @ gain, shared[best])
+            ties.append(hunches[best].tie)
+
+
+def _limits(adjusted: Adjusted) -> Floats:
+    """The bodies' limits that hold now, as rows over the unknowns."""
+    blocks = []
+    for body, start in zip(adjusted.reading.bodies, adjusted.starts, strict=False):
+        limits = body.shape.limits[body.shape.limits @ body.parameters > 0]
+        blocks.append(np.zeros((len(limits), adjusted.starts[-1] + 6)))
+        blocks[-1][:, start : start + body.shape.size] = limits
+    return np.concatenate(blocks)
