@@ -133,7 +133,9 @@ def rarity(shape: Shape) -> float:
     mirrored = [norm(points * flip - points[:, None]).min(0).max() < 1e-9 for flip in ((-1, 1, 1), (1, -1, 1))]
     steps = unit(points[shape.edges[:, 0]] - points[shape.edges[:, 1]])
     square = shape.curved or np.abs(steps[:, :2]).max() > 1 - 1e-9
-    return PER_SLANT * min(slants, MOST_SLANTS) + PER_MISSING_MIRROR * (2 - sum(mirrored)) + NOTHING_SQUARE * (not square)
+    return (
+        PER_SLANT * min(slants, MOST_SLANTS) + PER_MISSING_MIRROR * (2 - sum(mirrored)) + NOTHING_SQUARE * (not square)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -141,7 +141,9 @@ def _twins(bodies: Sequence[Body], among: list[int], reach: float) -> list[tuple
         size, found = bodies[i].bounds[1] - bodies[i].bounds[0], []
         for j in among:
             other = bodies[j].bounds[1] - bodies[j].bounds[0]
-            kind = i != j and bodies[i].cutter == bodies[j].cutter and len(bodies[i].vertices) == len(bodies[j].vertices)
+            kind = (
+                i != j and bodies[i].cutter == bodies[j].cutter and len(bodies[i].vertices) == len(bodies[j].vertices)
+            )
             if kind and (np.abs(size - other) < np.minimum(reach, 0.6 * np.maximum(size, other))).all():
                 offset = bodies[i].bounds[0] - bodies[j].bounds[0]
                 found.append((dot(offset, offset), j))

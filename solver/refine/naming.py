@@ -153,7 +153,7 @@ def _carried(ties: tuple[Tie, ...], index: int, old: Body, new: _Name) -> tuple[
     old_from_new = np.linalg.lstsq(before, after, rcond=None)[0]
     carried = [tuple((i, row @ old_from_new if i == index else row) for i, row in tie) for tie in ties]
     # A tie within the body that its new shape keeps by itself is left with nothing but rounding errors.
-    return tuple(t for t in carried if any(i != index for i, _ in t) or norm(sum(row for _, row in t)) > 1e-3)
+    return tuple(t for t in carried if any(i != index for i, _ in t) or norm(np.sum([row for _, row in t], 0)) > 1e-3)
 
 
 def _alternatives(best: _Name, others: list[_Name], old: Body) -> tuple[Body, ...]:

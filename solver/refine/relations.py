@@ -51,7 +51,7 @@ def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
     odds, spreads = np.log([hunch.odds for hunch in hunches]), np.array([hunch.spread for hunch in hunches])
     state, shared = adjusted.state, rows @ covariance(adjusted)
     least = COLLAPSE * limits @ state
-    ties = []
+    ties: list[Tie] = []
     while True:
         off, variances = rows @ state, dot(shared, rows)
         odds[variances < SETTLED] = -np.inf

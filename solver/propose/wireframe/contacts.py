@@ -77,7 +77,7 @@ class Assembly:
 
     def gap(self, guest: Face, host: Face) -> float:
         normal = host.plane.normal
-        return self.distance(self._middle(guest), normal, normal @ self._middle(host))
+        return self.distance(self._middle(guest), normal, float(normal @ self._middle(host)))
 
     def tie(self, guest: Face, host: Face) -> None:
         normal, terms = host.plane.normal, []
@@ -156,7 +156,7 @@ def _contacts(pieces: Sequence[Piece], faces: list[list[Face]], ends: Ints, beli
         for i, j in combinations(range(len(pieces)), 2)
         if chained[i] != chained[j] and (boxes[i][0] < boxes[j][1]).all() and (boxes[j][0] < boxes[i][1]).all()
     ]
-    found = []
+    found: list[Contact] = []
     for i, j in pairs:
         links = {n: pair for n, pair in enumerate(ends.tolist()) if {pair[0][0], pair[1][0]} == {i, j}}
         found += _between(faces[i], faces[j], pieces, links, belief)
@@ -208,9 +208,11 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
     outside = min((_sticks_out(guest.outline, host.outline) / slack) ** 2 / 2, OUTSIDE)
     offset = float(norm(guest.outline.mean(0) - host.outline.mean(0)))
     cost = outside + BY_A_SIDE * guest.side - _coincidence(offset, slack, np.sqrt(host.area) / 2)
-    behind, through = guest.plane.normal @ host.plane.normal > 0, False
+    behind, through = bool(guest.plane.normal @ host.plane.normal > 0), False
     if behind:
-        depth, room = (f.plane.height - (p.body.vertices @ f.plane.normal).min() for f, p in ((guest, ours), (host, theirs)))
+        depth, room = (
+            f.plane.height - (p.body.vertices @ f.plane.normal).min() for f, p in ((guest, ours), (host, theirs))
+        )
         cost += POCKET + min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP) * (outside < OUTSIDE)
         cost -= _coincidence(depth - room, slack, room)
         through = abs(depth - room) < 2 * slack and outside < OUTSIDE

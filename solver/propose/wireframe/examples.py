@@ -118,7 +118,10 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
     )
     costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.sizes)
     axes = np.stack([-cameras[:, :, 2], *np.broadcast_to(np.eye(3)[[0, 2], None], (2, count, 3))], axis=2)
-    slopes = np.concatenate([by_parameters, np.broadcast_to(by_position, by_turn.shape), by_turn @ axes], axis=2) / noises[:, None, None]
+    slopes = (
+        np.concatenate([by_parameters, np.broadcast_to(by_position, by_turn.shape), by_turn @ axes], axis=2)
+        / noises[:, None, None]
+    )
 
     off = poses.off(belief)
     stiffness = 1 / np.sqrt(belief.spreads**2 + off**2 / TAIL)

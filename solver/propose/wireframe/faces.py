@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -37,11 +37,7 @@ def face_sets(part: Component) -> list[Faces]:
     for cycle in _short_cycles(around):
         if search.allows(cycle):
             search.change(cycle, 1)
-    found = []
-    for cycles in search.completions():
-        if (faces := _oriented(cycles)) and len(found := [*found, faces]) == MOST_FOUND:
-            break
-    return found
+    return list(islice(filter(None, map(_oriented, search.completions())), MOST_FOUND))
 
 
 def likeliest(part: Component, sets: list[Faces], noise: float) -> list[Faces]:
@@ -49,7 +45,10 @@ def likeliest(part: Component, sets: list[Faces], noise: float) -> list[Faces]:
     if len(sets) < 2:
         return sets
     costs = np.array(
-        [np.minimum((skews(part, faces) / noise) ** 2 / 2, NOT_PARALLEL).sum() - PER_FACE * len(faces) for faces in sets]
+        [
+            np.minimum((skews(part, faces) / noise) ** 2 / 2, NOT_PARALLEL).sum() - PER_FACE * len(faces)
+            for faces in sets
+        ]
     )
     return [sets[i] for i in np.argsort(costs, kind="stable")[:MOST_KEPT] if costs[i] < costs.min() + MARGIN]
 
@@ -135,7 +134,8 @@ class _Search:
 def _oriented(cycles: list[Cycle]) -> Faces | None:
     """The cycles turned so that each edge is run once each way, if that can be done."""
     darts: set[tuple[int, int]] = set()
-    faces, waiting = [], list(cycles)
+    faces: list[Cycle] = []
+    waiting = cycles
     while waiting:
         later = []
         for cycle in waiting:

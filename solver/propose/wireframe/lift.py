@@ -55,7 +55,9 @@ def polyhedron(points: Floats, faces: Faces, freedom: Floats) -> Body:
 
 def square_freedom(count: int, faces: Faces, labels: Ints, ends: Ints, kinds: Ints) -> Floats:
     """(count, 3, k): the moves of the corners that keep square faces square and edges along their axes."""
-    pairs = [(3 * face[0] + axis, 3 * v + axis) for face, axis in zip(faces, labels, strict=True) if axis < 3 for v in face]
+    pairs = [
+        (3 * face[0] + axis, 3 * v + axis) for face, axis in zip(faces, labels, strict=True) if axis < 3 for v in face
+    ]
     for (a, b), kind in zip(ends.tolist(), kinds.tolist(), strict=True):
         pairs += [(3 * a + axis, 3 * b + axis) for axis in range(3) if axis != kind < 3]
     shared = groups(3 * count, pairs)

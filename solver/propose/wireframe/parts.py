@@ -67,7 +67,9 @@ def _extruded(block: Block, curves: list[Line], drawn: Floats, view: View) -> Bo
             shares = np.arange(CURVE_STEPS)[:, None, None] / CURVE_STEPS
             # A bulge grows with its chord, so it needs no parameter of its own.
             chord = unit((profile[j] - profile[i]) @ values) @ (profile[j] - profile[i])
-            steps.append(profile[i] + shares * (profile[j] - profile[i]) + offsets[..., None] * chord / (chord @ values))
+            steps.append(
+                profile[i] + shares * (profile[j] - profile[i]) + offsets[..., None] * chord / (chord @ values)
+            )
         else:
             steps.append(profile[i : i + 1])
     shape = extrusion(np.concatenate(steps), depth_row, values)
@@ -75,7 +77,7 @@ def _extruded(block: Block, curves: list[Line], drawn: Floats, view: View) -> Bo
 
 
 def _profile(points: Floats) -> tuple[Floats, Floats]:
-    """An outline about its mean as (n, 2, k), with one parameter for each x and each y that it has, and their values."""
+    """An outline about its mean as (n, 2, k), with a parameter for each x and y that it has, and their values."""
     count = len(points)
     level = np.argwhere(np.abs(points - np.roll(points, 1, axis=0)) < TINY)
     shared: Ints = groups(2 * count, ((2 * i + axis, 2 * ((i - 1) % count) + axis) for i, axis in level))

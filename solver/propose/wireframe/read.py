@@ -67,10 +67,12 @@ def _close(parts: list[Component], lens: View) -> tuple[list[_Closed], Belief]:
     sets = [face_sets(part) for part in parts]
     stacks = [None if faces else stack_of(part) for part, faces in zip(parts, sets, strict=True)]
     quads = [tuple(face for face in faces[0] if len(face) == 4) if faces else () for faces in sets]
-    off = [skews(part, faces) for part, faces in zip(parts, quads, strict=True)]
-    off = np.concatenate([[], *off, *(stack.skews for stack in stacks if stack)])
+    between = [skews(part, faces) for part, faces in zip(parts, quads, strict=True)]
+    off = np.concatenate([[], *between, *(stack.skews for stack in stacks if stack)])
     # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
-    belief = Belief(lens, max(np.quantile(off, 0.4) / 0.7, 1e-3)) if len(off) > 2 else Belief(lens, USUAL_NOISE, 3.0)
+    belief = (
+        Belief(lens, max(float(np.quantile(off, 0.4)) / 0.7, 1e-3)) if len(off) > 2 else Belief(lens, USUAL_NOISE, 3.0)
+    )
     closed = [
         _Closed(part, [Hull(part, faces) for faces in likeliest(part, options, belief.noise)], stack)
         for part, options, stack in zip(parts, sets, stacks, strict=True)

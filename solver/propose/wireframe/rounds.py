@@ -197,7 +197,7 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
     ellipses = np.array([rim.ellipse(way) for rim in stack.rims])
     centres = np.array([*ellipses[:, 0], *([] if stack.tip is None else [stack.tip])])
     rises = np.maximum(np.diff(centres @ way) / norm(heading), 0.01 * part.spans.mean())
-    body = _body(stack, norm(ellipses[:, 1]), rises, way, norm(heading))
+    body = _body(stack, norm(ellipses[:, 1]), rises, way, float(norm(heading)))
     body = replace(body, position=view.rays(centres[0])[0], rotation=frame_of(axis), edges=part.edges)
     rows = []
     for ring, (rim, ellipse) in enumerate(zip(stack.rims, ellipses, strict=True)):
@@ -212,7 +212,8 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
         point = stack.dome.points[(stack.dome.points @ way).argmax()]
         rows.append(((top, top), 0.0, point, way, 1.5 / part.spans.mean()))
     corners = tuple(
-        tuple(SEGMENTS * ring for ring, rim in enumerate(stack.rims) if v in rim.vertices) for v in range(len(part.points))
+        tuple(SEGMENTS * ring for ring, rim in enumerate(stack.rims) if v in rim.vertices)
+        for v in range(len(part.points))
     )
     return settled(part, replace(body, marks=Marks(*map(np.array, zip(*rows, strict=True)))), corners, belief)
 

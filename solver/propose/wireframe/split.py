@@ -122,12 +122,15 @@ class _Planes:
         key, planes = frozenset(corner), list(corner)
         if key not in self._points:
             meet = abs(np.linalg.det(self.normals[planes])) > 1e-4
-            self._points[key] = np.linalg.solve(self.normals[planes], self.heights[planes]) if meet else np.full(3, np.nan)
+            self._points[key] = (
+                np.linalg.solve(self.normals[planes], self.heights[planes]) if meet else np.full(3, np.nan)
+            )
         return self._points[key]
 
     def splits(self, bias: float) -> Iterator[list[Block]]:
         """Take off the prism that removes most corners for its cost, again and again: the blocks after each step."""
-        chain, taken = self.chain, []
+        chain = self.chain
+        taken: list[Block] = []
         while chain:
             if rest := self._blocks(chain):
                 yield rest + taken[::-1]
@@ -166,12 +169,12 @@ class _Planes:
             for corner in ((a, b, c), (b, c, a), (c, a, b)):
                 starts[corner[0], corner[2]].append(corner)
                 stops[corner[0], corner[1]].append(corner)
-        following = {}
+        following: dict[Corner, Corner] = {}
         for line, corners in starts.items():
             if len(corners) > 1:  # several edges on one line
                 way = np.cross(*self.normals[list(line)])
                 for ends in (corners, stops[line]):
-                    ends.sort(key=lambda corner, way=way: self.point(corner) @ way)
+                    ends[:] = [ends[i] for i in np.argsort([self.point(corner) @ way for corner in ends])]
             following.update(zip(corners, stops[line], strict=False))
         while following:
             corner, loop = next(iter(following)), []
