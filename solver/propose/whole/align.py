@@ -22,6 +22,7 @@ ROLL_SPREAD = np.radians(2.5)
 FREEDOM = 14  # about how many independent errors a drawing of one solid has
 STRIDE = 0.25  # a usual step of a dimension, or of an angle in radians: it holds still what no line sees
 PULL = 4.0  # a pair that is this many times the usual distance apart is half trusted
+ASKEW, ASKEW_WHEN_ROUGH = 0.3, 5.0  # the sine at which lines half agree, and more for each unit of tolerance
 HELD = 1e4  # the stiffness of what may not move
 
 
@@ -91,7 +92,7 @@ class Gaps(Rows):
 
     def misses(self, tolerance: Floats | float) -> Floats:
         """(b, n + m): from 0 for a pair that agrees to 1 for one that is unrelated. It is a half at `tolerance`."""
-        apart = (self.distances / tolerance) ** 2 + (self.sines / (0.3 + 5 * tolerance)) ** 4
+        apart = (self.distances / tolerance) ** 2 + (self.sines / (ASKEW + ASKEW_WHEN_ROUGH * tolerance)) ** 4
         return apart / (1 + apart)
 
     def spread(self) -> Floats:

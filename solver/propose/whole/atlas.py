@@ -14,9 +14,9 @@ from .kinds import Kind
 
 SAMPLES = 56  # on each thumbnail's lines
 CELLS = 7  # blurred cells across a thumbnail
-ENTRIES, TURNED_ENTRIES = 72, 28  # thumbnails of a kind; a basic kind has several times as many
+ENTRIES, TURNED_ENTRIES = 110, 32  # thumbnails of a kind; a basic kind has several times as many
 BASIC_TIMES = 4
-POSE_SHARES = (0.76, 0.12, 0.06, 0.06)
+POSE_SHARES = (0.66, 0.12, 0.08, 0.14)
 ELEVATIONS = np.radians(8), np.radians(48)
 OBLIQUE_SHARE = 0.3  # of the thumbnails of a basic prism
 SHEAR = 0.6  # how long a unit of depth is drawn in an oblique view
@@ -60,7 +60,9 @@ def atlas_of(kinds: tuple[Kind, ...], see_through: bool) -> Atlas:
 
 def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
     rng = np.random.default_rng(0)
-    count = (TURNED_ENTRIES if kind.turned else ENTRIES) * (1 if kind.rarity == 1 else BASIC_TIMES)
+    count = (TURNED_ENTRIES if kind.turned else ENTRIES) * (
+        BASIC_TIMES if kind.basic or kind.fine.curve is not None else 1
+    )
     poses = rng.choice(len(POSE_SHARES), count, p=POSE_SHARES)
     cameras = np.zeros((count, 5))
     # Steps of the golden angle spread the azimuths evenly, whatever the solid's symmetry.

@@ -14,10 +14,14 @@ from ...shape import Shape
 
 COARSE, FINE = 16, 32  # segments to a turn, for the search and for the last few candidates
 # The primitives that people mean when they doodle. Any other solid needs evidence, and more of it from a rough hand.
-BASIC = {
-    *("cube", "post", "cuboid", "tent", "ramp", "square_pyramid", "gable_house"),
-    *("cylinder", "cone", "cone_frustum", "sphere", "hemisphere", "torus"),
+RARITY = {
+    **dict.fromkeys(("cube", "post", "cuboid", "cylinder", "cone", "sphere"), 0.0),
+    **dict.fromkeys(("tent", "ramp", "square_pyramid", "gable_house", "cone_frustum", "hemisphere", "torus"), 0.35),
+    # What a box or a can looks like when it is drawn badly.
+    **dict.fromkeys(("rhombus_prism", "parallelogram_prism", "skew_box", "spout"), 1.5),
+    **dict.fromkeys(("slant_cylinder", "oblique_cylinder", "elliptic_cylinder", "elliptic_frustum"), 1.5),
 }
+ANY_PROPORTIONS = ("post", "cuboid", "cylinder")  # slabs, rods and discs are as usual as blocks
 FREE_FORM_RARITY = 1.6
 
 
@@ -39,6 +43,16 @@ class Kind:
         room = (tries @ self.fine.limits.T > 0.3 * self.fine.limits @ self.typical).all(1)
         return np.resize(np.vstack([self.typical, tries[room]]), (count, len(self.typical)))
 
+    @property
+    def basic(self) -> bool:
+        return self.rarity < 1
+
+    def oddness(self, parameters: Floats) -> Floats:
+        """(b,): how much nearer to one of its limits a solid is than a typical one, in squared spreads."""
+        limits = self.fine.limits
+        room = np.log(np.maximum(parameters[:, : len(self.typical)] @ limits.T, 1e-9) / (limits @ self.typical))
+        return (np.ptp(room, axis=1) / (1.3 if self.fine.template in ANY_PROPORTIONS else 0.5)) ** 2
+
     @cached_property
     def _signed(self) -> Floats:
         return ~self.fine.limits.any(0)
@@ -59,10 +73,10 @@ def kinds_of(templates: tuple[Template, ...], curved: bool) -> tuple[Kind, ...]:
 
 
 def _kind(template: Template) -> Kind:
-    basic, form = template.id in BASIC, template.form
+    rarity, form = RARITY.get(template.id, 1.0), template.form
     shapes = template.shape(COARSE), template.shape(FINE)
     traits = template.curved, isinstance(form, Turned), isinstance(form, Prism)
-    return Kind(*shapes, *traits, float(not basic), template.defaults, 0.55 if basic else 0.3)
+    return Kind(*shapes, *traits, rarity, template.defaults, 0.55 if rarity < 1 else 0.3)
 
 
 def _revolutions() -> list[Kind]:

@@ -8,27 +8,21 @@ import numpy as np
 
 from ...arrays import Floats, Ints, across, dot
 from ...ink import Ink
-from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
 from ...view import View
-from .align import ROLL_SPREAD, Batch, Gaps, aligned, stepped
+from .align import Batch, Gaps, aligned, stepped
 from .atlas import atlas_of, laid_over, places_in_kind, thumbnails
 from .guesses import Guesses, Traces, traces_of
 from .kinds import Kind
+from .prices import prices
 
 SEEDS, SURVIVORS, FINALISTS = 56, 20, 7
 FINE_SAMPLES = 128
 # A thumbnail's likeness, from 0 to 1, is lowered by this for each better one of its kind, and if its kind is rare.
 REPEAT, UNLIKELY = 0.012, 0.02
 COARSE_NOISE, FINE_NOISE = 0.005, 0.0012  # the least noise that polygons of each resolution can tell
-TOLERANCE = 4.0  # in usual distances between the ink and the guess that is nearest to it
-# Prices, where leaving all the ink unexplained costs one.
-UNDRAWN = 1.0  # for as much line that was not drawn
-DIMENSION = 0.022
-RARE, RARE_WHEN_ROUGH = 0.015, 0.8  # for a kind that is not basic, and more for each unit of tolerance
-POSED = 0.04
-OBLIQUE = 0.03
-VIEW = 0.008  # for each squared spread between the camera and the usual one
-FROM_BELOW = 0.3
+TOLERANCE = 5.0  # in usual distances between the ink and the guess that is nearest to it
+BASIC_SAY = 1.8  # or up to this many times more, if that is how far the nearest basic solid is
+UNDRAWN = 0.8  # the price of a line that was not drawn, against that of ink that is not explained
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +47,7 @@ class Search:
     fine: Ink
     lens: View
     shake: float
+    curves: float  # the share of the ink that is curved
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -63,14 +58,14 @@ class Search:
         least = max(self.shake, COARSE_NOISE)
         for count, repeats, steps in ((SURVIVORS, 3, 3), (FINALISTS, 1, 4)):
             guesses, gaps = aligned(guesses, batch, self.coarse, self.lens, least, steps)
-            order = np.argsort(self._costs(guesses, gaps, 1.5 * self._tolerance(gaps, least)), kind="stable")
-            best = order[places_in_kind(guesses.kinds, order) < repeats][:count]
+            costs = self._costs(guesses, gaps, self._tolerance(guesses, gaps, least))
+            best = self._best(guesses, costs, count, repeats)
             guesses, batch = guesses[best], batch[best]
         least, shapes = max(self.shake, FINE_NOISE), [kind.fine for kind in self.kinds]
         for steps in (3, 2):
             traces = self._redrawn(guesses)
             guesses, gaps = aligned(guesses, Batch.of(shapes, guesses, traces), self.fine, self.lens, least, steps)
-        tolerance = self._tolerance(gaps, least)
+        tolerance = self._tolerance(guesses, gaps, least)
         costs = self._costs(guesses, gaps, tolerance)
         order = np.argsort(costs, kind="stable")
         return Found(self.kinds, guesses[order], traces[order], gaps[order], costs[order], tolerance)
@@ -104,20 +99,24 @@ class Search:
         ]
         return Traces.joined([traces for traces, _ in drawn])
 
-    def _tolerance(self, gaps: Gaps, least: float) -> float:
-        return TOLERANCE * max(float(gaps.spread().min()), least)
+    def _best(self, guesses: Guesses, costs: Floats, count: int, repeats: int) -> Ints:
+        """The cheapest few, with the best basic solids among them whatever they cost."""
+        order = np.argsort(costs, kind="stable")
+        order = order[places_in_kind(guesses.kinds, order) < repeats]
+        basic = np.array([self.kinds[kind].basic for kind in guesses.kinds[order]])
+        return order[np.argsort(~(basic & (basic.cumsum() <= count // 3)), kind="stable")][:count]
+
+    def _tolerance(self, guesses: Guesses, gaps: Gaps, least: float) -> float:
+        """A solid with many dimensions bends to the errors of the ink, so a basic one that comes near has its say."""
+        spreads = gaps.spread()
+        basic = spreads[[self.kinds[kind].basic for kind in guesses.kinds]].min(initial=np.inf)
+        return TOLERANCE * max(float(min(basic, BASIC_SAY * spreads.min())), least)
 
     def _costs(self, guesses: Guesses, gaps: Gaps, tolerance: float) -> Floats:
         n = gaps.points.shape[1]
         misses, lengths = gaps.misses(tolerance), gaps.lengths / gaps.lengths[0, n:].sum()
         misfit = dot(misses[:, n:], lengths[:, n:]) + UNDRAWN * dot(misses[:, :n], lengths[:, :n])
-        rare = RARE + RARE_WHEN_ROUGH * tolerance
-        prices = np.array([DIMENSION * kind.fine.size + rare * kind.rarity for kind in self.kinds])
-        elevation, roll = guesses.cameras[:, 1:3].T
-        tilt = ((elevation - ELEVATION) / ELEVATION_SPREAD) ** 2
-        view = np.where(guesses.oblique, OBLIQUE, VIEW * tilt + FROM_BELOW * (elevation < 0))
-        view += VIEW * 3 * np.log1p((roll / ROLL_SPREAD) ** 2 / 3)
-        return misfit + prices[guesses.kinds] + POSED * (guesses.poses > 0) + view
+        return misfit + prices(self.kinds, guesses, tolerance, self.curves)
 
 
 def _varied(kinds: Ints, likeness: Floats) -> tuple[Ints, Floats]:

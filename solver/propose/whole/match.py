@@ -1,0 +1,101 @@
+"""Search for the solids that some of a drawing's edges show, and give them as readings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, arc_length, norm
+from ...catalogue import Template
+from ...drawing import Drawing
+from ...ink import Ink
+from ...reading import Body, Marks, Reading
+from ...view import View
+from .guesses import POSES
+from .kinds import Kind, kinds_of
+from .search import Found, Search
+
+COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
+SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
+LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
+AGREEMENT = 1.2  # ink within this many tolerances of a line is explained by it
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    reading: Reading
+    cost: float  # about 0.2 for a clean fit; above 0.7, the edges are no such solid
+    unexplained: float  # the share of the ink that lies on none of the solid's lines
+    undrawn: float  # the share of the solid's lines that has no ink
+    tolerance: float  # the distance at which ink half agrees with a line, as a share of the edges' diagonal
+
+
+def match_edges(
+    drawing: Drawing,
+    edges: Iterable[int],
+    lens: View | None,
+    templates: Sequence[Template],
+    see_through: bool | None = None,
+) -> list[Match]:
+    """Some of a drawing's edges as one solid, best first, each in a view of its own.
+
+    Both opaque and see-through solids are tried, unless `see_through` says which this is.
+    """
+    numbers = sorted(edges)
+    chosen = [drawing.edges[i] for i in numbers]
+    lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
+    if not lengths.any():
+        return []
+    points = np.concatenate([edge.points for edge in chosen if edge.weight == max(e.weight for e in chosen)])
+    middle, size = (points.min(0) + points.max(0)) / 2, float(norm(np.ptp(points, axis=0)))
+    curves = float(np.average([not edge.straight for edge in chosen], weights=lengths))
+    families = _families(templates, curves, drawing.trusted)
+    if not families:
+        return []
+    if see_through is None and any(edge.hidden for edge in chosen):
+        see_through = True
+    coarse, fine = (_ink(drawing, numbers, lengths.sum() / count, middle, size) for count in (COARSE_INK, FINE_INK))
+    page = lens if lens and lens.convergence else View(np.eye(3), centre=middle)
+    near = View(np.eye(3), page.convergence * size, centre=(page.centre - middle) / size)
+    modes = (False, True) if see_through is None else (see_through,)
+    found = Search(families, modes, coarse, fine, near, drawing.shake / size, curves).run()
+    return [_match(found, i, fine, page, middle, size) for i in range(len(found.costs))]
+
+
+def _families(templates: Sequence[Template], curves: float, trusted: bool) -> tuple[tuple[Kind, ...], ...]:
+    """A hand may bend a straight edge, but a graph's curves are meant."""
+    wanted = {True: curves > SOME_CURVES, False: curves <= (SOME_CURVES if trusted else MOSTLY_CURVES)}
+    return tuple(filter(None, (kinds_of(tuple(templates), curved) for curved in wanted if wanted[curved])))
+
+
+def _ink(drawing: Drawing, numbers: list[int], spacing: float, middle: Floats, size: float) -> Ink:
+    """The ink, centred, with a diagonal of one."""
+    ink = Ink.of(drawing, numbers, spacing=spacing)
+    ends = np.array([edge.ends for edge in drawing.edges])
+    loose = (np.bincount(ends.ravel())[ends] == 1).all(1) & [edge.straight for edge in drawing.edges]
+    ways = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
+    loose[ink.edges[(ink.points @ ways.T).argmax(0)]] = False  # the outline is never a stripe
+    weights = ink.weights * np.where(loose[ink.edges], LOOSE_WEIGHT, 1)
+    return replace(ink, points=(ink.points - middle) / size, weights=weights / size, spacing=spacing / size)
+
+
+def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: float) -> Match:
+    guess, traces, gaps = found.guesses[i : i + 1], found.traces[i : i + 1], found.gaps[i : i + 1]
+    shape, rotation, n = found.kinds[guess.kinds[0]].fine, guess.views[0], traces.along.shape[1]
+    targets, trust = gaps.pulls(AGREEMENT * found.tolerance)
+    marks = Marks(traces.ends, traces.along, middle + size * targets, gaps.normals, np.sqrt(trust * size))[0]
+    missed, lengths = gaps.misses(AGREEMENT * found.tolerance)[0] > 0.5, gaps.lengths[0] + 1e-12
+    body = Body(
+        shape,
+        size * guess.parameters[0, : shape.size],
+        size * guess.positions[0] @ rotation,
+        POSES[guess.poses[0]],
+        marks=marks[np.flatnonzero(trust[0] > 0)],
+        edges=frozenset(np.flatnonzero(np.bincount(ink.edges, np.where(missed[n:], -1, 1)) > 0).tolist()),
+    )
+    view = replace(page, rotation=rotation, shear=guess.cameras[0, 3:])
+    unexplained, undrawn = np.average(missed[n:], weights=lengths[n:]), np.average(missed[:n], weights=lengths[:n])
+    reading = Reading(view, (body,), see_through=bool(guess.see_through[0]))
+    return Match(reading, float(found.costs[i]), float(unexplained), float(undrawn), found.tolerance)

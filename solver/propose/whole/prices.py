@@ -1,0 +1,50 @@
+"""What a guess costs apart from its fit, where leaving all the ink unexplained costs one.
+
+The rougher the drawing, the less it can say, and the dearer every departure from a plain solid in a usual view.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Floats
+from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
+from .align import ROLL_SPREAD
+from .guesses import Guesses
+from .kinds import Kind
+
+DIMENSION = 0.019
+RARE = 0.03  # for each unit of a kind's rarity
+RARE_WHEN_ROUGH = 0.1  # and this much more in a rough drawing
+ROUGH = 0.035  # the tolerance at which a drawing counts as half rough
+ODD = 0.03  # for proportions near a limit, where a solid is nearly a simpler one
+FLATTENED = 0.2  # for a planar solid, if all the ink is curved
+POSED = 0.04  # for not being upright
+OBLIQUE = 0.03
+VIEW = 0.012  # for each squared spread between the camera and the usual one
+FROM_BELOW = 0.3
+LOWEST = np.radians(4)  # a view that is any lower shows no top
+
+
+def prices(kinds: Sequence[Kind], guesses: Guesses, tolerance: float, curves: float) -> Floats:
+    """`curves` is the share of the ink that is curved."""
+    roughness = 1 / (1 + (ROUGH / tolerance) ** 4)
+    solid = POSED * (guesses.poses > 0)
+    for number in np.unique(guesses.kinds):
+        kind, rows = kinds[number], guesses.kinds == number
+        solid[rows] += (
+            DIMENSION * kind.fine.size
+            + (RARE + RARE_WHEN_ROUGH * roughness) * kind.rarity
+            + ODD * _tempered(kind.oddness(guesses.parameters[rows]) / 6)
+            + FLATTENED * curves * (not kind.curved)
+        )
+    elevation, roll = guesses.cameras[:, 1:3].T
+    tilt = VIEW * ((elevation - ELEVATION) / ELEVATION_SPREAD) ** 2 + FROM_BELOW * (elevation < LOWEST)
+    return solid + np.where(guesses.oblique, OBLIQUE, tilt) + VIEW * _tempered((roll / ROLL_SPREAD) ** 2)
+
+
+def _tempered(squares: Floats) -> Floats:
+    """Squared spreads that grow slowly once they are large, so that plain evidence can outweigh any."""
+    return 3 * np.log1p(squares / 3)
