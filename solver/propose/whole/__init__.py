@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
 import numpy as np
 
@@ -29,8 +30,9 @@ FARTHEST_DRIFT, SMALLEST_HOLE = 0.3, 0.18  # as shares of the drawing's diagonal
 
 
 def read_whole(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Reading]:
-    """The drawing as one solid, best reading first."""
-    return [match.reading for match in match_drawing(drawing, lens, templates)]
+    """The drawing as one solid, best reading first. There are none if it looks like no solid."""
+    matches = match_drawing(drawing, lens, templates)
+    return [match.reading for match in takewhile(lambda match: match.plausible, matches)]
 
 
 def match_drawing(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Match]:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ...arrays import Floats, dot
+from ...arrays import Floats, cross2, dot, unit
 from ...catalogue import Template, revolution
 from ...catalogue.forms import Prism, Turned
 from ...shape import Shape
@@ -22,6 +22,7 @@ RARITY = {
     **dict.fromkeys(("slant_cylinder", "oblique_cylinder", "elliptic_cylinder", "elliptic_frustum"), 1.5),
 }
 ANY_PROPORTIONS = ("post", "cuboid", "cylinder")  # slabs, rods and discs are as usual as blocks
+MOST_RIMS = 4
 FREE_FORM_RARITY = 1.6
 
 
@@ -51,7 +52,12 @@ class Kind:
         """(b,): how much nearer to one of its limits a solid is than a typical one, in squared spreads."""
         limits = self.fine.limits
         room = np.log(np.maximum(parameters[:, : len(self.typical)] @ limits.T, 1e-9) / (limits @ self.typical))
-        return (np.ptp(room, axis=1) / (1.3 if self.fine.template in ANY_PROPORTIONS else 0.5)) ** 2
+        odd = (np.ptp(room, axis=1) / (1.3 if self.fine.template in ANY_PROPORTIONS else 0.5)) ** 2
+        if self.fine.curve is None or len(self.fine.curve) > MOST_RIMS:
+            return odd
+        # A rim at which the profile does not bend is a stripe on a simpler solid.
+        steps = unit(np.diff(np.einsum("nik,bk->bni", self.fine.curve, parameters[:, : len(self.typical)]), axis=1))
+        return odd + (0.6 / (np.abs(cross2(steps[:, :-1], steps[:, 1:])).min(1) + 0.02)) ** 2
 
     @cached_property
     def _signed(self) -> Floats:

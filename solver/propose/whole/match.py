@@ -13,6 +13,7 @@ from ...drawing import Drawing
 from ...ink import Ink
 from ...reading import Body, Marks, Reading
 from ...view import View
+from .doubt import WAYS, doubt
 from .guesses import POSES
 from .kinds import Kind, kinds_of
 from .search import Found, Search
@@ -20,16 +21,24 @@ from .search import Found, Search
 COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
 SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
 LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
+MOST_DOUBT = 0.66
+THINNEST = 0.01  # ink that is narrower than this share of its length is a line, and no solid
 AGREEMENT = 1.2  # ink within this many tolerances of a line is explained by it
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
     reading: Reading
-    cost: float  # about 0.2 for a clean fit; above 0.7, the edges are no such solid
+    cost: float  # ranks the matches of one set of edges: about 0.15 for a clean fit
+    doubt: float  # on a fixed scale, from about 0.05 for an exact drawing
     unexplained: float  # the share of the ink that lies on none of the solid's lines
     undrawn: float  # the share of the solid's lines that has no ink
     tolerance: float  # the distance at which ink half agrees with a line, as a share of the edges' diagonal
+
+    @property
+    def plausible(self) -> bool:
+        """Whether a person could have meant this solid by those edges."""
+        return self.doubt < MOST_DOUBT
 
 
 def match_edges(
@@ -48,11 +57,12 @@ def match_edges(
     lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
     if not lengths.any():
         return []
-    points = np.concatenate([edge.points for edge in chosen if edge.weight == max(e.weight for e in chosen)])
+    heaviest = max(edge.weight for edge in chosen)
+    points = np.concatenate([edge.points for edge in chosen if edge.weight == heaviest])
     middle, size = (points.min(0) + points.max(0)) / 2, float(norm(np.ptp(points, axis=0)))
     curves = float(np.average([not edge.straight for edge in chosen], weights=lengths))
     families = _families(templates, curves, drawing.trusted)
-    if not families:
+    if not families or np.ptp(points @ WAYS.T, axis=0).min() <= THINNEST * size:
         return []
     if see_through is None and any(edge.hidden for edge in chosen):
         see_through = True
@@ -61,7 +71,7 @@ def match_edges(
     near = View(np.eye(3), page.convergence * size, centre=(page.centre - middle) / size)
     modes = (False, True) if see_through is None else (see_through,)
     found = Search(families, modes, coarse, fine, near, drawing.shake / size, curves).run()
-    return [_match(found, i, fine, page, middle, size) for i in range(len(found.costs))]
+    return [_match(found, i, fine, page, middle, size, drawing.trusted) for i in range(len(found.costs))]
 
 
 def _families(templates: Sequence[Template], curves: float, trusted: bool) -> tuple[tuple[Kind, ...], ...]:
@@ -75,15 +85,15 @@ def _ink(drawing: Drawing, numbers: list[int], spacing: float, middle: Floats, s
     ink = Ink.of(drawing, numbers, spacing=spacing)
     ends = np.array([edge.ends for edge in drawing.edges])
     loose = (np.bincount(ends.ravel())[ends] == 1).all(1) & [edge.straight for edge in drawing.edges]
-    ways = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
-    loose[ink.edges[(ink.points @ ways.T).argmax(0)]] = False  # the outline is never a stripe
+    loose[ink.edges[(ink.points @ WAYS.T).argmax(0)]] = False  # the outline is never a stripe
     weights = ink.weights * np.where(loose[ink.edges], LOOSE_WEIGHT, 1)
     return replace(ink, points=(ink.points - middle) / size, weights=weights / size, spacing=spacing / size)
 
 
-def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: float) -> Match:
+def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: float, trusted: bool) -> Match:
     guess, traces, gaps = found.guesses[i : i + 1], found.traces[i : i + 1], found.gaps[i : i + 1]
-    shape, rotation, n = found.kinds[guess.kinds[0]].fine, guess.views[0], traces.along.shape[1]
+    kind = found.kinds[guess.kinds[0]]
+    shape, rotation, n = kind.fine, guess.views[0], traces.along.shape[1]
     targets, trust = gaps.pulls(AGREEMENT * found.tolerance)
     marks = Marks(traces.ends, traces.along, middle + size * targets, gaps.normals, np.sqrt(trust * size))[0]
     missed, lengths = gaps.misses(AGREEMENT * found.tolerance)[0] > 0.5, gaps.lengths[0] + 1e-12
@@ -98,4 +108,11 @@ def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: flo
     view = replace(page, rotation=rotation, shear=guess.cameras[0, 3:])
     unexplained, undrawn = np.average(missed[n:], weights=lengths[n:]), np.average(missed[:n], weights=lengths[:n])
     reading = Reading(view, (body,), see_through=bool(guess.see_through[0]))
-    return Match(reading, float(found.costs[i]), float(unexplained), float(undrawn), found.tolerance)
+    return Match(
+        reading,
+        float(found.costs[i]),
+        doubt(kind, gaps, ink, found.prices[i], trusted),
+        float(unexplained),
+        float(undrawn),
+        found.tolerance,
+    )

@@ -34,6 +34,7 @@ class Found:
     traces: Traces
     gaps: Gaps
     costs: Floats
+    prices: Floats  # the part of each cost that is not for its fit
     tolerance: float
 
 
@@ -68,7 +69,8 @@ class Search:
         tolerance = self._tolerance(guesses, gaps, least)
         costs = self._costs(guesses, gaps, tolerance)
         order = np.argsort(costs, kind="stable")
-        return Found(self.kinds, guesses[order], traces[order], gaps[order], costs[order], tolerance)
+        priced = prices(self.kinds, guesses, tolerance, self.curves)
+        return Found(self.kinds, guesses[order], traces[order], gaps[order], costs[order], priced[order], tolerance)
 
     def _seeds(self) -> tuple[Guesses, Batch]:
         """The solids whose thumbnails are most like the ink's, stretched over it."""
