@@ -13,11 +13,25 @@ if TYPE_CHECKING:
     import os
     from collections.abc import Sequence
 
+    import bpy
+
+    from .solver.catalogue import Template
     from .solver.errors import E3DError
     from .solver.model import Model
     from .solver.sketch import Sketch, Stroke
 
-__all__ = ["E3DError", "Model", "Sketch", "Stroke", "read_sketch", "reconstruct", "register", "to_json", "unregister"]
+__all__ = [
+    "E3DError",
+    "Model",
+    "Sketch",
+    "Stroke",
+    "build",
+    "read_sketch",
+    "reconstruct",
+    "register",
+    "to_json",
+    "unregister",
+]
 
 _TYPES = {"E3DError": "errors", "Model": "model", "Sketch": "sketch", "Stroke": "sketch"}
 
@@ -35,9 +49,11 @@ def read_sketch(path: str | os.PathLike[str]) -> Sketch:
     return formats.read_sketch(path)
 
 
-def reconstruct(sketch: Sketch, extra_templates: Sequence[Any] = ()) -> Model:
+def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Model:
     """The parts that a drawing shows, and the camera that lays them on it."""
-    return import_module(".solver.pipeline", __name__).reconstruct(sketch, extra_templates)
+    from .solver import pipeline
+
+    return pipeline.reconstruct(sketch, extra_templates)
 
 
 def to_json(model: Model) -> str:
@@ -45,6 +61,13 @@ def to_json(model: Model) -> str:
     from .formats import result
 
     return result.dumps(model)
+
+
+def build(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
+    """Add the parts to Blender's current scene, in a new collection. The objects are in the order of the parts."""
+    from .e3d_addon.document import build_parts
+
+    return build_parts(model, name)
 
 
 def register() -> None:

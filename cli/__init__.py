@@ -6,6 +6,7 @@ and in which process) and `tasks` (the work on one sketch).
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -35,6 +36,9 @@ def main(argv: Sequence[str] | None = None, blender: str = "") -> int:
     except E3DError as fault:
         print(f"e3d: {fault}", file=sys.stderr)
         return WRONG_CALL
+    except BrokenPipeError:  # as in `e3d templates | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
 
 
 def register() -> None:

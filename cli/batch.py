@@ -53,6 +53,9 @@ def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> 
             running[runner.submit(tasks.convert, *call, needs_bpy=needs_bpy)] = job
         for future in as_completed(running):
             record(_saved(running.pop(future), outcome_of(future), args.force))
+    except E3DError as fault:  # the report cannot be written, so the rest would go unrecorded
+        progress.say(f"e3d: {fault}")
+        return 1
     finally:
         progress.finish()
     return int(progress.counts["failed"] > 0)

@@ -25,9 +25,9 @@ class Progress:
     def add(self, entry: Entry) -> None:
         self.counts[entry.status] += 1
         if entry.status == "failed":
-            self._say(f"{entry.sketch}: {entry.error}")
+            self.say(f"{entry.sketch}: {entry.error}")
         elif not self._has_bar:
-            self._say(f"{entry.sketch} -> {entry.output}: {_described(entry)}")
+            self.say(f"{entry.sketch} -> {entry.output}: {_described(entry)}")
         self._draw()
 
     def finish(self) -> None:
@@ -36,14 +36,14 @@ class Progress:
         if self._total > 1 or left:
             counts = [f"{self.counts[status]} {status}" for status in ("ok", "failed", "skipped")]
             stopped = f"; stopped with {left} to go" if left else ""
-            self._say(
+            self.say(
                 f"{_counted(self._total, 'sketch', 'sketches')}: {', '.join(counts)}{stopped}; {self._spent():.1f} s"
             )
 
     def _spent(self) -> float:
         return time.monotonic() - self._began
 
-    def _say(self, line: str) -> None:
+    def say(self, line: str) -> None:
         self._show_bar("")
         # A file's name may hold line breaks or a terminal's escapes.
         shown = "".join(letter if letter.isprintable() else "?" for letter in line)

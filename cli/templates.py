@@ -26,13 +26,13 @@ def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any
 
 
 def show(args: Namespace, blender: str) -> int:
-    from ..solver.catalogue import CATALOGUE
+    from ..solver.catalogue import CATALOGUE, FREE_FORMS
 
     with executors.start(1, None, TIME_LIMIT, blender) as runner:
-        templates = [*CATALOGUE.values(), *users_templates(args.templates, runner)]
+        templates = [*CATALOGUE.values(), *FREE_FORMS.values(), *users_templates(args.templates, runner)]
     width = max(len(template.id) for template in templates)
     family_width = max(len(template.family) for template in templates)
     for template in templates:
         dimensions = " ".join(f"{dimension.name}={dimension.default:g}" for dimension in template.dimensions)
-        print(f"{template.id:{width}}  {template.family:{family_width}}  {dimensions}")
+        print(f"{template.id:{width}}  {template.family:{family_width}}  {dimensions}".rstrip())
     return 0

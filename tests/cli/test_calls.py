@@ -1,0 +1,123 @@
+"""Which files a call reads and writes, and what it says."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from e3d.cli import main
+from e3d.solver.catalogue import CATALOGUE
+
+
+def report():
+    return [json.loads(line) for line in Path("report.jsonl").read_text().splitlines()]
+
+
+def test_a_folder_is_mirrored_and_a_bad_file_costs_only_itself(box, run, files):
+    box("in/a.svg", "in/deep/a.SVG", "in/b.svg", "in/b.json", "in/.draft.svg")
+    Path("in/bad.json").write_text('{"strokes": [')
+    Path("in/notes.txt").write_text("not a sketch")
+    status, said = run("in missing.svg --out-dir out --format json --jobs 1 --report report.jsonl")
+    assert status == 1
+    assert files("out") == ["a.json", "b.json.json", "b.svg.json", "deep/a.json"]
+    assert "in/bad.json: not valid JSON: the file is cut off" in said
+    assert "6 sketches: 4 ok, 2 failed, 0 skipped" in said.splitlines()[-1]
+    lines = {line["sketch"]: line for line in report()}
+    assert lines["in/a.svg"] | {"seconds": 0} == {
+        "sketch": "in/a.svg",
+        "status": "ok",
+        "output": "out/a.json",
+        "parts": 1,
+        "unexplained": 0,
+        "seconds": 0,
+        "error": None,
+    }
+    assert (len(lines), lines["missing.svg"]["status"]) == (6, "failed")
+
+
+def test_nothing_is_replaced_without_force(box, run):
+    box("a.svg")
+    Path("a.json").write_text("mine")
+    status, said = run("a.svg --format json")
+    assert (status, Path("a.json").read_text()) == (1, "mine")
+    assert "--force" in said
+    assert run("a.svg --format json --force")[0] == 0
+    assert json.loads(Path("a.json").read_text())["parts"][0]["template"] == "cuboid"
+
+
+@pytest.mark.parametrize("line", ["a.json --format json", "a.json -o link.json", "a.json --out-dir same --format json"])
+def test_an_input_is_never_replaced(box, run, line):
+    box("a.json")
+    os.link("a.json", "link.json")
+    os.symlink(".", "same")
+    before = Path("a.json").read_bytes()
+    status, said = run(f"{line} --force")
+    assert (status, Path("a.json").read_bytes()) == (1, before)
+    assert "is an input" in said
+
+
+def test_two_inputs_never_share_an_output(box, run, files):
+    box("one/a.json", "two/A.json")
+    status, said = run("one/a.json two/A.json --out-dir out --format json --force")
+    assert (status, files("out")) == (1, ["a.json.json"])
+    assert "is also that of one/a.json" in said
+
+
+def test_a_resumed_run_does_only_what_is_left(box, run, files):
+    box("in/a.svg")
+    Path("in/b.svg").write_text("<svg")
+    line = "in --format json --jobs 1 --report report.jsonl --skip-existing"
+    assert run(line)[0] == 1
+    first = Path("in/a.json").stat().st_mtime_ns
+    box("in/b.svg")
+    status, said = run(line)
+    assert (status, files("in")) == (0, ["a.json", "a.svg", "b.json", "b.svg"])
+    assert "2 sketches: 1 ok, 0 failed, 1 skipped" in said
+    assert Path("in/a.json").stat().st_mtime_ns == first
+    assert [(line["sketch"], line["status"]) for line in report()] == [("in/a.svg", "ok"), ("in/b.svg", "ok")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "required"),
+        ("a.svg b.svg -o a.json", "-o takes one sketch"),
+        ("a.svg -o a.fbx", "must end in"),
+        ("a.svg -o a.json --format glb", "disagrees"),
+        ("a.svg --jobs 0", "1 or more"),
+        ("a.svg --force --skip-existing", "not allowed"),
+        ("a.svg --report a.svg --force", "also an input"),
+        ("a.svg --report b.svg", "--force"),
+        ("a.svg --report b.svg --skip-existing", "not a report"),
+    ],
+)
+def test_wrong_calls_change_nothing(box, run, files, line, cause):
+    box("a.svg", "b.svg")
+    status, said = run(line)
+    assert (status, files()) == (2, ["a.svg", "b.svg"])
+    assert cause in said
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+def test_a_terminal_gets_a_bar(box, run, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    said = run("a.svg b.svg --format json")[1]
+    assert "\r[############            ] 1/2, 1 failed" in said
+
+
+def test_templates_are_listed_with_their_dimensions(capsys):
+    assert main(["templates"]) == 0
+    lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines()}
+    assert set(lines) == {*CATALOGUE, "extrusion", "revolution", "sweep"}
+    assert all(f"{name}=" in lines["cuboid"] for name in ("width", "depth", "height"))
+
+
+def test_json_needs_no_bpy_and_the_command_itself_no_numpy(box, here):
+    box("a.svg")
+    Path("blocked").mkdir()
+    Path("blocked/bpy.py").write_text("raise ImportError")
+    code = "import sys, e3d.cli; sys.exit(e3d.cli.main() or 'numpy' in sys.modules)"
+    line = [sys.executable, "-c", code, "reconstruct", "a.svg", "-o", "a.json"]
+    subprocess.run(line, env=os.environ | {"PYTHONPATH": str(here / "blocked")}, check=True, timeout=120)
