@@ -51,7 +51,9 @@ def test_the_number_of_jobs_changes_no_byte(tmp_path, rng):
     for template in SOLIDS:
         (tmp_path / f"{template}.json").write_text(saved(freehand(template, rng)))
     for jobs in "12":
-        assert main(["reconstruct", str(tmp_path), f"--out-dir={tmp_path / jobs}", "--format=json", "--jobs", jobs]) == 0
+        assert (
+            main(["reconstruct", str(tmp_path), f"--out-dir={tmp_path / jobs}", "--format=json", "--jobs", jobs]) == 0
+        )
     for name in (f"{template}.json" for template in SOLIDS):
         alone = to_json(reconstruct(read_sketch(tmp_path / name)))
         assert (tmp_path / "1" / name).read_text() == (tmp_path / "2" / name).read_text() == alone

@@ -9,7 +9,6 @@ import pytest
 import trimesh
 from PIL import Image
 
-
 # A file with two sketches, and a script that must not run.
 SHOT = """
 import bpy, e3d, os
