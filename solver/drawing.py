@@ -33,3 +33,8 @@ class Drawing:
     shake: float = 0.0  # how far the hand strays from the line that it means; zero for ruled lines
     origin: tuple[float, float] = (0.0, 0.0)  # a point p here is `origin + size * p` on the sketch's page
     size: float = 1.0
+
+    @property
+    def tolerance(self) -> float:
+        """How far ink may lie from a true solid's edge. Any hand bends the page, however steady its single lines."""
+        return 0.006 + min(3 * self.shake, 0.005) + 1.2 * self.shake

@@ -73,6 +73,16 @@ class Ink:
                 layer[:] = layer[rows, columns]
         return corner, cell, table
 
+    @cached_property
+    def crossings(self) -> int:
+        """How many pairs of edges pass through each other, well away from their ends."""
+        from scipy.spatial import KDTree
+
+        inner = np.flatnonzero((np.roll(self.edges, 3) == self.edges) & (np.roll(self.edges, -3) == self.edges))
+        i, j = inner[KDTree(self.points[inner]).query_pairs(0.8 * self.spacing, output_type="ndarray").T]
+        crossing = (self.edges[i] != self.edges[j]) & (np.abs(cross2(self.tangents[i], self.tangents[j])) > 0.3)
+        return len(set(zip(self.edges[i[crossing]].tolist(), self.edges[j[crossing]].tolist(), strict=True)))
+
     def nearest(self, points: Floats, tangents: Floats) -> Ints:
         """For line samples (..., 2), the nearest ink that runs their way. Where none does, any ink."""
         corner, cell, table = self._table
@@ -82,10 +92,15 @@ class Ink:
         y = np.clip((points[..., 1] - corner[1]) / cell, 0, height - 1).astype(int)
         return table.ravel()[((layer % DIRECTIONS) * width + x) * height + y]
 
-    def agreement(self, which: Ints, points: Floats, tangents: Floats, tolerance: float) -> Floats:
-        """From 1 down to 0: how well line samples lie on the ink samples `which`. It is a half at `tolerance`."""
+    def agreement(
+        self, which: Ints, points: Floats, tangents: Floats, tolerance: float, reach: Floats | float = 0.0
+    ) -> Floats:
+        """From 1 down to 0: how well line samples lie on the ink samples `which`. It is a half at `tolerance`.
+
+        A line sample stands for its line as far as `reach` to each side.
+        """
         own, offset = self.tangents[which], points - self.points[which]
-        beyond = np.maximum(np.abs(dot(own, offset)) - self.spacing, 0)
+        beyond = np.maximum(np.abs(dot(own, offset)) - np.maximum(self.spacing, reach), 0)
         apart = (cross2(own, offset) ** 2 + beyond**2) / tolerance**2
         askew = (cross2(own, tangents) / (1.7 * self.slack[which])) ** 2
         return 1 / (1 + (apart + askew**2) ** 2)

@@ -22,6 +22,10 @@ class Samples:
     lengths: Floats  # (b, n): how much line each stands for
     facing: Bools  # (b, n): a face beside it is turned to the eye, so on a convex solid it shows
 
+    def __getitem__(self, which: Ints | int) -> Samples:
+        """Those of some of the shapes."""
+        return Samples(*(array[which] for array in vars(self).values()))
+
 
 def facing_faces(shape: Shape, flat: Floats) -> Bools:
     """(b, faces): which faces are turned to the eye, given the vertices on the page (b, vertices, 2)."""

@@ -86,6 +86,13 @@ class Body:
         shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
         return bool((shared > 1e-6).all() and (shared < 0.95 * (other.bounds[1] - other.bounds[0])).any())
 
+    def pushed(self, distances: Floats) -> Body:
+        """With each face moved out by its distance (faces,), as nearly as the shape allows."""
+        shape = self.shape
+        normals = shape.normals(self.vertices)[shape.corner_faces]
+        slopes = np.einsum("ni,nik->nk", normals, self.linear(shape.basis[shape.loops[0]]))
+        return self.with_state(self.state + np.linalg.lstsq(slopes, distances[shape.corner_faces], rcond=1e-6)[0])
+
     def slid(self, view: View, distance: float) -> Body:
         """Moved toward the eye, and in perspective shrunk, so that it is drawn just the same."""
         scale = 1 - distance * view.convergence

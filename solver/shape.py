@@ -74,3 +74,21 @@ class Shape:
     @cached_property
     def curved(self) -> bool:
         return not self.creases.all()
+
+    @cached_property
+    def flat(self) -> Bools:
+        """(faces,): those that are no part of a curved surface."""
+        return np.bincount(self.patches)[self.patches] == 1
+
+    @cached_property
+    def incidence(self) -> Floats:
+        """(edges, faces): 1 for the face on an edge's left, and -1 for the one on its right."""
+        matrix = np.zeros((len(self.edges), len(self.faces)), np.float32)
+        matrix[np.arange(len(self.edges))[:, None], self.sides] = 1, -1
+        return matrix
+
+    @cached_property
+    def lines(self) -> Ints:
+        """(edges,): a number that the edges of one crease share, as do those of one smooth surface."""
+        patches = np.sort(self.patches[self.sides], axis=1)
+        return np.unique(patches[:, 0] * (self.patches.max() + 1) + patches[:, 1], return_inverse=True)[1]

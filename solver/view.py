@@ -68,6 +68,10 @@ class View:
         slope = slope - dot(normals, self.project(points))[..., None] * self.matrix[3, :3]
         return slope / self.shrinkage(points)[..., None]
 
+    def drift(self, page: Floats) -> Floats:
+        """(..., 2): how far the image of a point at each place on the page moves for a step along the view's z."""
+        return self.shear + self.convergence * (page - self.centre)
+
     def rays(self, page: Floats) -> tuple[Floats, Floats]:
         """For page points (..., 2): where each is in the world, and the way from there to the eye."""
         start = (page - self.centre) @ self.rotation[:2]

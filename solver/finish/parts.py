@@ -48,7 +48,7 @@ def _overshot(cutter: Body, instead_of: Body, bodies: tuple[Body, ...]) -> Body:
     corners, _, starts = shape.loops
     normals = shape.normals(cutter.vertices)
     middles = np.add.reduceat(cutter.vertices[corners], starts) / np.bincount(shape.corner_faces)[:, None]
-    flat = np.flatnonzero(np.bincount(shape.patches)[shape.patches] == 1)
+    flat = np.flatnonzero(shape.flat)
     probes = (middles + OPEN_GAP * size * normals)[flat]
     solid, hollow = np.zeros((2, len(probes)), bool)
     for body in bodies:
@@ -56,5 +56,4 @@ def _overshot(cutter: Body, instead_of: Body, bodies: tuple[Body, ...]) -> Body:
             (hollow if body.cutter else solid)[body.contains(probes)] = True
     moves = np.zeros(len(normals))
     moves[flat[hollow | ~solid]] = OVERSHOOT * size
-    slopes = np.einsum("ni,nik->nk", normals[shape.corner_faces], cutter.linear(shape.basis[corners]))
-    return cutter.with_state(cutter.state + np.linalg.lstsq(slopes, moves[shape.corner_faces], rcond=1e-6)[0])
+    return cutter.pushed(moves)

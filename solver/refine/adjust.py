@@ -7,9 +7,9 @@ from enum import Flag, auto
 
 import numpy as np
 
-from ..arrays import Floats, Ints, dot, rotation_by
+from ..arrays import Floats, Ints, across, dot, rotation_by, unit
 from ..fit import linearise
-from ..reading import Reading, Tie
+from ..reading import Body, Marks, Reading, Tie
 from ..view import View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
@@ -115,7 +115,7 @@ def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Fl
     view, axes = reading.view, _turning_axes(reading.view)
     all_errors, all_slopes = [], []
     for body, basis, start, stop in zip(reading.bodies, bases, starts, starts[1:], strict=False):
-        marks = body.marks
+        marks = _squared(body, view)
         linearised = linearise(
             view, basis[None], marks[None], body.parameters[None], body.position[None], body.rotation[None]
         )
@@ -131,6 +131,15 @@ def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Fl
         all_errors.append(errors)
         all_slopes.append(slopes)
     return np.concatenate(all_errors), np.concatenate(all_slopes)
+
+
+def _squared(body: Body, view: View) -> Marks:
+    """Marks that pull across an edge, turned to stay square to it. Or else stretching the edge would seem to help."""
+    marks = body.marks
+    start, end = view.project(body.vertices)[marks.ends.T]
+    square = across(unit(end - start))
+    is_across = (np.abs(dot(square, marks.normals)) > 0.98) & (marks.along > 0) & (marks.along < 1)
+    return replace(marks, normals=np.where(is_across[:, None], square, marks.normals))
 
 
 def _moved(reading: Reading, step: Floats, starts: Ints) -> Reading:

@@ -1,0 +1,1 @@
+"""Which way a drawing is seen from."""

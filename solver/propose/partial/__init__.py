@@ -1,0 +1,30 @@
+"""Candidates grown from partial evidence under one view: a corner, a face, a rim, an outline.
+
+To add a proposer, add a file with `propose(evidence)`, which yields rough `Candidates`, and list it here.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from ...fit import Candidates
+from ...shape import Shape
+from . import balls, boxes, prisms, rounds, tapers
+from .evidence import Evidence
+
+PROPOSERS = (boxes, tapers, prisms, rounds, balls)
+
+
+def propose(evidence: Evidence) -> list[Candidates]:
+    """Every proposer's valid candidates, one batch for each shape."""
+    batches: defaultdict[Shape, list[Candidates]] = defaultdict(list)
+    for proposer in PROPOSERS:
+        for candidates in proposer.propose(evidence):
+            batches[candidates.shape].append(candidates[candidates.valid])
+    joined = (
+        Candidates(shape, *(np.concatenate([getattr(c, name) for c in batch]) for name in ("parameters", "positions", "rotations")))
+        for shape, batch in batches.items()
+    )
+    return [candidates for candidates in joined if len(candidates)]

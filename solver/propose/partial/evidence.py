@@ -1,0 +1,124 @@
+"""What the lines of a drawing mean under one view, and the few constructions that every proposer needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, cross2, dot, norm
+from ...catalogue import CATALOGUE
+from ...clues import Arcs, Segments, circle_forms
+from ...drawing import Drawing
+from ...fit import Candidates
+from ...view import View
+
+AXES = np.eye(3)
+# Rotations that turn a shape's Z onto each axis, and its Y upward where they can; then the same, pointing the other way.
+ONTO = np.array([[[0, 0, 1], [1, 0, 0], [0, 1, 0]], [[-1, 0, 0], [0, 0, 1], [0, 1, 0]], np.eye(3)])
+POINTING = np.array([ONTO, ONTO * [-1, 1, -1]])
+SEGMENTS = 24  # round shapes are searched for at this resolution
+LONGEST_GAP = 0.45  # between two stretches of one edge
+
+
+@dataclass(frozen=True, eq=False)
+class Corners:
+    """Pairs of lines along two axes that meet, lifted into the world."""
+
+    points: Floats  # (n, 3)
+    arms: Floats  # (n, 2, 3): from the point to each line's far end
+    normals: Ints  # (n,): the third axis
+
+    @cached_property
+    def rectangles(self) -> Floats:
+        """(n, 4, 3)"""
+        return self.points[:, None] + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) @ self.arms
+
+
+@dataclass(frozen=True, eq=False)
+class Rims:
+    """Arcs as circles about an axis, lifted into the world. One arc may be several."""
+
+    centres: Floats  # (n, 3)
+    radii: Floats  # (n,)
+    axes: Ints  # (n,)
+    arcs: Ints  # (n,)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    drawing: Drawing
+    segments: Segments
+    arcs: Arcs
+    view: View
+
+    @property
+    def reach(self) -> float:
+        """How far apart two ends may be and still be meant to meet."""
+        return 1.5 * self.drawing.tolerance
+
+    @cached_property
+    def runs(self) -> Bools:
+        """(segments, 3)"""
+        return self.segments.runs(self.view, AXES)
+
+    @cached_property
+    def lines(self) -> tuple[Floats, Ints]:
+        """Lines (n, 2, 2) along an axis (n,), each both ways round: the segments, and pairs in line across a gap."""
+        which, axes = np.nonzero(self.runs)
+        ends, tangents, lengths = (a[which] for a in (self.segments.ends, self.segments.tangents, self.segments.lengths))
+        flipped = dot(tangents, self.view.heading(ends[:, 0], AXES[axes])) < 0
+        ends = np.where(flipped[:, None, None], ends[:, ::-1], ends)
+        span, gap = ends[:, 1] - ends[:, None, 0], ends[:, 0] - ends[:, None, 1]
+        stray = np.maximum(np.abs(cross2(span, ends[:, None, 1] - ends[:, None, 0])), np.abs(cross2(span, ends[:, 1] - ends[:, 0])))
+        onward = (norm(span) > np.maximum(lengths[:, None], lengths) + self.reach) & (dot(span, (ends[:, 1] - ends[:, 0])) > 0)
+        i, j = np.nonzero((axes[:, None] == axes) & onward & (stray < 0.4 * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP))
+        ends, axes = np.concatenate([ends, np.stack([ends[i, 0], ends[j, 1]], axis=1)]), np.concatenate([axes, axes[i]])
+        return np.concatenate([ends, ends[:, ::-1]]), np.tile(axes, 2)
+
+    def meet(self, a: Floats, b: Floats) -> Bools:
+        """Whether lines (..., 2, 2) start at one place. Short ones have to start nearer."""
+        shorter = np.minimum(norm(a[..., 1, :] - a[..., 0, :]), norm(b[..., 1, :] - b[..., 0, :]))
+        return norm(a[..., 0, :] - b[..., 0, :]) < np.minimum(self.reach, 0.6 * shorter)
+
+    @cached_property
+    def corners(self) -> Corners:
+        lines, axes = self.lines
+        i, j = np.nonzero(self.meet(lines[:, None], lines) & (axes[:, None] < axes))
+        points = self.view.rays((lines[i, 0] + lines[j, 0]) / 2)[0]
+        arms = [self.distance(points, AXES[axes[k]], lines[k, 1])[:, None] * AXES[axes[k]] for k in (i, j)]
+        return Corners(points, np.stack(arms, axis=1), 3 - axes[i] - axes[j])
+
+    @cached_property
+    def rims(self) -> Rims:
+        arcs = self.arcs
+        forms = circle_forms(self.view.drift(arcs.middles), self.view.rotation.T[:, None])
+        centres, levels = arcs.ellipses(forms)
+        radii = np.sqrt(np.abs(levels / (forms[..., 0] * forms[..., 2] - forms[..., 1] ** 2 / 4 + 1e-12)))
+        fits = arcs.errors(forms) < np.minimum(0.5 * self.drawing.tolerance, 0.1 * radii)
+        axes, which = np.nonzero(fits & (radii < 0.8) & (arcs.weights > 0.4 * radii))
+        return Rims(self.view.rays(centres[axes, which])[0], radii[axes, which], axes, which)
+
+    def distance(self, points: Floats, directions: Floats, page: Floats) -> Floats:
+        """How far to go from world points, along directions, to be drawn nearest to places on the page."""
+        heading = self.view.heading(page, directions)
+        return self.view.shrinkage(points) * dot(page - self.view.project(points), heading) / (dot(heading, heading) + 1e-12)
+
+    def leaving(self, points: Floats, axes: Ints) -> tuple[Ints, Floats]:
+        """The lines that leave sets of points (n, m, 3) along each set's axis: which set, and the signed length."""
+        lines, line_axes = self.lines
+        near = norm(self.view.project(points)[:, :, None] - lines[:, 0]) < self.reach
+        which, corner, line = np.nonzero(near & (axes[:, None] == line_axes)[:, None])
+        return which, self.distance(points[which, corner], AXES[axes[which]], lines[line, 1])
+
+
+def seeds(template: str, parameters: Floats, positions: Floats, rotations: Floats = AXES) -> Candidates:
+    """Candidates of a catalogue template."""
+    rotations = np.broadcast_to(rotations, (len(positions), 3, 3))
+    return Candidates(CATALOGUE[template].shape(SEGMENTS), parameters, positions, rotations)
+
+
+def pointing(axes: Ints, lengths: Floats) -> Floats:
+    """Rotations that turn a shape's Z along each axis, the way that the signed length goes."""
+    return POINTING[(lengths < 0).astype(int), axes]

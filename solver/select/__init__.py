@@ -1,0 +1,1 @@
+"""Choose the simplest set of bodies that, drawn, looks like the sketch."""

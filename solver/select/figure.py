@@ -1,0 +1,178 @@
+"""A body as a view draws it, matched to the ink. Sliding the body along the view's rays changes none of this."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, across, dot, norm, unit
+from ..ink import Ink
+from ..lines import Samples, sample_lines
+from ..reading import Body
+from ..view import View
+from . import prices
+
+SAMPLE_SPACING = 0.028
+FEWEST_SAMPLES, MOST_SAMPLES = 28, 120
+# A face is closed when this much of its border, as a share or as a length, is drawn by lines of its own.
+CLOSED_SHARE, CLOSED_LENGTH = 0.25, 0.06
+SHARED_LINE = 0.28  # two near edges of a thin solid are not both drawn by one line: this is left for the second
+NOTHING = np.float32(-1e3)  # the nearness at which a ray that misses is said to hit
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """What all the figures of one search share."""
+
+    ink: Ink
+    view: View
+    tolerance: float
+    see_through: bool
+
+    @cached_property
+    def line_lengths(self) -> Floats:
+        """For each ink sample, the length of its whole edge."""
+        return np.bincount(self.ink.edges)[self.ink.edges] * self.ink.spacing
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Where rays first enter a body and last leave it: nearness (n,), and the face."""
+
+    near: Floats
+    near_face: Ints
+    far: Floats
+    far_face: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    body: Body
+    page: Page
+
+    @cached_property
+    def placed(self) -> Floats:
+        """(vertices, 3): page x, page y and nearness."""
+        return self.page.view.place(self.body.vertices)
+
+    @cached_property
+    def normals(self) -> Floats:
+        return self.body.shape.normals(self.body.vertices)
+
+    @cached_property
+    def leeway(self) -> Floats:
+        """(faces,): how far along a ray a point may be from each face and still lie on it. More if it is round."""
+        view = self.page.view
+        squareness = np.abs(self.normals @ unit(view.eye - view.convergence * self.body.bounds.mean(0)))
+        return (self.page.tolerance * np.where(self.body.shape.flat, 1, 1.5) / np.maximum(squareness, 0.12)).astype(np.float32)
+
+    @cached_property
+    def samples(self) -> Samples:
+        shape, flat = self.body.shape, self.placed[:, :2]
+        creases = norm(np.diff(flat[shape.edges[shape.creases]], axis=1)).sum()
+        length = creases + shape.curved * 2 * norm(np.ptp(flat, axis=0))
+        count = int(np.clip(length / SAMPLE_SPACING, FEWEST_SAMPLES, MOST_SAMPLES))
+        return sample_lines(shape, flat[None], count, see_through=True)[0]
+
+    @cached_property
+    def nearness(self) -> Floats:
+        start, end = self.placed[self.samples.ends.T, 2]
+        return (start + self.samples.along * (end - start)).astype(np.float32)
+
+    @cached_property
+    def probes(self) -> Floats:
+        """(samples, 2, 2): a point of the page to each side of each sample. What is seen there tells if it shows."""
+        aside = 0.45 * self.page.tolerance * across(self.samples.tangents)
+        return np.stack([self.samples.points + aside, self.samples.points - aside], axis=1).astype(np.float32)
+
+    @cached_property
+    def _agreement(self) -> tuple[Ints, Floats]:
+        """The ink samples that are near, and how well each lies on each of the figure's samples."""
+        ink, samples, tolerance = self.page.ink, self.samples, self.page.tolerance
+        low, high = samples.points.min(0) - 3 * tolerance, samples.points.max(0) + 3 * tolerance
+        near = np.flatnonzero(((ink.points > low) & (ink.points < high)).all(1))
+        near = near if len(near) else np.zeros(1, int)
+        apart = (ink.points[near, :1] - samples.points[:, 0]) ** 2 + (ink.points[near, 1:] - samples.points[:, 1]) ** 2
+        i, j = np.nonzero(apart < (2 * tolerance + samples.lengths / 2) ** 2)
+        agreement = np.zeros(apart.shape, np.float32)
+        agreement[i, j] = ink.agreement(near[i], samples.points[j], samples.tangents[j], tolerance, samples.lengths[j] / 2)
+        return near, agreement
+
+    @cached_property
+    def claims(self) -> tuple[Ints, Ints, Floats]:
+        """The ink (n,) that it lies on; for each, its best facing and its best other sample (2, n), and how well."""
+        near, agreement = self._agreement
+        on_it = agreement.max(1) > 0.05
+        both = agreement[on_it] * np.array([self.samples.facing, ~self.samples.facing])[:, None]
+        return near[on_it], both.argmax(2), _forgiving(both.max(2))
+
+    @cached_property
+    def inked(self) -> Floats:
+        """(samples,): from 1 down to 0, how well each lies on any ink."""
+        agreement, samples = self._agreement[1], self.samples
+        lines = self.body.shape.lines[samples.edges]
+        winners = lines[(agreement * np.where(samples.facing, 1, 0.8)).argmax(1)]
+        agreement = agreement * np.where(winners[:, None] == lines, 1, SHARED_LINE)
+        return _forgiving(agreement.max(0))
+
+    @cached_property
+    def nearest_ink(self) -> Ints:
+        """(samples,): that ink."""
+        near, agreement = self._agreement
+        return near[agreement.argmax(0)]
+
+    @cached_property
+    def open_faces(self) -> Bools:
+        """(faces,): the flat ends that no line fixes. A longer line that only passes by is another body's."""
+        shape, samples = self.body.shape, self.samples
+        sides, lines = shape.sides[samples.edges], shape.lines[samples.edges]
+        counted = samples.lengths * (samples.facing | self.page.see_through | self.body.cutter)
+        borders = np.bincount(sides.ravel(), counted.repeat(2), len(shape.faces))
+        spans = np.bincount(lines, samples.lengths)[lines]
+        own = np.minimum((spans + self.page.tolerance) / self.page.line_lengths[self.nearest_ink], 1) ** 2
+        drawn = np.bincount(sides.ravel(), (counted * own * (self.inked > 0.5)).repeat(2), len(shape.faces))
+        return shape.flat & (drawn <= np.minimum(CLOSED_SHARE * borders, CLOSED_LENGTH)) & (np.abs(self.normals).max(1) > 0.99)
+
+    @cached_property
+    def owed(self) -> Floats:
+        """(samples,): the length of each that is not drawn, less for the edges of an open end."""
+        at_open_end = self.open_faces[self.body.shape.sides[self.samples.edges]].any(1)
+        return self.samples.lengths * (1 - self.inked) * np.where(at_open_end, prices.UNDRAWN_OPEN, 1)
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The box on the page, the vertices' y, each edge's x as a line in y, and each face's nearness as a plane."""
+        shape, placed = self.body.shape, self.placed
+        start, end = placed[shape.edges.T]
+        rise = end[:, 1] - start[:, 1]
+        slope = (end[:, 0] - start[:, 0]) / np.where(np.abs(rise) < 1e-6, 1e-6, rise)
+        normals = shape.normals(placed)
+        offsets = dot(normals, placed[shape.loops[0][shape.loops[2]]])
+        planes = np.array([-normals[:, 0], -normals[:, 1], offsets]) / np.where(np.abs(normals[:, 2]) < 1e-6, 1e-6, normals[:, 2])
+        box, lines = np.array([placed.min(0), placed.max(0)]), np.array([slope, start[:, 0] - slope * start[:, 1]])
+        return box[:, :2], placed[:, 1].astype(np.float32), lines.astype(np.float32), planes.astype(np.float32)
+
+    def hits(self, points: Floats) -> Hits:
+        """Where the rays through page points (n, 2) meet the body."""
+        box, heights, lines, planes = self._tables
+        shape, x, y = self.body.shape, points[:, 0], points[:, 1]
+        near, far = np.full((2, len(points)), NOTHING)
+        near_face, far_face = np.zeros((2, len(points)), int)
+        within = np.flatnonzero((x > box[0, 0]) & (x < box[1, 0]) & (y > box[0, 1]) & (y < box[1, 1]))
+        x, y, rows = x[within, None], y[within, None], np.arange(len(within))
+        above = (heights > y).view(np.int8)
+        crossings = (above[:, shape.edges[:, 1]] - above[:, shape.edges[:, 0]]) * (y * lines[0] + lines[1] > x)
+        winding = crossings.astype(np.float32) @ shape.incidence
+        nearness = x * planes[0] + y * planes[1] + planes[2]
+        entering, leaving = np.where(winding > 0, nearness, NOTHING), np.where(winding < 0, nearness, -NOTHING)
+        near_face[within], far_face[within] = first, last = entering.argmax(1), leaving.argmin(1)
+        near[within] = entering[rows, first]
+        far[within] = np.minimum(leaving[rows, last], near[within])
+        return Hits(near, near_face, far, far_face)
+
+
+def _forgiving(agreement: Floats) -> Floats:
+    """Within the tolerance, nearer is only a little better: no part should be added just to follow a wobble."""
+    return 0.2 * agreement + 0.8 * np.minimum(agreement / 0.6, 1)

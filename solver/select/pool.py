@@ -1,0 +1,138 @@
+"""Rough candidates fitted to the ink, without the poor and the repeated ones, and a cheap guess at what each would gain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..fit import Candidates, fit
+from ..lines import Samples, sample_lines
+from ..reading import Body
+from . import prices
+from .figure import Figure, Page
+
+SAMPLES = 48
+PULLS = (1.6, 1.0)  # the fit's rounds: how far ink attracts in each, in tolerances
+DAMPING = 3e-3  # keeps a side that no ink holds where the proposer put it
+UNSEEN_TRUST = 0.25  # in a drawing without hidden edges, ink on a far edge is a hollow's or mere chance
+LEAST_INKED = 0.2  # of a candidate's lines
+THINNEST = 1.0  # in tolerances
+THROUGH = 1.5  # a cutter's open end is taken this far
+GRID = 64  # cells across the page, for what the model covers
+
+
+class Pool:
+    """Entry 2 i is candidate i as a solid, and entry 2 i + 1 is the same as a cutter."""
+
+    def __init__(self, proposed: Iterable[Candidates], page: Page) -> None:
+        self.page = page
+        batches = [batch for batch in (_settled(candidates, page) for candidates in proposed) if len(batch)]
+        self.members = [(batch, i) for batch in batches for i in range(len(batch))]
+        self._figures: dict[int, Figure] = {}
+        self._shadows: dict[Figure, Floats] = {}
+        if not batches:
+            return
+        drawn = [vars(_lines(batch, page)).values() for batch in batches]
+        samples = Samples(*map(np.concatenate, zip(*drawn, strict=True)))
+        self.ink, quality = page.ink.match(samples, page.tolerance)
+        self.inked, self.undrawn = samples.lengths * quality, samples.lengths * (1 - quality)
+        self.facing, self.showing = samples.facing, samples.facing | page.see_through
+        self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
+        low, high = page.ink.points.min(0) - 0.05, page.ink.points.max(0) + 0.05
+        self.grid = (low + (np.mgrid[:GRID, :GRID].reshape(2, -1).T + 0.5) / GRID * (high - low)).astype(np.float32)
+        self.cells = np.clip((samples.points - low) / (high - low) * GRID, 0, GRID - 1).astype(int) @ [GRID, 1]
+
+    def __len__(self) -> int:
+        return 2 * len(self.members)
+
+    def figure(self, entry: int) -> Figure:
+        if entry not in self._figures:
+            batch, i = self.members[entry // 2]
+            figure = Figure(replace(batch.body(i), cutter=bool(entry % 2)), self.page)
+            if figure.body.cutter and figure.open_faces.any():
+                figure = Figure(_through(figure), self.page)
+            self._figures[entry] = figure
+        return self._figures[entry]
+
+    def far_edges_drawn(self) -> float:
+        """The most ink on the far edges of any candidate that is all but wholly drawn, near side and far."""
+        if not self.members:
+            return 0.0
+        sides = np.array([self.facing, ~self.facing])
+        inked, undrawn = (self.inked * sides).sum(2), (self.undrawn * sides).sum(2)
+        return float((inked[1] * (inked > 3 * undrawn).all(0)).max())
+
+    def hopes(self, figures: Iterable[Figure], explained: Floats) -> Floats:
+        """What each entry might gain if it joined these figures, supposing that they hide what it does not show."""
+        covered = np.zeros(GRID * GRID, bool)
+        for figure in figures:
+            covered |= self._shadow(figure)
+        covered, new = covered[self.cells], self.inked * (1 - explained[self.ink])
+        excuse = np.where(covered, 0.4 if self.page.see_through else 0.1, 0.75)
+        solid = (self.showing * (new - prices.UNDRAWN * excuse * self.undrawn)).sum(1)
+        cutter = (np.where(covered, new, -self.inked) - prices.UNDRAWN * excuse * self.undrawn).sum(1)
+        return (np.stack([solid, cutter if covered.any() else np.full_like(solid, -1)], axis=1) - self.prices[:, None]).ravel()
+
+    def _shadow(self, figure: Figure) -> Floats:
+        """The cells that a solid covers, and their neighbours."""
+        if figure not in self._shadows:
+            cells = (figure.hits(self.grid).near > -100).reshape(GRID, GRID) & (not figure.body.cutter)
+            for axis in (0, 1):
+                cells = cells | np.roll(cells, 1, axis) | np.roll(cells, -1, axis)
+            self._shadows[figure] = cells.ravel()
+        return self._shadows[figure]
+
+
+def price(body: Body) -> float:
+    shape = body.shape
+    numbers = shape.size + 3 - 2 * (shape.template == "extrusion")  # two of a profile's numbers only place it
+    return prices.PART + prices.NUMBER * numbers + prices.RARITY.get(shape.template, prices.USUAL_RARITY)
+
+
+def _lines(candidates: Candidates, page: Page) -> Samples:
+    return sample_lines(candidates.shape, page.view.project(candidates.vertices), SAMPLES, see_through=True)
+
+
+def _settled(candidates: Candidates, page: Page) -> Candidates:
+    """The distinct candidates that lie on enough ink, moved onto it."""
+    candidates = candidates[_distinct(candidates, page, np.zeros(len(candidates)), 0.5)]
+    for pull in PULLS:
+        samples = _lines(candidates, page)
+        which, quality = page.ink.match(samples, pull * page.tolerance)
+        trust = quality * np.where(samples.facing | page.see_through, 1, UNSEEN_TRUST)
+        inked = (quality * samples.lengths).sum(1)
+        good = inked > LEAST_INKED * samples.lengths.sum(1)
+        candidates = fit(page.view, candidates[good], page.ink.marks(samples, which, trust)[good], damping=DAMPING)
+        sound = candidates.valid & (np.ptp(candidates.vertices, axis=1).min(1, initial=1) > THINNEST * page.tolerance)
+        candidates, merit = candidates[sound], (2 * inked - samples.lengths.sum(1))[good][sound]
+        if not len(candidates):
+            return candidates
+    return candidates[_distinct(candidates, page, merit, 0.8)]
+
+
+def _distinct(candidates: Candidates, page: Page, merit: Floats, apart: float) -> Ints:
+    """The candidates that have no better one drawn within `apart` tolerances of them."""
+    from scipy.spatial import KDTree
+
+    if len(candidates) < 2:
+        return np.arange(len(candidates))
+    vertices = candidates.vertices
+    low, high = vertices.min(1), vertices.max(1)
+    project = page.view.project
+    signature = np.c_[project(low), project(high), (high - low) / page.view.shrinkage(low)[:, None], 4 * project(vertices.mean(1)) - 4 * project((low + high) / 2)]
+    order = np.argsort(-merit, kind="stable")
+    kept = np.ones(len(order), bool)
+    for better, worse in sorted(KDTree(signature[order]).query_pairs(apart * page.tolerance, p=np.inf)):
+        kept[worse] &= not kept[better]
+    return order[kept]
+
+
+def _through(cutter: Figure) -> Body:
+    """A hole goes through unless its floor shows: each open end that is away from the eye is taken far off."""
+    view, body = cutter.page.view, cutter.body
+    away = cutter.normals @ (view.eye - view.convergence * body.bounds.mean(0)) < 0
+    longer = body.pushed(THROUGH * (cutter.open_faces & away))
+    return longer if (longer.shape.limits @ longer.parameters > 0).all() else body

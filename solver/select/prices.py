@@ -1,0 +1,21 @@
+"""The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
+
+UNDRAWN = 0.7  # a length of edge that should show and was not drawn
+UNDRAWN_HIDDEN = 0.5  # the same for a hidden edge, in a drawing that has those
+UNDRAWN_OPEN = 0.4  # the share of that paid by the edges of an end that is free to grow out of sight
+PART = 0.03
+NUMBER = 0.012  # each of a part's parameters, and the three that place it
+# People draw boxes and cylinders most, and a free form can be bent to fit anything.
+RARITY = {"cube": 0, "post": 0, "cuboid": 0, "cylinder": 0.005, "extrusion": 0.06, "revolution": 0.06, None: 0.1}
+USUAL_RARITY = 0.02
+RELATION = 0.012  # given back for a number that follows from another part's
+LOOSE = 0.035  # a part that rests on no other's face
+FLOATING = 0.05  # on top of that, if it touches no other at all
+OVERLAP = 0.12  # a part wholly inside another
+SUNK = 0.5  # and this share of the ink that it lies on
+ODD_VIEW = 0.03  # a view that is one spread from the usual one
+
+# How far an edge accounts for the ink that it lies on, where that is less than fully.
+SEAM_CREDIT = 0.92  # it runs across one flat surface
+BURIED_CREDIT = 0.5  # it is inside another part, in a drawing with hidden edges
+UNSEEN_CREDIT = 0.15  # it is hidden and the ink is not, or the other way round

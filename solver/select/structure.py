@@ -1,0 +1,191 @@
+"""How well bodies hold together: which rest on which, and what is flush, centred, repeated or mirrored.
+
+This is all that tells one depth from another where the picture is the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from . import prices
+from .figure import Figure
+
+# What each relation is worth, in numbers saved.
+CONTACT, FLUSH, LEVEL, ON_GROUND = 1.0, 0.7, 0.25, 1.0
+CENTRED = np.array([1.0, 1.0, 0.4])
+REPEATED, MIRRORED = 1.2, 1.8
+BEYOND_NEED = 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
+REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """Faces that are square to an axis. Where a body has none at a side of its box, that side stands in."""
+
+    axes: Ints  # (n,)
+    signs: Ints  # (n,): 1 if it faces up its axis, or -1
+    boxes: Floats  # (n, 2, 3)
+    open: Bools  # (n,)
+    faces: Ints  # (n,): -1 for a stand-in
+
+
+@lru_cache(maxsize=512)
+def sides_of(figure: Figure) -> Sides:
+    body, normals = figure.body, figure.normals
+    faces = np.flatnonzero(body.shape.flat & (np.abs(normals).max(1) > 0.99))
+    corners, _, starts = body.shape.loops
+    boxes = np.stack([ufunc.reduceat(body.vertices[corners], starts)[faces] for ufunc in (np.minimum, np.maximum)], axis=1)
+    axes = np.abs(normals[faces]).argmax(1)
+    ups = (normals[faces, axes] > 0).astype(int)
+    outermost = np.abs(boxes[np.arange(len(faces)), 0, axes] - body.bounds[ups, axes]) < 1e-3
+    lacking = np.ones((2, 3), bool)
+    lacking[ups[outermost], axes[outermost]] = False
+    more_ups, more_axes = np.nonzero(lacking)
+    more = np.repeat(body.bounds[None], len(more_axes), axis=0)
+    more[np.arange(len(more)), :, more_axes] = body.bounds[more_ups, more_axes, None]
+    return Sides(
+        np.concatenate([axes, more_axes]),
+        2 * np.concatenate([ups, more_ups]) - 1,
+        np.concatenate([boxes, more]),
+        np.concatenate([figure.open_faces[faces], np.zeros(len(more), bool)]),
+        np.concatenate([faces, np.full(len(more), -1)]),
+    )
+
+
+class Frame:
+    """What is known of some figures before their depths are."""
+
+    def __init__(self, figures: Sequence[Figure]) -> None:
+        self.figures, self.view, self.tolerance = figures, figures[0].page.view, figures[0].page.tolerance
+        each = [sides_of(figure) for figure in figures]
+        self.sides = sides = Sides(*map(np.concatenate, zip(*(vars(one).values() for one in each), strict=True)))
+        self.owners = np.repeat(np.arange(len(figures)), [len(one.axes) for one in each])
+        self.bounds = np.array([figure.body.bounds for figure in figures])
+        self.cutters = np.array([figure.body.cutter for figure in figures])
+        self.levels = sides.boxes[np.arange(len(sides.axes)), 0, sides.axes]
+        # Pairs of parallel sides, the first of a later figure than the second.
+        self.later, self.earlier = np.nonzero((sides.axes[:, None] == sides.axes) & (self.owners[:, None] > self.owners))
+        self.stretchy = np.zeros((len(figures), 3), bool)
+        self.stretchy[self.owners[sides.open], sides.axes[sides.open]] = True
+        kinds = np.array([2 * len(figure.body.shape.faces) + figure.body.cutter for figure in figures])
+        self.of_a_kind = np.tril(kinds[:, None] == kinds, -1)
+
+    def slide(self, points: Floats, slides: Floats) -> Floats:
+        """Boxes (n, 2, 3) slid by (d, n)."""
+        slides = slides[..., None, None]
+        return (points + slides * (self.view.eye - self.view.convergence * points)).astype(np.float32)
+
+
+class Structure:
+    """A frame's figures at d sets of depths: `slides` is (d, figures)."""
+
+    def __init__(self, frame: Frame, slides: Floats) -> None:
+        self.frame = frame
+        self.bounds = frame.slide(frame.bounds, slides)
+        self.boxes = frame.slide(frame.sides.boxes, slides[:, frame.owners])
+        self.levels = self.boxes[:, np.arange(len(frame.levels)), 0, frame.sides.axes]
+        self.sizes, self.middles = self.bounds[:, :, 1] - self.bounds[:, :, 0], self.bounds.mean(2)
+        low, high = self.bounds[:, :, 0], self.bounds[:, :, 1]
+        self.shared = np.minimum(high[:, :, None], high[:, None]) - np.maximum(low[:, :, None], low[:, None])
+
+    def _same(self, difference: Floats) -> Floats:
+        return 1 / (1 + np.square(np.square(difference / np.float32(self.frame.tolerance)) * 0.8))
+
+    @cached_property
+    def cuts(self) -> Bools:
+        """(d, figures, figures), as `Body.cuts`."""
+        cutters, tolerance = self.frame.cutters, self.frame.tolerance
+        housed = (self.shared > self.sizes[:, None] - tolerance).all(3)
+        return (cutters[:, None] & ~cutters) & (self.shared > tolerance / 2).all(3) & ~housed
+
+    @cached_property
+    def _pairs(self) -> tuple[Floats, Floats]:
+        """(d, pairs): how nearly each pair of sides is in one plane, and how firmly one rests on the other."""
+        frame, sides = self.frame, self.frame.sides
+        f, g = frame.later, frame.earlier
+        gap = (self.levels[:, g] - self.levels[:, f]) * sides.signs[f].astype(np.float32)
+        level = self._same(gap) * ~(sides.open[f] | sides.open[g])
+        cut_f, cut_g = frame.cutters[frame.owners[f]], frame.cutters[frame.owners[g]]
+        meet = np.flatnonzero((sides.signs[f] != sides.signs[g]) == (cut_f == cut_g))
+        a, b, gap = self.boxes[:, f[meet]], self.boxes[:, g[meet]], gap[:, meet]
+        shared = np.minimum(a[:, :, 1], b[:, :, 1]) - np.maximum(a[:, :, 0], b[:, :, 0]) + frame.tolerance / 2
+        share = np.clip(shared / (np.minimum(a[:, :, 1] - a[:, :, 0], b[:, :, 1] - b[:, :, 0]) + 1e-9), 0, 1)
+        share[:, np.arange(len(meet)), sides.axes[f[meet]]] = 1
+        grows = ((sides.open[f] | sides.open[g]) & ~cut_f & ~cut_g)[meet]
+        reach = grows * np.where(gap > 0, 1 - REACH * gap, self._same(gap / 3))
+        rests = np.zeros_like(level)
+        rests[:, meet] = share[..., 0] * share[..., 1] * share[..., 2] * np.maximum(level[:, meet], reach)
+        return level, rests
+
+    @cached_property
+    def links(self) -> Floats:
+        """(d, figures, figures): how firmly each rests on each."""
+        frame, count = self.frame, len(self.frame.figures)
+        links = _largest(self._pairs[1], frame.owners[frame.later] * count + frame.owners[frame.earlier], count**2)
+        links = links.reshape(-1, count, count)
+        return np.maximum(links, links.swapaxes(1, 2))
+
+    @cached_property
+    def touches(self) -> Bools:
+        return (self.shared > -self.frame.tolerance).all(3) | (self.links > 0.2)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """(d,)"""
+        solids = ~self.frame.cutters
+        volumes = self.sizes.prod(2) + 1e-9
+        inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(volumes[:, :, None], volumes[:, None])
+        overlap = (inside * (1 - self.links) * np.tril(solids[:, None] & solids, -1)).sum((1, 2))
+        apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
+        saved = self._planes() + self._middles()
+        saved = np.minimum(saved, 1.5) + BEYOND_NEED * np.maximum(saved - 1.5, 0)
+        return apart + prices.OVERLAP * overlap - prices.RELATION * saved.sum((1, 2))
+
+    def _planes(self) -> Floats:
+        """Numbers saved by sides that lie in the plane of an earlier one."""
+        frame, (level, rests) = self.frame, self._pairs
+        f, g, sides = frame.later, frame.earlier, frame.sides
+        same_way = sides.signs[f] == sides.signs[g]
+        flush = self.touches[:, frame.owners[f], frame.owners[g]] & same_way & (sides.faces[f] >= 0) & (sides.faces[g] >= 0)
+        ground = self.bounds[:, ~frame.cutters, 0, 2].min(1, keepdims=True, initial=np.inf)
+        standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < ground + 2 * frame.tolerance)
+        worth = np.maximum(np.maximum(CONTACT * rests, FLUSH * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing))
+        slots = np.eye(3 * len(frame.figures), dtype=np.float32)[3 * frame.owners + sides.axes]
+        return (_largest(level * worth, f, len(sides.axes)) @ slots).reshape(len(level), -1, 3)
+
+    def _middles(self) -> Floats:
+        """Numbers saved by bodies that are centred on an earlier one, repeat it, or mirror it about a third."""
+        frame, middles = self.frame, self.middles
+        fixed = ~frame.stretchy[:, None] & ~frame.stretchy
+        centred = self._same(middles[:, :, None] - middles[:, None]) * (fixed & np.tri(len(fixed), k=-1, dtype=bool)[..., None])
+        i, j = np.nonzero(frame.of_a_kind)
+        alike = np.where(fixed[i, j], self._same((self.sizes[:, i] - self.sizes[:, j]) / 1.5), 1).prod(2, keepdims=True)
+        in_line = self._same(self.bounds[:, i] - self.bounds[:, j]).max(2)
+        twins = alike * in_line[..., [1, 2, 0]] * in_line[..., [2, 0, 1]] * (1 - in_line)
+        between = (middles[:, i] + middles[:, j]) / 2
+        mirrored = (self._same(between[:, :, None] - middles[:, None]) * ~frame.stretchy).max(2) * [1, 1, 0]
+        copies = _largest((twins * (REPEATED + MIRRORED * mirrored)).swapaxes(1, 2), i, len(fixed))
+        return centred.max(2) * CENTRED + copies.swapaxes(1, 2)
+
+
+def _largest(values: Floats, groups: Ints, count: int) -> Floats:
+    """The largest along the last axis in each of `count` groups, or zero."""
+    largest = np.zeros((*values.shape[:-1], count), np.float32)
+    if len(groups):
+        order = np.argsort(groups, kind="stable")
+        starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+        largest[..., groups[order][starts]] = np.maximum.reduceat(values[..., order], starts, axis=-1)
+    return largest
+
+
+def _gaps(links: Floats) -> Floats:
+    """(d,): what the best spanning tree of links (d, n, n) lacks of having every link firm."""
+    paths = links
+    for k in range(links.shape[1]):
+        paths = np.maximum(paths, np.minimum(paths[:, :, k, None], paths[:, None, k]))
+    return (1 - np.tril(paths, -1).max(2)[:, 1:]).sum(1)
