@@ -11,6 +11,8 @@ from .arrays import Bools, Floats, Ints, dot, unit
 from .shape import Shape
 from .view import View
 
+ROOMY = 1.3  # a hollow houses a solid if it is this many times as large along two axes
+
 
 @dataclass(frozen=True, eq=False)
 class Marks:
@@ -56,6 +58,10 @@ class Body:
     def state(self) -> Floats:
         return np.concatenate([self.parameters, self.position])
 
+    @property
+    def valid(self) -> bool:
+        return bool((self.shape.limits @ self.parameters > 0).all())
+
     def with_state(self, state: Floats) -> Body:
         return replace(self, parameters=state[:-3], position=state[-3:])
 
@@ -84,7 +90,9 @@ class Body:
         if not self.cutter or other.cutter:
             return False
         shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
-        return bool((shared > 1e-6).all() and (shared < 0.95 * (other.bounds[1] - other.bounds[0])).any())
+        size, room = other.bounds[1] - other.bounds[0], self.bounds[1] - self.bounds[0]
+        housed = (shared > 0.95 * size).all() and (room > ROOMY * size).sum() > 1
+        return bool((shared > 1e-6).all() and not housed)
 
     def pushed(self, distances: Floats) -> Body:
         """With each face moved out by its distance (faces,), as nearly as the shape allows."""

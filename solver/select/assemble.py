@@ -34,7 +34,7 @@ def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
     for option in votes:
         if option.share < RIVAL_VIEW * votes[0].share:
             break
-        for reading in _under(Evidence(drawing, segments, arcs, option.view), ink):
+        for reading in _under(Evidence(drawing, segments, arcs, ink, option.view), ink):
             readings.append(reading)
             if energy(reading, drawing, ink).picture < GOOD_ENOUGH * ink.weights.sum():
                 return readings

@@ -19,6 +19,7 @@ FEWEST_SAMPLES, MOST_SAMPLES = 28, 120
 # A face is closed when this much of its border, as a share or as a length, is drawn by lines of its own.
 CLOSED_SHARE, CLOSED_LENGTH = 0.25, 0.06
 SHARED_LINE = 0.28  # two near edges of a thin solid are not both drawn by one line: this is left for the second
+SMALL = 0.4  # below this size, the smaller a thing the more exactly it is drawn
 NOTHING = np.float32(-1e3)  # the nearness at which a ray that misses is said to hit
 
 
@@ -91,6 +92,7 @@ class Figure:
     def _agreement(self) -> tuple[Ints, Floats]:
         """The ink samples that are near, and how well each lies on each of the figure's samples."""
         ink, samples, tolerance = self.page.ink, self.samples, self.page.tolerance
+        tolerance *= np.clip(np.sqrt(norm(np.ptp(samples.points, axis=0)) / SMALL), 0.5, 1)
         low, high = samples.points.min(0) - 3 * tolerance, samples.points.max(0) + 3 * tolerance
         near = np.flatnonzero(((ink.points > low) & (ink.points < high)).all(1))
         near = near if len(near) else np.zeros(1, int)
@@ -125,10 +127,14 @@ class Figure:
 
     @cached_property
     def open_faces(self) -> Bools:
-        """(faces,): the flat ends that no line fixes. A longer line that only passes by is another body's."""
+        """(faces,): the flat ends that no line fixes, as far as one can tell with no other body in the picture."""
+        return self.unfixed(self.samples.facing | self.page.see_through | self.body.cutter)
+
+    def unfixed(self, showing: Bools) -> Bools:
+        """(faces,): the flat ends that the showing samples do not fix. A longer line that passes by is another's."""
         shape, samples = self.body.shape, self.samples
         sides, lines = shape.sides[samples.edges], shape.lines[samples.edges]
-        counted = samples.lengths * (samples.facing | self.page.see_through | self.body.cutter)
+        counted = samples.lengths * showing
         borders = np.bincount(sides.ravel(), counted.repeat(2), len(shape.faces))
         spans = np.bincount(lines, samples.lengths)[lines]
         own = np.minimum((spans + self.page.tolerance) / self.page.line_lengths[self.nearest_ink], 1) ** 2

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..reading import Body
 from .figure import Figure
 from .picture import Picture, draw
@@ -27,21 +27,22 @@ def grown(layout: Layout) -> list[Figure]:
     """The figures at their depths, each open end taken to the nearest place that has a reason."""
     page = layout.figures[0].page
     figures = [Figure(f.body.slid(page.view, s), page) for f, s in zip(layout.figures, layout.slides, strict=True)]
-    cost = picture_of(figures)[0].cost[0]
-    for i, original in enumerate(layout.figures):
-        sides = sides_of(original)
-        for side in np.flatnonzero(sides.open if not original.body.cutter else ()):
-            face = np.arange(len(original.normals)) == sides.faces[side]
-            for distance in _reaches(figures, i, side):
-                body = figures[i].body.pushed(distance * face)
-                if (body.shape.limits @ body.parameters > 0).all():
-                    tried = [*figures[:i], Figure(body, page), *figures[i + 1 :]]
-                    tried_cost = picture_of(tried)[0].cost[0]
-                    if tried_cost < cost + WORSE:
-                        figures, cost = tried, tried_cost
-                        break
-    solids = [figure.body for figure in figures if not figure.body.cutter]
-    return [Figure(_trimmed(figure, solids), page) if figure.body.cutter else figure for figure in figures]
+    picture = picture_of(figures)[0]
+    cost, unfixed = picture.cost[0], [f.unfixed(showing) for f, showing in zip(figures, _showing(figures, picture), strict=True)]
+    for i in sorted(range(len(figures)), key=lambda i: figures[i].body.cutter):
+        faces = sides_of(figures[i]).faces
+        for side in np.flatnonzero(unfixed[i][faces] & (faces >= 0)):
+            for distance in (_exits if figures[i].body.cutter else _reaches)(figures, i, side):
+                body = figures[i].body.pushed(distance * (np.arange(len(unfixed[i])) == faces[side]))
+                tried = [*figures[:i], Figure(body, page), *figures[i + 1 :]]
+                if body.valid and (tried_cost := picture_of(tried)[0].cost[0]) < cost + WORSE:
+                    figures, cost = tried, tried_cost
+                    break
+    return figures
+
+
+def _showing(figures: list[Figure], picture: Picture) -> list[Bools]:
+    return np.split(picture.shows[0], np.cumsum([len(figure.nearness) for figure in figures[:-1]], dtype=int))
 
 
 def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
@@ -75,20 +76,21 @@ def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
     return float(depths[body.contains(points.reshape(-1, 3)).reshape(-1, 3).sum(1).argmax()])
 
 
-def _trimmed(cutter: Figure, solids: list[Body]) -> Body:
-    """A cutter that ends where the run of solids that it enters does, or at a vessel's floor."""
-    body, sides, tolerance = cutter.body, sides_of(cutter), cutter.page.tolerance
-    cut, distances = [solid for solid in solids if body.cuts(solid)], np.zeros(len(cutter.normals))
-    for axis, sign, box, face in zip(sides.axes, sides.signs, sides.boxes, sides.faces, strict=True):
-        spans = sorted((*sorted(sign * solid.bounds[:, axis]), i) for i, solid in enumerate(cut))
-        if face < 0 or not spans:
-            continue
-        end = spans[0][1]
-        for start, stop, _ in spans:
-            end = max(end, stop) if start < end + tolerance else end
-        if sign * box[0, axis] > end + 2 * tolerance:
-            distances[face] = end - sign * box[0, axis] - (axis == 2 and sign < 0) * _floor(body, cut[spans[0][2]])
-    return body.pushed(distances)
+def _exits(figures: list[Figure], index: int, side: int) -> list[float]:
+    """How far a cutter's open side might move: to the end of the run of solids in its way, or to a vessel's floor."""
+    body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
+    axis, sign, lateral = own.axes[side], own.signs[side], np.arange(3) != own.axes[side]
+    start, level = (sign * body.bounds[end, axis] for end in (int(sign < 0), int(sign > 0)))
+    spans = [
+        (*sorted(sign * other.bounds[:, axis]), _floor(body, other) * (axis == 2 and sign < 0))
+        for other in (figure.body for figure in figures)
+        if not other.cutter and ((other.bounds[0] < body.bounds[1] - tolerance) & (other.bounds[1] > body.bounds[0] + tolerance))[lateral].all()
+    ]
+    ends = [(start, 0.0)]
+    for near, far, floor in sorted(spans):
+        if far > ends[-1][0] + tolerance and (len(ends) == 1 or near < ends[-1][0] + 2 * tolerance):
+            ends.append((far, floor))
+    return [end - floor - level for end, floor in ends[:0:-1]]
 
 
 def _floor(bore: Body, solid: Body) -> float:
@@ -101,7 +103,7 @@ def _floor(bore: Body, solid: Body) -> float:
 def marked(figures: list[Figure]) -> tuple[Body, ...]:
     """The bodies, each with marks where it shows on ink, and with the drawn edges that it does most to account for."""
     picture, ink = picture_of(figures)[0], figures[0].page.ink
-    shows = np.split(picture.shows[0], np.cumsum([len(figure.nearness) for figure in figures]))
+    shows = _showing(figures, picture)
     lengths = np.bincount(ink.edges)
     accounted = np.bincount(ink.edges, picture.explained[0]) > 0.5 * lengths
     shares = np.array([np.bincount(ink.edges[f.claims[0]], c[0], len(lengths)) for f, c in zip(figures, picture.credits, strict=True)])

@@ -22,6 +22,7 @@ class Picture:
     shows: Bools  # (d, samples): the samples of all figures, one figure after another
     explained: Floats  # (d, ink): from 0 to 1
     credits: tuple[Floats, ...]  # each figure's part in that, for the ink that it claims
+    undrawn: Floats  # (d, figures): the price of each one's edges that should show and were not drawn
     cost: Floats  # (d,)
 
 
@@ -51,11 +52,13 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     as_visible = shows * np.where(seam, np.float32(prices.SEAM_CREDIT), np.float32(1))
     as_hidden = hidden * np.where(buried & ~is_cutter, np.float32(prices.BURIED_CREDIT), np.float32(1))
     explained, credits = _explained(figures, as_visible, as_hidden)
-    cost = (1 - explained) @ page.ink.weights + due @ np.concatenate([figure.owed for figure in figures])
+    starts = np.cumsum([0, *counts[:-1]])
+    undrawn = np.add.reduceat(due * np.concatenate([figure.owed for figure in figures]), starts, axis=1)
     # A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces.
-    sunk = np.add.reduceat(touching & ~nibbled & ~is_cutter, np.cumsum([0, *counts[:-1]]), axis=1, dtype=np.float32)
-    cost += np.clip(8 * sunk / counts - 6.8, 0, 1) @ [prices.SUNK * f.inked @ f.samples.lengths for f in figures]
-    return Picture(shows | (hidden & page.see_through), explained, credits, cost)
+    sunk = np.add.reduceat(touching & ~nibbled & ~is_cutter, starts, axis=1, dtype=np.float32)
+    undrawn += np.clip(8 * sunk / counts - 6.8, 0, 1) * [prices.SUNK * f.inked @ f.samples.lengths for f in figures]
+    cost = (1 - explained) @ page.ink.weights + undrawn.sum(1)
+    return Picture(shows | (hidden & page.see_through), explained, credits, undrawn, cost)
 
 
 def _either(probes: Bools) -> Bools:

@@ -65,16 +65,16 @@ class Pool:
         inked, undrawn = (self.inked * sides).sum(2), (self.undrawn * sides).sum(2)
         return float((inked[1] * (inked > 3 * undrawn).all(0)).max())
 
-    def hopes(self, figures: Iterable[Figure], explained: Floats) -> Floats:
-        """What each entry might gain if it joined these figures, supposing that they hide what it does not show."""
+    def hopes(self, figures: Iterable[Figure], explained: Floats) -> tuple[Floats, Floats]:
+        """What each entry might gain if it joined these figures and they hid what it does not show, and its doubts."""
         covered = np.zeros(GRID * GRID, bool)
         for figure in figures:
             covered |= self._shadow(figure)
         covered, new = covered[self.cells], self.inked * (1 - explained[self.ink])
-        excuse = np.where(covered, 0.4 if self.page.see_through else 0.1, 0.75)
-        solid = (self.showing * (new - prices.UNDRAWN * excuse * self.undrawn)).sum(1)
-        cutter = (np.where(covered, new, -self.inked) - prices.UNDRAWN * excuse * self.undrawn).sum(1)
-        return (np.stack([solid, cutter if covered.any() else np.full_like(solid, -1)], axis=1) - self.prices[:, None]).ravel()
+        undrawn = prices.UNDRAWN * np.where(covered, 0.3 if self.page.see_through else 0.1, 0.75) * self.undrawn
+        gains = [(self.showing * new).sum(1), np.where(covered, new, -self.inked).sum(1)]
+        doubts = np.stack([(self.showing * undrawn).sum(1), undrawn.sum(1)], axis=1) + self.prices[:, None]
+        return (np.stack(gains, axis=1) - doubts).ravel(), doubts.ravel()
 
     def _shadow(self, figure: Figure) -> Floats:
         """The cells that a solid covers, and their neighbours."""
@@ -135,4 +135,4 @@ def _through(cutter: Figure) -> Body:
     view, body = cutter.page.view, cutter.body
     away = cutter.normals @ (view.eye - view.convergence * body.bounds.mean(0)) < 0
     longer = body.pushed(THROUGH * (cutter.open_faces & away))
-    return longer if (longer.shape.limits @ longer.parameters > 0).all() else body
+    return longer if longer.valid else body

@@ -17,6 +17,8 @@ MOST_PARTS = 40
 SEATS_DRAWN = 14  # of a figure's seats, those that hold together best
 TRIALS = 8  # figures tried for one place in the model
 SURPRISE = 0.04  # how much more than its hope a figure may gain
+CAUTIONS = (8.0, 0.0)  # the search starts with each in turn, until its picture is all but right
+FLAWLESS = 0.05  # as a share of the ink
 PROGRESS = 2e-3  # a smaller gain is none
 
 
@@ -29,6 +31,9 @@ class Layout:
     cost: float
     explained: Floats  # (ink,)
     links: Floats  # (figures, figures)
+    touches: Bools  # (figures, figures)
+    doubts: Floats  # (figures,): each one's price, and that of its undrawn edges
+    needs: Floats  # (figures,): the ink that only it accounts for
 
 
 def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = None) -> Layout:
@@ -39,46 +44,80 @@ def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = 
     drawn = np.argsort(structure.cost, kind="stable")[:SEATS_DRAWN]
     columns = [column if np.ptp(column) else column[:1] for column in options[drawn].T]
     picture = draw(figures, columns, structure.cuts[drawn])
-    costs = picture.cost + structure.cost[drawn] + sum(price(figure.body) for figure in figures)
-    best = int(costs.argmin())
-    return Layout(figures, options[drawn[best]], float(costs[best]), picture.explained[best], structure.links[drawn[best]])
+    own_prices = np.array([price(figure.body) for figure in figures])
+    costs = picture.cost + structure.cost[drawn] + own_prices.sum()
+    best, ink = int(costs.argmin()), figures[0].page.ink
+    credits = np.zeros((len(figures) + 1, len(ink.weights)))
+    for row, figure, credit in zip(credits, figures, picture.credits, strict=False):
+        row[figure.claims[0]] = credit[best]
+    needs = np.maximum(credits[:-1] - np.sort(credits, axis=0)[-2], 0) @ ink.weights
+    seat, doubts = drawn[best], own_prices + picture.undrawn[best]
+    links, touches = structure.links[seat], structure.touches[seat]
+    return Layout(figures, options[seat], float(costs[best]), picture.explained[best], links, touches, doubts, needs)
 
 
 class Search:
     def __init__(self, pool: Pool) -> None:
-        self.pool, ink = pool, pool.page.ink
-        self.empty = Layout((), np.zeros(0), float(ink.weights.sum()), np.zeros(len(ink.weights)), np.zeros((0, 0)))
-        self.letdowns = np.zeros(len(pool))  # by how much each entry fell short of its hope when last tried
+        self.pool, self.ink = pool, pool.page.ink
+        none = np.zeros(0)
+        self.empty = Layout((), none, float(self.ink.weights.sum()), 0 * self.ink.weights, none, none, none, none)
 
     def run(self) -> Layout:
-        layout = self.fill(self.empty)
-        for figure in layout.figures:
-            if figure in layout.figures:
-                layout = self.replace(layout, figure)
-        self.letdowns[:] = 0
-        return self.fill(layout)
-
-    def fill(self, layout: Layout, banned: Figure | None = None) -> Layout:
-        """Add figures for as long as that pays."""
-        while len(self.pool) and len(layout.figures) < MOST_PARTS:
-            larger = self.add(layout, banned)
-            if larger.cost > layout.cost - PROGRESS:
+        best = self.empty
+        for caution in CAUTIONS if len(self.pool) else ():
+            best = _better(best, self.improve(self.fill(self.empty, caution)))
+            if self.flaws(best) < FLAWLESS * self.empty.cost:
                 break
-            layout = self.reseat(larger)
+        return best
+
+    def flaws(self, layout: Layout) -> float:
+        """What is wrong with its picture."""
+        undrawn = layout.doubts.sum() - sum(price(figure.body) for figure in layout.figures)
+        return float((1 - layout.explained) @ self.ink.weights + undrawn)
+
+    def improve(self, layout: Layout) -> Layout:
+        """Take each figure out in turn, alone and with its smaller neighbours, and keep a better filling of the gap."""
+        tried: set[Figure] = set()
+        while len(tried) < MOST_PARTS and (left := [i for i, f in enumerate(layout.figures) if f not in tried]):
+            i = max(left, key=lambda i: layout.doubts[i] / (layout.needs[i] + 1e-9))
+            figure, alone = layout.figures[i], np.arange(len(layout.figures)) == i
+            tried.add(figure)
+            group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
+            for gone in [alone, group][: 1 + (group.sum() > 1)]:
+                other = self.fill(self.without(layout, gone), CAUTIONS[0], figure)
+                if _better(layout, other) is other:
+                    layout = other
+                    break
         return layout
 
-    def add(self, layout: Layout, banned: Figure | None) -> Layout:
-        hopes = self.pool.hopes(layout.figures, layout.explained)
-        ranks, best = hopes - self.letdowns, layout
+    def fill(self, layout: Layout, caution: float, banned: Figure | None = None) -> Layout:
+        """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""
+        letdowns = np.zeros(len(self.pool))  # by how much each entry fell short of its hope when last tried
+        while len(layout.figures) < MOST_PARTS:
+            larger = self.add(layout, caution, letdowns, banned)
+            if larger is layout:
+                break
+            layout = self.prune(self.reseat(larger))
+        return layout
+
+    def add(self, layout: Layout, caution: float, letdowns: Floats, banned: Figure | None) -> Layout:
+        hopes, doubts = self.pool.hopes(layout.figures, layout.explained)
+        hopeful = np.flatnonzero(hopes > -SURPRISE)
+        ranks = _worth(hopes, doubts, caution) - letdowns
+        best, most = layout, -np.inf
         last = np.arange(len(layout.figures) + 1) == len(layout.figures)
-        for entry in np.argsort(-ranks, kind="stable")[:TRIALS].tolist():
-            if ranks[entry] + SURPRISE < layout.cost - best.cost:
+        for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
+            if ranks[entry] + SURPRISE < most:
                 break
             figure = self.pool.figure(entry)
-            if figure is not banned and figure not in layout.figures and (layout.figures or not figure.body.cutter):
-                tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
-                self.letdowns[entry] = 0.8 * max(hopes[entry] - (layout.cost - tried.cost), 0)
-                best = min(best, tried, key=lambda option: option.cost)
+            if figure is banned or figure in layout.figures:
+                continue
+            tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
+            gain = layout.cost - tried.cost
+            worth = _worth(gain, max(tried.doubts[-1], tried.doubts.sum() - layout.doubts.sum()), caution)
+            letdowns[entry] = 0.8 * max(ranks[entry] + letdowns[entry] - worth, 0)
+            if gain > PROGRESS and worth > most:
+                best, most = tried, worth
         return best
 
     def reseat(self, layout: Layout) -> Layout:
@@ -86,17 +125,29 @@ class Search:
         count = len(layout.figures)
         groups = {tuple(group) for i in range(count - 1) for group in (np.arange(count) == i, _joined(layout.links, i))}
         for group in sorted(groups, reverse=True) if count > 2 else ():
-            tried = best_of(layout.figures, layout.slides, np.array(group))
-            layout = tried if tried.cost < layout.cost - PROGRESS else layout
+            if not all(group):
+                layout = _better(layout, best_of(layout.figures, layout.slides, np.array(group)))
         return layout
 
-    def replace(self, layout: Layout, figure: Figure) -> Layout:
-        """Do without a figure, if the model is better so or with others in its place."""
-        kept = np.array([other is not figure for other in layout.figures])
-        figures = tuple(other for other in layout.figures if other is not figure)
-        rest = best_of(figures, layout.slides[kept]) if any(not other.body.cutter for other in figures) else self.empty
-        tried = self.fill(rest, banned=figure)
-        return tried if tried.cost < layout.cost - PROGRESS else layout
+    def prune(self, layout: Layout) -> Layout:
+        """Drop the figures that later ones have made needless."""
+        for figure in [f for f, needless in zip(layout.figures, layout.needs < layout.doubts, strict=True) if needless]:
+            if figure in layout.figures:
+                layout = _better(layout, self.without(layout, np.array([f is figure for f in layout.figures])))
+        return layout
+
+    def without(self, layout: Layout, gone: Bools) -> Layout:
+        figures = tuple(figure for figure, is_gone in zip(layout.figures, gone, strict=True) if not is_gone)
+        return self.empty if all(figure.body.cutter for figure in figures) else best_of(figures, layout.slides[~gone])
+
+
+def _worth(gain: Floats, doubt: Floats, caution: float) -> Floats:
+    """A gain as the search ranks it: the less for its doubts, but a gain still."""
+    return gain * np.abs(gain) / (np.abs(gain) + caution * doubt + 1e-9)
+
+
+def _better(layout: Layout, other: Layout) -> Layout:
+    return other if other.cost < layout.cost - PROGRESS else layout
 
 
 def _joined(links: Floats, first: int) -> Bools:

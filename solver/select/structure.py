@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..reading import ROOMY
 from . import prices
 from .figure import Figure
 
@@ -100,7 +101,8 @@ class Structure:
     def cuts(self) -> Bools:
         """(d, figures, figures), as `Body.cuts`."""
         cutters, tolerance = self.frame.cutters, self.frame.tolerance
-        housed = (self.shared > self.sizes[:, None] - tolerance).all(3)
+        roomy = (self.sizes[:, :, None] > ROOMY * self.sizes[:, None]).sum(3) > 1
+        housed = (self.shared > self.sizes[:, None] - tolerance).all(3) & roomy
         return (cutters[:, None] & ~cutters) & (self.shared > tolerance / 2).all(3) & ~housed
 
     @cached_property
@@ -142,6 +144,7 @@ class Structure:
         inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(volumes[:, :, None], volumes[:, None])
         overlap = (inside * (1 - self.links) * np.tril(solids[:, None] & solids, -1)).sum((1, 2))
         apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
+        apart += prices.IDLE * (self.frame.cutters & ~self.cuts.any(2)).sum(1)
         saved = self._planes() + self._middles()
         saved = np.minimum(saved, 1.5) + BEYOND_NEED * np.maximum(saved - 1.5, 0)
         return apart + prices.OVERLAP * overlap - prices.RELATION * saved.sum((1, 2))

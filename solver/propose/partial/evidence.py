@@ -12,6 +12,7 @@ from ...catalogue import CATALOGUE
 from ...clues import Arcs, Segments, circle_forms
 from ...drawing import Drawing
 from ...fit import Candidates
+from ...ink import Ink
 from ...view import View
 
 AXES = np.eye(3)
@@ -51,6 +52,7 @@ class Evidence:
     drawing: Drawing
     segments: Segments
     arcs: Arcs
+    ink: Ink
     view: View
 
     @property

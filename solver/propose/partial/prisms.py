@@ -13,7 +13,8 @@ from ...fit import Candidates
 from .chains import Chain, chains
 from .evidence import AXES, ONTO, SEGMENTS, Evidence, seeds
 
-MOST_PROFILES = 10  # for each axis
+MOST_PROFILES = 5  # for each axis
+PROBES = np.array([0.15, 0.5, 0.85])[:, None, None]  # along each edge, to see if it is drawn
 REGULAR = {5: "pentagonal_prism", 6: "hexagonal_prism", 8: "octagonal_prism"}
 REGULAR_SLACK = np.radians(10)
 IN_LINE = np.radians(9)  # two sides that turn less than this are one
@@ -109,21 +110,31 @@ def _is_worth_trying(sides: list[Side]) -> bool:
 
 
 def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origin: Floats) -> Iterator[Candidates]:
-    """The profiles that the most lines leave, each at the depths of those lines."""
+    """The profiles that lie on most ink when swept as far as a line that leaves them."""
     found = []
     for sides in profiles:
-        corners = origin + np.array([side.start for side in sides]) @ ONTO[axis][:, :2].T
-        depths = evidence.leaving(corners[None], np.array([axis]))[1]
-        longest = [way * (way * depths).max() for way in (1, -1) if (way * depths > 0).any()]
-        if longest:
-            found.append((max((depths > 0).sum(), (depths < 0).sum()) / (len(sides) + 2), sides, np.array(longest)))
-    for _, sides, depths in sorted(found, key=lambda entry: -entry[0])[:MOST_PROFILES]:
+        outline = origin + _outline(sides) @ ONTO[axis][:, :2].T
+        depths = evidence.leaving(outline[None], np.array([axis]))[1]
+        if len(depths):
+            merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
+            found.append((merits.max(), sides, depths[[merits.argmax()]]))
+    for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[:MOST_PROFILES]:
         middle = np.mean([side.start for side in sides], axis=0)
         basis, values = _linear_profile(sides, middle)
         shape = extrusion(basis, np.eye(len(values) + 1)[-1], np.append(values, 1))
         parameters = np.c_[np.tile(values, (len(depths), 1)), np.abs(depths)]
         positions = origin + ONTO[axis][:, :2] @ middle + np.minimum(depths, 0)[:, None] * AXES[axis]
         yield Candidates(shape, parameters, positions, np.tile(ONTO[axis], (len(depths), 1, 1)))
+
+
+def _merits(evidence: Evidence, outline: Floats, sweeps: Floats) -> Floats:
+    """For each sweep (n, 3): the ink under the outline, its far copy and the lines between, less the outline's gaps."""
+    near, far = np.broadcast_arrays(evidence.view.project(outline), evidence.view.project(outline + sweeps[:, None]))
+    starts, stops = np.concatenate([near, far, near], axis=1), np.concatenate([np.roll(near, -1, 1), np.roll(far, -1, 1), far], axis=1)
+    points, tangents = starts + PROBES[..., None] * (stops - starts), unit(stops - starts)[None].repeat(len(PROBES), 0)
+    ink = evidence.ink
+    inked = ink.agreement(ink.nearest(points, tangents), points, tangents, evidence.reach).mean(0)
+    return ((inked - np.repeat([0.6, 0.25, 0.3], len(outline))) * norm(stops - starts)).sum(1)
 
 
 def _linear_profile(sides: list[Side], middle: Floats) -> tuple[Floats, Floats]:
