@@ -25,7 +25,9 @@ class Segments:
     def of(cls, drawing: Drawing) -> Segments:
         edges = [edge for edge in drawing.edges if edge.straight]
         ends = np.array([edge.points for edge in edges]).reshape(-1, 2, 2)
-        return cls(ends, norm(ends[:, 1] - ends[:, 0]) * [edge.weight for edge in edges], drawing.shake, drawing.tolerance)
+        return cls(
+            ends, norm(ends[:, 1] - ends[:, 0]) * [edge.weight for edge in edges], drawing.shake, drawing.tolerance
+        )
 
     @cached_property
     def lengths(self) -> Floats:

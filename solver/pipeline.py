@@ -10,11 +10,10 @@ from .errors import E3DError
 from .finish.model import model_of
 from .finish.world import camera_of, centred, known_view, stand
 from .model import Model
-from .propose.whole import read_whole
-from .propose.wireframe import read_wireframe
 from .reading import Reading
 from .refine.naming import name
 from .refine.relations import relate
+from .select.choose import choose
 from .sketch import Sketch
 from .trace import trace
 from .view import View
@@ -31,7 +30,7 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
 
 
 def read_object(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading:
-    readings: list[Reading] = read_wireframe(drawing, lens, templates) or read_whole(drawing, lens, templates)
-    if not readings:
+    reading = choose(drawing, lens, templates)
+    if reading is None:
         raise E3DError("the lines do not show a solid: draw it from a corner, so that two or three sides show")
-    return name(relate(name(readings[0], templates)), templates)
+    return name(relate(name(reading, templates)), templates)

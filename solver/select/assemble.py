@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +42,7 @@ def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
     return readings
 
 
-def _under(evidence: Evidence, ink: Ink):
+def _under(evidence: Evidence, ink: Ink) -> Iterator[Reading]:
     proposed = propose(evidence)
     pool = Pool(proposed, Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any())))
     for see_through in _modes(pool):

@@ -32,11 +32,6 @@ class Page:
     tolerance: float
     see_through: bool
 
-    @cached_property
-    def line_lengths(self) -> Floats:
-        """For each ink sample, the length of its whole edge."""
-        return np.bincount(self.ink.edges)[self.ink.edges] * self.ink.spacing
-
 
 @dataclass(frozen=True, eq=False)
 class Hits:
@@ -67,7 +62,9 @@ class Figure:
         """(faces,): how far along a ray a point may be from each face and still lie on it. More if it is round."""
         view = self.page.view
         squareness = np.abs(self.normals @ unit(view.eye - view.convergence * self.body.bounds.mean(0)))
-        return (self.page.tolerance * np.where(self.body.shape.flat, 1, 1.5) / np.maximum(squareness, 0.12)).astype(np.float32)
+        return (self.page.tolerance * np.where(self.body.shape.flat, 1, 1.5) / np.maximum(squareness, 0.12)).astype(
+            np.float32
+        )
 
     @cached_property
     def samples(self) -> Samples:
@@ -99,7 +96,9 @@ class Figure:
         apart = (ink.points[near, :1] - samples.points[:, 0]) ** 2 + (ink.points[near, 1:] - samples.points[:, 1]) ** 2
         i, j = np.nonzero(apart < (2 * tolerance + samples.lengths / 2) ** 2)
         agreement = np.zeros(apart.shape, np.float32)
-        agreement[i, j] = ink.agreement(near[i], samples.points[j], samples.tangents[j], tolerance, samples.lengths[j] / 2)
+        agreement[i, j] = ink.agreement(
+            near[i], samples.points[j], samples.tangents[j], tolerance, samples.lengths[j] / 2
+        )
         return near, agreement
 
     @cached_property
@@ -133,13 +132,19 @@ class Figure:
     def unfixed(self, showing: Bools) -> Bools:
         """(faces,): the flat ends that the showing samples do not fix. A longer line that passes by is another's."""
         shape, samples = self.body.shape, self.samples
-        sides, lines = shape.sides[samples.edges], shape.lines[samples.edges]
+        sides, (near, agreement), edges = shape.sides[samples.edges], self._agreement, self.page.ink.edges
         counted = samples.lengths * showing
         borders = np.bincount(sides.ravel(), counted.repeat(2), len(shape.faces))
-        spans = np.bincount(lines, samples.lengths)[lines]
-        own = np.minimum((spans + self.page.tolerance) / self.page.line_lengths[self.nearest_ink], 1) ** 2
+        claimed = np.bincount(edges[near], (agreement * showing).max(1) > 0.4, edges[-1] + 1) / np.maximum(
+            np.bincount(edges), 1
+        )
+        own = np.clip((claimed[edges[self.nearest_ink]] - 0.55) / 0.3, 0, 1)
         drawn = np.bincount(sides.ravel(), (counted * own * (self.inked > 0.5)).repeat(2), len(shape.faces))
-        return shape.flat & (drawn <= np.minimum(CLOSED_SHARE * borders, CLOSED_LENGTH)) & (np.abs(self.normals).max(1) > 0.99)
+        return (
+            shape.flat
+            & (drawn <= np.minimum(CLOSED_SHARE * borders, CLOSED_LENGTH))
+            & (np.abs(self.normals).max(1) > 0.99)
+        )
 
     @cached_property
     def owed(self) -> Floats:
@@ -156,7 +161,9 @@ class Figure:
         slope = (end[:, 0] - start[:, 0]) / np.where(np.abs(rise) < 1e-6, 1e-6, rise)
         normals = shape.normals(placed)
         offsets = dot(normals, placed[shape.loops[0][shape.loops[2]]])
-        planes = np.array([-normals[:, 0], -normals[:, 1], offsets]) / np.where(np.abs(normals[:, 2]) < 1e-6, 1e-6, normals[:, 2])
+        planes = np.array([-normals[:, 0], -normals[:, 1], offsets]) / np.where(
+            np.abs(normals[:, 2]) < 1e-6, 1e-6, normals[:, 2]
+        )
         box, lines = np.array([placed.min(0), placed.max(0)]), np.array([slope, start[:, 0] - slope * start[:, 1]])
         return box[:, :2], placed[:, 1].astype(np.float32), lines.astype(np.float32), planes.astype(np.float32)
 

@@ -28,7 +28,10 @@ def grown(layout: Layout) -> list[Figure]:
     page = layout.figures[0].page
     figures = [Figure(f.body.slid(page.view, s), page) for f, s in zip(layout.figures, layout.slides, strict=True)]
     picture = picture_of(figures)[0]
-    cost, unfixed = picture.cost[0], [f.unfixed(showing) for f, showing in zip(figures, _showing(figures, picture), strict=True)]
+    cost, unfixed = (
+        picture.cost[0],
+        [f.unfixed(showing) for f, showing in zip(figures, _showing(figures, picture), strict=True)],
+    )
     for i in sorted(range(len(figures)), key=lambda i: figures[i].body.cutter):
         faces = sides_of(figures[i]).faces
         for side in np.flatnonzero(unfixed[i][faces] & (faces >= 0)):
@@ -46,7 +49,7 @@ def _showing(figures: list[Figure], picture: Picture) -> list[Bools]:
 
 
 def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
-    """How far an open side might move, the likeliest first: onto a face, into a body, flush, or to mirror its far side."""
+    """How far an open side might move, likeliest first: onto a face, into a body, flush, or to mirror its far side."""
     own, tolerance = sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
     lateral, bounds = np.arange(3) != axis, figures[index].body.bounds
@@ -59,7 +62,10 @@ def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
         under = (shared > 0.3 * np.minimum(box[1] - box[0], sides.boxes[:, 1] - sides.boxes[:, 0]))[:, lateral].all(1)
         gaps = sign * (sides.boxes[:, 0, axis] - box[0, axis])
         facing = (sides.axes == axis) & (sides.signs != sign) & under & (gaps > -3 * tolerance)
-        ahead += [gap + (face < 0) * _sag(other.body, box, axis, sign) for gap, face in zip(gaps[facing], sides.faces[facing], strict=True)]
+        ahead += [
+            gap + (face < 0) * _sag(other.body, box, axis, sign)
+            for gap, face in zip(gaps[facing], sides.faces[facing], strict=True)
+        ]
         gap = np.maximum(other.body.bounds[0] - bounds[1], bounds[0] - other.body.bounds[1]).max()
         if gap < 2 * tolerance:
             mirror = other.body.bounds[:, axis].sum() - bounds[int(sign < 0), axis]
@@ -84,7 +90,10 @@ def _exits(figures: list[Figure], index: int, side: int) -> list[float]:
     spans = [
         (*sorted(sign * other.bounds[:, axis]), _floor(body, other) * (axis == 2 and sign < 0))
         for other in (figure.body for figure in figures)
-        if not other.cutter and ((other.bounds[0] < body.bounds[1] - tolerance) & (other.bounds[1] > body.bounds[0] + tolerance))[lateral].all()
+        if not other.cutter
+        and ((other.bounds[0] < body.bounds[1] - tolerance) & (other.bounds[1] > body.bounds[0] + tolerance))[
+            lateral
+        ].all()
     ]
     ends = [(start, 0.0)]
     for near, far, floor in sorted(spans):
@@ -96,7 +105,9 @@ def _exits(figures: list[Figure], index: int, side: int) -> list[float]:
 def _floor(bore: Body, solid: Body) -> float:
     """The thickness of the floor that a bore leaves in a solid: its wall's, if it is plainly a vessel, or none."""
     (width, _, height), bore_width = np.ptp(solid.bounds, axis=0), np.ptp(bore.bounds[:, 0])
-    is_vessel = solid.shape.curved and bore.shape.curved and VESSEL * width < bore_width < width and height > 0.4 * width
+    is_vessel = (
+        solid.shape.curved and bore.shape.curved and VESSEL * width < bore_width < width and height > 0.4 * width
+    )
     return float(width - bore_width) / 2 if is_vessel else 0.0
 
 
@@ -106,7 +117,9 @@ def marked(figures: list[Figure]) -> tuple[Body, ...]:
     shows = _showing(figures, picture)
     lengths = np.bincount(ink.edges)
     accounted = np.bincount(ink.edges, picture.explained[0]) > 0.5 * lengths
-    shares = np.array([np.bincount(ink.edges[f.claims[0]], c[0], len(lengths)) for f, c in zip(figures, picture.credits, strict=True)])
+    shares = np.array(
+        [np.bincount(ink.edges[f.claims[0]], c[0], len(lengths)) for f, c in zip(figures, picture.credits, strict=True)]
+    )
     bodies = []
     for figure, showing, share in zip(figures, shows, shares, strict=False):
         marks = ink.marks(figure.samples, figure.nearest_ink, figure.inked**2)[showing & (figure.inked > 0.2)]

@@ -31,8 +31,13 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     page = figures[0].page
     probes = np.concatenate([figure.probes for figure in figures]).reshape(-1, 2)
     firsts = np.cumsum([0, *(len(figure.normals) for figure in figures)])
-    hits = [_slid(f.hits(probes), s, first, page.view.convergence) for f, s, first in zip(figures, slides, firsts, strict=False)]
-    own = [_nearer(figure.nearness, slide, page.view.convergence) for figure, slide in zip(figures, slides, strict=True)]
+    hits = [
+        _slid(f.hits(probes), s, first, page.view.convergence)
+        for f, s, first in zip(figures, slides, firsts, strict=False)
+    ]
+    own = [
+        _nearer(figure.nearness, slide, page.view.convergence) for figure, slide in zip(figures, slides, strict=True)
+    ]
     nearness = np.concatenate([np.broadcast_to(z, (len(cuts), z.shape[1])) for z in own], axis=1).repeat(2, axis=1)
     leeway = np.concatenate([figure.leeway for figure in figures])
     normals = np.concatenate([-figure.normals if figure.body.cutter else figure.normals for figure in figures])
@@ -55,10 +60,13 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     starts = np.cumsum([0, *counts[:-1]])
     undrawn = np.add.reduceat(due * np.concatenate([figure.owed for figure in figures]), starts, axis=1)
     # A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces.
-    sunk = np.add.reduceat(touching & ~nibbled & ~is_cutter, starts, axis=1, dtype=np.float32)
-    undrawn += np.clip(8 * sunk / counts - 6.8, 0, 1) * [prices.SUNK * f.inked @ f.samples.lengths for f in figures]
+    seen = shows | (hidden & page.see_through)
+    sunk, total = np.add.reduceat([seen & touching & ~nibbled & ~is_cutter, seen], starts, axis=2, dtype=np.float32)
+    undrawn += np.clip(6 * sunk / (total + 1e-3) - 4.8, 0, 1) * [
+        prices.SUNK * f.inked @ f.samples.lengths for f in figures
+    ]
     cost = (1 - explained) @ page.ink.weights + undrawn.sum(1)
-    return Picture(shows | (hidden & page.see_through), explained, credits, undrawn, cost)
+    return Picture(seen, explained, credits, undrawn, cost)
 
 
 def _either(probes: Bools) -> Bools:
@@ -79,7 +87,9 @@ def _slid(hits: Hits, slide: Floats, first_face: int, convergence: float) -> Hit
     return Hits(near, hits.near_face + first_face, far, hits.far_face + first_face)
 
 
-def _first_surface(figures: Sequence[Figure], hits: list[Hits], cuts: Bools, leeway: Floats) -> tuple[Floats, Ints, Bools]:
+def _first_surface(
+    figures: Sequence[Figure], hits: list[Hits], cuts: Bools, leeway: Floats
+) -> tuple[Floats, Ints, Bools]:
     """The nearness and the face of what each probe sees, and whether it has passed through a cut.
 
     Skin no thicker than the leeway is no skin.
@@ -121,7 +131,10 @@ def _explained(figures: Sequence[Figure], as_visible: Floats, as_hidden: Floats)
     page = figures[0].page
     plain_hidden = 1.0 if page.see_through and not page.ink.hidden.any() else prices.UNSEEN_CREDIT
     worth = np.concatenate(
-        [np.maximum(as_visible, plain_hidden * as_hidden), np.maximum(2 * prices.UNSEEN_CREDIT * as_visible, as_hidden)],
+        [
+            np.maximum(as_visible, plain_hidden * as_hidden),
+            np.maximum(2 * prices.UNSEEN_CREDIT * as_visible, as_hidden),
+        ],
         axis=1,
     )
     explained, credits, first = np.zeros((len(worth), len(page.ink.points)), np.float32), [], 0

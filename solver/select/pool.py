@@ -1,4 +1,4 @@
-"""Rough candidates fitted to the ink, without the poor and the repeated ones, and a cheap guess at what each would gain."""
+"""Candidates fitted to the ink, without the poor and the repeated ones, and a cheap guess at what each would gain."""
 
 from __future__ import annotations
 
@@ -122,7 +122,12 @@ def _distinct(candidates: Candidates, page: Page, merit: Floats, apart: float) -
     vertices = candidates.vertices
     low, high = vertices.min(1), vertices.max(1)
     project = page.view.project
-    signature = np.c_[project(low), project(high), (high - low) / page.view.shrinkage(low)[:, None], 4 * project(vertices.mean(1)) - 4 * project((low + high) / 2)]
+    signature = np.c_[
+        project(low),
+        project(high),
+        (high - low) / page.view.shrinkage(low)[:, None],
+        4 * project(vertices.mean(1)) - 4 * project((low + high) / 2),
+    ]
     order = np.argsort(-merit, kind="stable")
     kept = np.ones(len(order), bool)
     for better, worse in sorted(KDTree(signature[order]).query_pairs(apart * page.tolerance, p=np.inf)):

@@ -6,7 +6,18 @@ UNDRAWN_OPEN = 0.4  # the share of that paid by the edges of an end that is free
 PART = 0.03
 NUMBER = 0.012  # each of a part's parameters, and the three that place it
 # People draw boxes and cylinders most, and a free form can be bent to fit anything.
-RARITY = {"cube": 0, "post": 0, "cuboid": 0, "cylinder": 0.005, "spheroid": 0.05, "dome": 0.05, "sphere": 0.04, "extrusion": 0.06, "revolution": 0.06, None: 0.1}
+RARITY = {
+    "cube": 0,
+    "post": 0,
+    "cuboid": 0,
+    "cylinder": 0.005,
+    "spheroid": 0.05,
+    "dome": 0.05,
+    "sphere": 0.04,
+    "extrusion": 0.06,
+    "revolution": 0.06,
+    None: 0.1,
+}
 USUAL_RARITY = 0.02
 RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face

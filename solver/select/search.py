@@ -30,7 +30,7 @@ class Layout:
     slides: Floats
     cost: float
     explained: Floats  # (ink,)
-    links: Floats  # (figures, figures)
+    locks: Bools  # (figures, figures)
     touches: Bools  # (figures, figures)
     doubts: Floats  # (figures,): each one's price, and that of its undrawn edges
     needs: Floats  # (figures,): the ink that only it accounts for
@@ -52,8 +52,8 @@ def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = 
         row[figure.claims[0]] = credit[best]
     needs = np.maximum(credits[:-1] - np.sort(credits, axis=0)[-2], 0) @ ink.weights
     seat, doubts = drawn[best], own_prices + picture.undrawn[best]
-    links, touches = structure.links[seat], structure.touches[seat]
-    return Layout(figures, options[seat], float(costs[best]), picture.explained[best], links, touches, doubts, needs)
+    locks, touches = structure.locks[seat], structure.touches[seat]
+    return Layout(figures, options[seat], float(costs[best]), picture.explained[best], locks, touches, doubts, needs)
 
 
 class Search:
@@ -65,7 +65,7 @@ class Search:
     def run(self) -> Layout:
         best = self.empty
         for caution in CAUTIONS if len(self.pool) else ():
-            best = _better(best, self.improve(self.fill(self.empty, caution)))
+            best = _better(best, self.improve(self.reseat(self.fill(self.empty, caution), loose_only=False)))
             if self.flaws(best) < FLAWLESS * self.empty.cost:
                 break
         return best
@@ -84,7 +84,7 @@ class Search:
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
             for gone in [alone, group][: 1 + (group.sum() > 1)]:
-                other = self.fill(self.without(layout, gone), CAUTIONS[0], figure)
+                other = self.fill(self.reseat(self.without(layout, gone)), CAUTIONS[0], figure)
                 if _better(layout, other) is other:
                     layout = other
                     break
@@ -120,11 +120,15 @@ class Search:
                 best, most = tried, worth
         return best
 
-    def reseat(self, layout: Layout) -> Layout:
-        """Slide each earlier figure, alone or with all that rest on it, if it is better off now that another has come."""
+    def reseat(self, layout: Layout, loose_only: bool = True) -> Layout:
+        """Slide each group of figures that are locked together, or else each figure, if it is better off elsewhere."""
         count = len(layout.figures)
-        groups = {tuple(group) for i in range(count - 1) for group in (np.arange(count) == i, _joined(layout.links, i))}
-        for group in sorted(groups, reverse=True) if count > 2 else ():
+        groups = (
+            {tuple(_joined(layout.locks, i)) for i in range(count)}
+            if loose_only
+            else map(tuple, np.eye(count, dtype=bool))
+        )
+        for group in sorted(groups, reverse=True)[: -1 if loose_only else None]:
             if not all(group):
                 layout = _better(layout, best_of(layout.figures, layout.slides, np.array(group)))
         return layout
@@ -150,9 +154,9 @@ def _better(layout: Layout, other: Layout) -> Layout:
     return other if other.cost < layout.cost - PROGRESS else layout
 
 
-def _joined(links: Floats, first: int) -> Bools:
+def _joined(links: Bools, first: int) -> Bools:
     """The figures that rest on one, directly or through others."""
     group = np.arange(len(links)) == first
     for _ in range(len(links)):
-        group = group | (links[group] > 0.5).any(0)
+        group = group | links[group].any(0)
     return group

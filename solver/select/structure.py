@@ -40,7 +40,9 @@ def sides_of(figure: Figure) -> Sides:
     body, normals = figure.body, figure.normals
     faces = np.flatnonzero(body.shape.flat & (np.abs(normals).max(1) > 0.99))
     corners, _, starts = body.shape.loops
-    boxes = np.stack([ufunc.reduceat(body.vertices[corners], starts)[faces] for ufunc in (np.minimum, np.maximum)], axis=1)
+    boxes = np.stack(
+        [ufunc.reduceat(body.vertices[corners], starts)[faces] for ufunc in (np.minimum, np.maximum)], axis=1
+    )
     axes = np.abs(normals[faces]).argmax(1)
     ups = (normals[faces, axes] > 0).astype(int)
     outermost = np.abs(boxes[np.arange(len(faces)), 0, axes] - body.bounds[ups, axes]) < 1e-3
@@ -70,7 +72,9 @@ class Frame:
         self.cutters = np.array([figure.body.cutter for figure in figures])
         self.levels = sides.boxes[np.arange(len(sides.axes)), 0, sides.axes]
         # Pairs of parallel sides, the first of a later figure than the second.
-        self.later, self.earlier = np.nonzero((sides.axes[:, None] == sides.axes) & (self.owners[:, None] > self.owners))
+        self.later, self.earlier = np.nonzero(
+            (sides.axes[:, None] == sides.axes) & (self.owners[:, None] > self.owners)
+        )
         self.stretchy = np.zeros((len(figures), 3), bool)
         self.stretchy[self.owners[sides.open], sides.axes[sides.open]] = True
         kinds = np.array([2 * len(figure.body.shape.faces) + figure.body.cutter for figure in figures])
@@ -127,8 +131,16 @@ class Structure:
     @cached_property
     def links(self) -> Floats:
         """(d, figures, figures): how firmly each rests on each."""
+        return self._between_figures(self._pairs[1])
+
+    @cached_property
+    def locks(self) -> Bools:
+        """(d, figures, figures): which rest on each other by drawn faces, so that neither can slide alone."""
+        return self._between_figures(np.minimum(*self._pairs)) > 0.5
+
+    def _between_figures(self, values: Floats) -> Floats:
         frame, count = self.frame, len(self.frame.figures)
-        links = _largest(self._pairs[1], frame.owners[frame.later] * count + frame.owners[frame.earlier], count**2)
+        links = _largest(values, frame.owners[frame.later] * count + frame.owners[frame.earlier], count**2)
         links = links.reshape(-1, count, count)
         return np.maximum(links, links.swapaxes(1, 2))
 
@@ -141,7 +153,9 @@ class Structure:
         """(d,)"""
         solids = ~self.frame.cutters
         volumes = self.sizes.prod(2) + 1e-9
-        inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(volumes[:, :, None], volumes[:, None])
+        inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(
+            volumes[:, :, None], volumes[:, None]
+        )
         overlap = (inside * (1 - self.links) * np.tril(solids[:, None] & solids, -1)).sum((1, 2))
         apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
         apart += prices.IDLE * (self.frame.cutters & ~self.cuts.any(2)).sum(1)
@@ -154,10 +168,14 @@ class Structure:
         frame, (level, rests) = self.frame, self._pairs
         f, g, sides = frame.later, frame.earlier, frame.sides
         same_way = sides.signs[f] == sides.signs[g]
-        flush = self.touches[:, frame.owners[f], frame.owners[g]] & same_way & (sides.faces[f] >= 0) & (sides.faces[g] >= 0)
+        flush = (
+            self.touches[:, frame.owners[f], frame.owners[g]] & same_way & (sides.faces[f] >= 0) & (sides.faces[g] >= 0)
+        )
         ground = self.bounds[:, ~frame.cutters, 0, 2].min(1, keepdims=True, initial=np.inf)
         standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < ground + 2 * frame.tolerance)
-        worth = np.maximum(np.maximum(CONTACT * rests, FLUSH * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing))
+        worth = np.maximum(
+            np.maximum(CONTACT * rests, FLUSH * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing)
+        )
         slots = np.eye(3 * len(frame.figures), dtype=np.float32)[3 * frame.owners + sides.axes]
         return (_largest(level * worth, f, len(sides.axes)) @ slots).reshape(len(level), -1, 3)
 
@@ -165,7 +183,9 @@ class Structure:
         """Numbers saved by bodies that are centred on an earlier one, repeat it, or mirror it about a third."""
         frame, middles = self.frame, self.middles
         fixed = ~frame.stretchy[:, None] & ~frame.stretchy
-        centred = self._same(middles[:, :, None] - middles[:, None]) * (fixed & np.tri(len(fixed), k=-1, dtype=bool)[..., None])
+        centred = self._same(middles[:, :, None] - middles[:, None]) * (
+            fixed & np.tri(len(fixed), k=-1, dtype=bool)[..., None]
+        )
         i, j = np.nonzero(frame.of_a_kind)
         alike = np.where(fixed[i, j], self._same((self.sizes[:, i] - self.sizes[:, j]) / 1.5), 1).prod(2, keepdims=True)
         in_line = self._same(self.bounds[:, i] - self.bounds[:, j]).max(2)

@@ -24,7 +24,10 @@ def propose(evidence: Evidence) -> list[Candidates]:
         for candidates in proposer.propose(evidence):
             batches[candidates.shape].append(candidates[candidates.valid])
     joined = (
-        Candidates(shape, *(np.concatenate([getattr(c, name) for c in batch]) for name in ("parameters", "positions", "rotations")))
+        Candidates(
+            shape,
+            *(np.concatenate([getattr(c, name) for c in batch]) for name in ("parameters", "positions", "rotations")),
+        )
         for shape, batch in batches.items()
     )
     return [candidates for candidates in joined if len(candidates)]

@@ -49,8 +49,15 @@ def _domes(evidence: Evidence) -> Iterator[Candidates]:
     offsets = arcs.points - page[:, None, None]
     aside = cross2(unit(heading)[:, None, None], offsets) / rims.radii[:, None, None]
     ahead = dot(unit(heading)[:, None, None], offsets)
-    from_tip = ((np.abs(np.abs(aside) - 1) < 0.3) & (np.abs(ahead) < 0.5 * rims.radii[:, None, None]))[..., [0, -1]].any(2)
-    i, j = np.nonzero(from_tip & (np.abs(aside).max(2) < 1.3) & (np.abs(aside).min(2) < 0.7) & (rims.arcs[:, None] != np.arange(len(arcs.weights))))
+    from_tip = ((np.abs(np.abs(aside) - 1) < 0.3) & (np.abs(ahead) < 0.5 * rims.radii[:, None, None]))[
+        ..., [0, -1]
+    ].any(2)
+    i, j = np.nonzero(
+        from_tip
+        & (np.abs(aside).max(2) < 1.3)
+        & (np.abs(aside).min(2) < 0.7)
+        & (rims.arcs[:, None] != np.arange(len(arcs.weights)))
+    )
     innermost = np.abs(aside[i, j]).argmin(1)
     rise = ahead[i, j, innermost] / np.sqrt(1 - aside[i, j, innermost] ** 2)
     shortening = np.minimum(norm(heading[i]), 1)
@@ -71,4 +78,6 @@ def _handles(evidence: Evidence) -> Candidates:
     shares = np.array([*TUBE_SHARES, *np.negative(TUBE_SHARES)])
     bends = rims.radii[which, None] / (1 + shares)
     sizes = np.stack([bends, bends * np.abs(shares)], axis=2).reshape(-1, 2)
-    return seeds("handle", sizes, rims.centres[which].repeat(len(shares), axis=0), rotations.repeat(len(shares), axis=0))
+    return seeds(
+        "handle", sizes, rims.centres[which].repeat(len(shares), axis=0), rotations.repeat(len(shares), axis=0)
+    )

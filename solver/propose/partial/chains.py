@@ -18,7 +18,10 @@ def chains(meeting: Bools) -> tuple[list[Chain], list[Chain]]:
 
     `meeting` (2 n, 2 n) says which directed edges start at the same place.
     """
-    onward = [[int(other) for other in np.flatnonzero(meeting[step ^ 1]) if other >> 1 != step >> 1] for step in range(len(meeting))]
+    onward = [
+        [int(other) for other in np.flatnonzero(meeting[step ^ 1]) if other >> 1 != step >> 1]
+        for step in range(len(meeting))
+    ]
     loops: dict[frozenset[int], Chain] = {}
     paths: dict[frozenset[int], Chain] = {}
     level: list[Chain] = [(step,) for step in range(len(meeting)) if step % 2 == 0 or len(onward[step ^ 1]) != 1]

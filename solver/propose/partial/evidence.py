@@ -16,7 +16,7 @@ from ...ink import Ink
 from ...view import View
 
 AXES = np.eye(3)
-# Rotations that turn a shape's Z onto each axis, and its Y upward where they can; then the same, pointing the other way.
+# Rotations that turn a shape's Z onto each axis, and its Y upward where they can; then the same, the other way.
 ONTO = np.array([[[0, 0, 1], [1, 0, 0], [0, 1, 0]], [[-1, 0, 0], [0, 0, 1], [0, 1, 0]], np.eye(3)])
 POINTING = np.array([ONTO, ONTO * [-1, 1, -1]])
 SEGMENTS = 24  # round shapes are searched for at this resolution
@@ -69,13 +69,21 @@ class Evidence:
     def lines(self) -> tuple[Floats, Ints]:
         """Lines (n, 2, 2) along an axis (n,), each both ways round: the segments, and pairs in line across a gap."""
         which, axes = np.nonzero(self.runs)
-        ends, tangents, lengths = (a[which] for a in (self.segments.ends, self.segments.tangents, self.segments.lengths))
+        ends, tangents, lengths = (
+            a[which] for a in (self.segments.ends, self.segments.tangents, self.segments.lengths)
+        )
         flipped = dot(tangents, self.view.heading(ends[:, 0], AXES[axes])) < 0
         ends = np.where(flipped[:, None, None], ends[:, ::-1], ends)
         span, gap = ends[:, 1] - ends[:, None, 0], ends[:, 0] - ends[:, None, 1]
-        stray = np.maximum(np.abs(cross2(span, ends[:, None, 1] - ends[:, None, 0])), np.abs(cross2(span, ends[:, 1] - ends[:, 0])))
-        onward = (norm(span) > np.maximum(lengths[:, None], lengths) + self.reach) & (dot(span, (ends[:, 1] - ends[:, 0])) > 0)
-        i, j = np.nonzero((axes[:, None] == axes) & onward & (stray < 0.4 * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP))
+        stray = np.maximum(
+            np.abs(cross2(span, ends[:, None, 1] - ends[:, None, 0])), np.abs(cross2(span, ends[:, 1] - ends[:, 0]))
+        )
+        onward = (norm(span) > np.maximum(lengths[:, None], lengths) + self.reach) & (
+            dot(span, (ends[:, 1] - ends[:, 0])) > 0
+        )
+        i, j = np.nonzero(
+            (axes[:, None] == axes) & onward & (stray < 0.4 * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP)
+        )
         ends, axes = np.concatenate([ends, np.stack([ends[i, 0], ends[j, 1]], axis=1)]), np.concatenate([axes, axes[i]])
         return np.concatenate([ends, ends[:, ::-1]]), np.tile(axes, 2)
 
@@ -105,7 +113,11 @@ class Evidence:
     def distance(self, points: Floats, directions: Floats, page: Floats) -> Floats:
         """How far to go from world points, along directions, to be drawn nearest to places on the page."""
         heading = self.view.heading(page, directions)
-        return self.view.shrinkage(points) * dot(page - self.view.project(points), heading) / (dot(heading, heading) + 1e-12)
+        return (
+            self.view.shrinkage(points)
+            * dot(page - self.view.project(points), heading)
+            / (dot(heading, heading) + 1e-12)
+        )
 
     def leaving(self, points: Floats, axes: Ints) -> tuple[Ints, Floats]:
         """The lines that leave sets of points (n, m, 3) along each set's axis: which set, and the signed length."""

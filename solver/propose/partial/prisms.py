@@ -35,7 +35,9 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
     bends = [edge for edge in evidence.drawing.edges if not edge.straight and edge.ends[0] != edge.ends[1]]
     origin = evidence.view.rays(np.zeros(2))[0]
     for axis in range(3):
-        usable = [edge for edge, runs in zip(edges, evidence.runs, strict=True) if not runs[axis] or runs.sum() > 1] + bends
+        usable = [
+            edge for edge, runs in zip(edges, evidence.runs, strict=True) if not runs[axis] or runs.sum() > 1
+        ] + bends
         paths = [edge.points[::way] for edge in usable for way in (1, -1)]
         chords = np.array([path[[0, -1]] for path in paths]).reshape(-1, 2, 2)
         vertices = np.array([edge.ends for edge in usable]).ravel()
@@ -83,7 +85,9 @@ def _closures(sides: list[Side]) -> Iterator[list[Side]]:
 def _simplified(sides: list[Side]) -> list[Side]:
     """Without sides of no length, and without corners between straight sides that are in line."""
     starts = np.array([side.start for side in sides])
-    sides = [side for side, length in zip(sides, norm(np.roll(starts, -1, axis=0) - starts), strict=True) if length > 0.012]
+    sides = [
+        side for side, length in zip(sides, norm(np.roll(starts, -1, axis=0) - starts), strict=True) if length > 0.012
+    ]
     if len(sides) < 2:
         return sides
     starts, straight = np.array([side.start for side in sides]), np.array([not len(side.between) for side in sides])
@@ -106,7 +110,9 @@ def _is_worth_trying(sides: list[Side]) -> bool:
         return False
     left = cross2(steps[:, None], points - points[:, None])
     parted = left * np.roll(left, -1, axis=1) < -1e-12
-    return not (parted & parted.T).any() and not (len(points) == 4 and (np.abs(unit(steps)).max(1) > np.cos(SQUARE)).all())
+    return not (parted & parted.T).any() and not (
+        len(points) == 4 and (np.abs(unit(steps)).max(1) > np.cos(SQUARE)).all()
+    )
 
 
 def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origin: Floats) -> Iterator[Candidates]:
@@ -118,7 +124,9 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
         if len(depths):
             merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
             found.append((merits.max(), sides, depths[[merits.argmax()]]))
-    for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[:MOST_PROFILES]:
+    for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[
+        :MOST_PROFILES
+    ]:
         middle = np.mean([side.start for side in sides], axis=0)
         basis, values = _linear_profile(sides, middle)
         shape = extrusion(basis, np.eye(len(values) + 1)[-1], np.append(values, 1))
@@ -130,7 +138,10 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
 def _merits(evidence: Evidence, outline: Floats, sweeps: Floats) -> Floats:
     """For each sweep (n, 3): the ink under the outline, its far copy and the lines between, less the outline's gaps."""
     near, far = np.broadcast_arrays(evidence.view.project(outline), evidence.view.project(outline + sweeps[:, None]))
-    starts, stops = np.concatenate([near, far, near], axis=1), np.concatenate([np.roll(near, -1, 1), np.roll(far, -1, 1), far], axis=1)
+    starts, stops = (
+        np.concatenate([near, far, near], axis=1),
+        np.concatenate([np.roll(near, -1, 1), np.roll(far, -1, 1), far], axis=1),
+    )
     points, tangents = starts + PROBES[..., None] * (stops - starts), unit(stops - starts)[None].repeat(len(PROBES), 0)
     ink = evidence.ink
     inked = ink.agreement(ink.nearest(points, tangents), points, tangents, evidence.reach).mean(0)
@@ -170,7 +181,9 @@ def _regular(evidence: Evidence, lines: Floats, meeting: Floats, axis: int, orig
         first = shape.basis[0] @ shape.nominal
         angles = np.arctan2(cross2(first[:2], spokes), dot(first[:2], spokes))
         square = np.pi / 2 / (count // np.gcd(count, 4))  # turns by this much keep some side along an axis
-        angles = np.where(np.abs(angles - square * np.round(angles / square)) < SQUARE, square * np.round(angles / square), angles)
+        angles = np.where(
+            np.abs(angles - square * np.round(angles / square)) < SQUARE, square * np.round(angles / square), angles
+        )
         rotations = ONTO[axis] @ rotation_by(angles[:, None] * AXES[2])
         corners = origin + np.concatenate([lines[i], lines[j, 1:]], axis=1) @ ONTO[axis][:, :2].T
         which, depths = evidence.leaving(corners, np.full(len(i), axis))

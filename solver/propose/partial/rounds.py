@@ -18,7 +18,11 @@ WIDEST_BAR = 0.3  # that is taken for round on its two outlines alone
 
 def propose(evidence: Evidence) -> Iterator[Candidates]:
     rims = evidence.rims
-    lone = np.arange(len(rims.radii)), -np.sign(evidence.view.eye[rims.axes]) * (UNSEEN_DEPTH + 2 * rims.radii), rims.radii
+    lone = (
+        np.arange(len(rims.radii)),
+        -np.sign(evidence.view.eye[rims.axes]) * (UNSEEN_DEPTH + 2 * rims.radii),
+        rims.radii,
+    )
     which, heights, far_radii = map(np.concatenate, zip(_to_rims(evidence), _to_outlines(evidence), lone, strict=True))
     centres, radii, rotations = rims.centres[which], rims.radii[which], pointing(rims.axes[which], heights)
     sizes, ratio = np.c_[radii, np.abs(heights), far_radii], far_radii / radii
@@ -66,7 +70,12 @@ def _bars(evidence: Evidence) -> Candidates:
     apart, longer = cross2(segments.tangents[:, None], offset), np.maximum(segments.lengths[:, None], segments.lengths)
     beside = (np.abs(dot(segments.tangents[:, None], offset)) < 0.35 * longer) & (norm(offset) > 0)
     beside = beside[..., None] & evidence.runs[:, None] & evidence.runs
-    ways = np.stack([np.where(beside & (way * apart > evidence.reach / 2)[..., None], np.abs(apart)[..., None], np.inf) for way in (1, -1)])
+    ways = np.stack(
+        [
+            np.where(beside & (way * apart > evidence.reach / 2)[..., None], np.abs(apart)[..., None], np.inf)
+            for way in (1, -1)
+        ]
+    )
     way, i, axes = np.nonzero(ways.min(2, initial=np.inf) < WIDEST_BAR)
     j = ways[way, i, :, axes].argmin(1) if len(i) else i
     centres = view.rays((segments.middles[i] + segments.middles[j]) / 2)[0]

@@ -18,7 +18,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
     view, corners, segments = evidence.view, evidence.corners, evidence.segments
     slants = np.abs(cross2(segments.tangents[:, None], unit(view.heading(segments.middles[:, None], AXES))))
     lines = np.concatenate([segments.ends, segments.ends[:, ::-1]])
-    slanting = np.tile((slants > LEAST_SLANT).T & (evidence.runs.T >= evidence.runs.any(1)), 2)
+    slanting = np.tile((slants > LEAST_SLANT).T & (evidence.runs.any(1) <= evidence.runs.T), 2)
     near = norm(view.project(corners.rectangles)[:, :, None] - lines[:, 0]) < evidence.reach
     which, corner, line = np.nonzero(near & slanting[corners.normals][:, None])
 
