@@ -21,7 +21,9 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
     if drawing.trusted and wireframes:
         return wireframes[0]
     ink = Ink.of(drawing)
-    scored = [(energy(reading, drawing, ink), reading) for reading in wireframes + read_whole(drawing, lens, templates)[:1]]
+    scored = [
+        (energy(reading, drawing, ink), reading) for reading in wireframes + read_whole(drawing, lens, templates)[:1]
+    ]
     if not drawing.trusted and all(cost.picture > GOOD_ENOUGH / 2 * ink.weights.sum() for cost, _ in scored):
         scored += [(energy(reading, drawing, ink), reading) for reading in assemble(drawing, lens)]
     return min(scored, key=lambda pair: pair[0].total)[1] if scored else None
