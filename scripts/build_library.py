@@ -13,14 +13,14 @@ from typing import Any
 
 import bpy
 import numpy as np
-from e3d.e3d_addon.library.groups import LIBRARY, TEMPLATE
+from e3d.e3d_addon.library.groups import CATALOGS, LIBRARY, TEMPLATE
 from e3d.e3d_addon.library.nodes import build_groups
 from e3d.solver.catalogue import CATALOGUE, FREE_FORMS
 from mathutils import Vector
 
 PREVIEW_SIZE = 160
 TOWARDS_CAMERA = Vector((0.62, -1, 0.62))
-CLAY = (0.95, 0.68, 0.42)
+CLAY = (0.9, 0.55, 0.3)
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
 
     catalogs = ["E3D", *dict.fromkeys(f"E3D/{entry.family}" for entry in entries.values())]
     lines = ["VERSION 1", *(f"{catalog_id(path)}:{path}:{path.replace('/', '-')}" for path in catalogs)]
-    LIBRARY.with_name("blender_assets.cats.txt").write_text("\n".join(lines) + "\n")
+    CATALOGS.write_text("\n".join(lines) + "\n")
     print(f"{LIBRARY.name}: {len(groups)} assets, {LIBRARY.stat().st_size / 1e6:.1f} MB")
 
 
@@ -57,7 +57,7 @@ def studio() -> Any:
     scene.render.dither_intensity = 0  # noise would not compress
     scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.6
     shading = scene.display.shading
-    shading.color_type, shading.single_color = "SINGLE", CLAY
+    shading.color_type, shading.single_color, shading.studio_light = "SINGLE", CLAY, "outdoor.sl"
     shading.show_object_outline = shading.show_cavity = True
     scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     scene.camera.data.type = "ORTHO"

@@ -25,6 +25,7 @@ class Shape:
     template: str | None = None  # a catalogue id or a free form; None for a plain polyhedron
     dimensions: dict[str, Floats] = field(default_factory=dict)  # each named dimension is `row @ parameters`
     curve: Floats | None = None  # (points, 2 or 3, k): a free form's profile or path
+    source: str | None = None  # for a user's own template, the .blend file that holds its node group
 
     @property
     def size(self) -> int:

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import re
+import shutil
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +17,7 @@ import bpy
 from ...solver.errors import E3DError
 
 LIBRARY = Path(__file__).resolve().parents[2] / "template_library.blend"
+CATALOGS = LIBRARY.with_name("blender_assets.cats.txt")
 TEMPLATE = "e3d_template"  # a custom property: the id of the template that a node group builds
 APPENDED = "e3d_appended"  # a custom property: where a node group came from, and its fingerprint when it came
 
@@ -26,23 +32,43 @@ def plain(name: str) -> str:
     return "_".join(name.lower().split())
 
 
+def stem(name: str) -> str:
+    """A name without the number that Blender adds to a second copy."""
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
 def template_group(template: str, source: str | None = None) -> Any:
     """The node group of a template in the library, or of a user's own in the file `source`.
 
     A copy that is already here is used again, unless the artist has edited it or its file has changed since.
     """
     path, name = (Path(source), template) if source else (LIBRARY, title(template))
-    if is_open(path) and name in bpy.data.node_groups:
-        group = bpy.data.node_groups[name]
-    elif (group := _unedited(_origin(path, name))) is None:
-        group = _append(path, name)
+    group = _unedited(_origin(path, name)) or _append_once(path, name)
     group[TEMPLATE] = template
     return group
 
 
-def is_open(path: Path) -> bool:
-    """Blender cannot append from the file that it has open."""
-    return bool(bpy.data.filepath) and Path(bpy.data.filepath).resolve() == path.resolve()
+@contextmanager
+def loading(path: Path) -> Iterator[Any]:
+    """`bpy.data.libraries.load` for appending, which also takes the open file and leaves no library behind."""
+    libraries = set(bpy.data.libraries)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            is_open = bpy.data.filepath and Path(bpy.data.filepath).resolve() == path.resolve()
+            with bpy.data.libraries.load(str(shutil.copy(path, folder) if is_open else path)) as lists:
+                yield lists
+    except OSError as fault:
+        raise E3DError(f"{path} is not a .blend file that this version of Blender can read") from fault
+    finally:
+        bpy.data.batch_remove([new for new in set(bpy.data.libraries) - libraries if not new.users_id])
+
+
+def append(path: Path, name: str) -> Any:
+    with loading(path) as (present, wanted):
+        wanted.node_groups = [name] if name in present.node_groups else []
+    if not wanted.node_groups:
+        raise E3DError(f"{path} has no node group named {name}")
+    return wanted.node_groups[0]
 
 
 def nested(group: Any) -> Iterator[Any]:
@@ -55,21 +81,11 @@ def nested(group: Any) -> Iterator[Any]:
 
 def fingerprint(group: Any) -> str:
     """A digest of what a group computes: its nodes, their options, values and links, and the groups inside it."""
-    facts: list[Any] = [
-        sorted(
-            (
-                link.from_node.name,
-                link.from_socket.identifier,
-                link.to_node.name,
-                link.to_socket.identifier,
-                link.is_muted,
-            )
-            for link in group.links
-        )
-    ]
+    ends = attrgetter("from_node.name", "from_socket.identifier", "to_node.name", "to_socket.identifier", "is_muted")
+    facts: list[Any] = [[item.name for item in group.interface.items_tree], sorted(map(ends, group.links))]
     for node in sorted(group.nodes, key=lambda node: node.name):
         facts += [node.name, node.mute, [getattr(node, key, None) for key in ("operation", "domain", "fill_type")]]
-        facts += [_value(socket) for socket in node.inputs if not socket.is_linked]
+        facts += [_value(socket) for socket in node.inputs or node.outputs if socket.is_output or not socket.is_linked]
         if node.type == "GROUP" and node.node_tree:
             facts.append(fingerprint(node.node_tree))
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
@@ -89,25 +105,22 @@ def _origin(path: Path, name: str) -> str:
     return f"{path.name}, {status.st_size} bytes{'' if path == LIBRARY else f' at {status.st_mtime_ns}'}: {name}"
 
 
-def _unedited(origin: str) -> Any:
+def _unedited(origin: str, like: str | None = None) -> Any:
+    """An earlier copy from `origin` whose fingerprint is `like`, or by default what it was when it came."""
     for group in bpy.data.node_groups:
         stamp = group.get(APPENDED)
-        if stamp and stamp["origin"] == origin and not group.library and stamp["fingerprint"] == fingerprint(group):
+        from_there = stamp and stamp["origin"] == origin and not group.library
+        if from_there and fingerprint(group) == (like or stamp["fingerprint"]):
             return group
     return None
 
 
-def _append(path: Path, name: str) -> Any:
-    libraries = set(bpy.data.libraries)
-    with bpy.data.libraries.load(str(path)) as (present, wanted):
-        wanted.node_groups = [name] if name in present.node_groups else []
-    if not wanted.node_groups:
-        raise E3DError(f"{path} has no node group named {name}")
-    bpy.data.batch_remove([new for new in set(bpy.data.libraries) - libraries if not new.users_id])
-    group = wanted.node_groups[0]
+def _append_once(path: Path, name: str) -> Any:
+    """Append a group, sharing the groups inside it with those that came before."""
+    group = append(path, name)
     for copy in dict.fromkeys(nested(group)):
-        origin = _origin(path, copy.library_weak_reference.id_name[2:] if copy.library_weak_reference else copy.name)
-        if earlier := _unedited(origin):
+        origin = _origin(path, name if copy == group else stem(copy.name))
+        if copy != group and (earlier := _unedited(origin, fingerprint(copy))):
             copy.user_remap(earlier)
             bpy.data.node_groups.remove(copy)
         else:

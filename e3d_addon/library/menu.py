@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy_extras.object_utils import AddObjectHelper, object_data_add
 
-from .groups import LIBRARY, title
+from .groups import CATALOGS, LIBRARY, plain, title
 from .modifiers import apply_template
 
 ASSET_LIBRARY = "E3D Templates"
@@ -50,23 +51,24 @@ class E3D_OT_add_template(bpy.types.Operator, AddObjectHelper):
         return {"FINISHED"}
 
 
-class E3D_MT_template_family(bpy.types.Menu):
-    bl_label = "Family"
-
-    def draw(self, context: Any) -> None:
+def _family_menu(family: str) -> Any:
+    def draw(menu: Any, context: Any) -> None:
         for id, entry in _entries().items():
-            if entry.family == getattr(context, "e3d_family", entry.family):
-                self.layout.operator(E3D_OT_add_template.bl_idname, text=title(id)).template = id
+            if entry.family == family:
+                menu.layout.operator(E3D_OT_add_template.bl_idname, text=title(id)).template = id
+
+    return type(f"E3D_MT_templates_{plain(family)}", (bpy.types.Menu,), {"bl_label": family, "draw": draw})
+
+
+FAMILY_MENUS = [_family_menu(family) for family in re.findall(r":E3D/(.+):", CATALOGS.read_text())]
 
 
 class E3D_MT_templates(bpy.types.Menu):
     bl_label = "E3D Templates"
 
     def draw(self, context: Any) -> None:
-        for family in dict.fromkeys(entry.family for entry in _entries().values()):
-            row = self.layout.row()
-            row.context_string_set("e3d_family", family)
-            row.menu("E3D_MT_template_family", text=family)
+        for menu in FAMILY_MENUS:
+            self.layout.menu(menu.__name__)
 
 
 def _draw_in_add_mesh(menu: Any, context: Any) -> None:
@@ -74,7 +76,7 @@ def _draw_in_add_mesh(menu: Any, context: Any) -> None:
     menu.layout.menu("E3D_MT_templates", icon="GEOMETRY_NODES")
 
 
-CLASSES = (E3D_OT_add_template, E3D_MT_template_family, E3D_MT_templates)
+CLASSES = (E3D_OT_add_template, *FAMILY_MENUS, E3D_MT_templates)
 
 
 def register() -> None:

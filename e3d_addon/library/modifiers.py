@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ...solver.model import Part
 
 CURVE_INPUT = "Curve"
+LENGTHS = ("DISTANCE", "TRANSLATION", "XYZ", "NONE")  # the subtypes of inputs that can be dimensions
 OWN_CURVE = "e3d_curve"  # a custom property of the curve objects that were made here, which alone may be removed here
 
 
@@ -35,10 +36,10 @@ def apply_template(obj: Any, part: Part) -> None:
     if not modifier:
         modifier = obj.modifiers.new("Template", "NODES")
         obj.modifiers.move(len(obj.modifiers) - 1, 0)
-    modifier.node_group = group
+    if modifier.node_group != group:
+        _change_group(modifier, group)
     obj.modifiers.active = modifier  # gizmos show for the active modifier
-    for name, socket in inputs(group, "Float").items():
-        set_input(modifier, socket, part.parameters.get(name, socket.default_value))
+    set_dimensions(modifier, part.parameters)
     if part.curve is not None:
         set_input(modifier, inputs(group, "Object")[plain(CURVE_INPUT)], _set_curve(obj, curve, part))
 
@@ -51,8 +52,20 @@ def template_modifier(obj: Any) -> Any:
 def dimensions(obj: Any) -> dict[str, float]:
     """A part's dimensions as they are set now, by name. A plain mesh has none."""
     modifier = template_modifier(obj)
-    sockets = inputs(modifier.node_group, "Float") if modifier else {}
-    return {name: _get_input(modifier, socket) for name, socket in sockets.items()}
+    found = {}
+    for name, (socket, axis) in (dimension_inputs(modifier.node_group) if modifier else {}).items():
+        value = _get_input(modifier, socket)
+        found[name] = value if axis is None else value[axis]
+    return found
+
+
+def set_dimensions(modifier: Any, values: dict[str, float]) -> None:
+    for name, (socket, axis) in dimension_inputs(modifier.node_group).items():
+        if name in values:
+            value: Any = float(values[name])
+            if axis is not None:
+                value = [value if i == axis else old for i, old in enumerate(_get_input(modifier, socket))]
+            set_input(modifier, socket, value)
 
 
 def curve_object(obj: Any) -> Any:
@@ -65,14 +78,27 @@ def curve_object(obj: Any) -> Any:
 def draw_dimensions(layout: Any, obj: Any) -> None:
     """Draw a field for each of a part's dimensions, and for its segments."""
     if modifier := template_modifier(obj):
-        for socket in (inputs(modifier.node_group, "Float") | inputs(modifier.node_group, "Int")).values():
+        for socket in inputs(modifier.node_group, "Float", "Vector", "Int").values():
             layout.prop(*_place(modifier, socket), text=socket.name)
 
 
-def inputs(group: Any, kind: str) -> dict[str, Any]:
-    """A node group's inputs of one kind, by their plain names."""
+def inputs(group: Any, *kinds: str) -> dict[str, Any]:
+    """A node group's inputs of some kinds, by their plain names."""
     sockets = (item for item in group.interface.items_tree if item.item_type == "SOCKET" and item.in_out == "INPUT")
-    return {plain(socket.name): socket for socket in sockets if socket.socket_type == f"NodeSocket{kind}"}
+    return {plain(socket.name): socket for socket in sockets if socket.socket_type.removeprefix("NodeSocket") in kinds}
+
+
+def dimension_inputs(group: Any) -> dict[str, tuple[Any, int | None]]:
+    """The input behind each dimension. A vector in a user's own group is three dimensions, each with its axis."""
+    found: dict[str, tuple[Any, int | None]] = {}
+    for name, socket in inputs(group, "Float", "Vector").items():
+        if socket.subtype not in LENGTHS:
+            continue
+        if socket.socket_type == "NodeSocketFloat":
+            found[name] = socket, None
+        else:
+            found |= {f"{name}_{letter}": (socket, axis) for axis, letter in enumerate("xyz")}
+    return found
 
 
 def set_input(modifier: Any, socket: Any, value: Any) -> None:
@@ -94,6 +120,15 @@ def _place(modifier: Any, socket: Any) -> tuple[Any, str]:
     if hasattr(modifier, "properties"):
         return getattr(modifier.properties.inputs, socket.identifier), "value"
     return modifier, f'["{socket.identifier}"]'
+
+
+def _change_group(modifier: Any, group: Any) -> None:
+    """Blender would carry values over by the inputs' places. Only the number of segments should go, by its name."""
+    old = modifier.node_group and inputs(modifier.node_group, "Int").get("segments")
+    segments = old and _get_input(modifier, old)
+    modifier.node_group = group
+    for name, socket in inputs(group, "Float", "Vector", "Int", "Bool").items():
+        set_input(modifier, socket, segments if segments and name == "segments" else socket.default_value)
 
 
 def _set_mesh(obj: Any, part: Part) -> None:

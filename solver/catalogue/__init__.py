@@ -45,11 +45,11 @@ def make_part(
         shape, values = _free_shape(template, parameters, curve, segments), np.ones(1)
     else:
         template = CATALOGUE[template] if isinstance(template, str) else template
-        shape, fields["source"] = template.shape(segments), template.source
+        shape = template.shape(segments)
         values = template.clamp(np.array([parameters[d.name] for d in template.dimensions], float))
     parameters = {name: float(row @ values) for name, row in shape.dimensions.items()}
     vertices = shape.basis @ values @ matrix[:3, :3].T + matrix[:3, 3]
-    return Part(shape.template, parameters, matrix, vertices, shape.faces, curve, **fields)
+    return Part(shape.template, parameters, matrix, vertices, shape.faces, curve, source=shape.source, **fields)
 
 
 def default_part(id: str) -> Part:

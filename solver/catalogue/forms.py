@@ -65,10 +65,11 @@ class Polyhedron(Form):
     corners: Floats  # (n, 3, k)
     faces: Faces
     patches: Ints  # a face with a hole is several polygons in one patch
+    faceted_curves: bool = False  # some patches stand for curved surfaces, as in a user's own template
 
     @property
     def curved(self) -> bool:
-        return False
+        return self.faceted_curves
 
     def mesh(self, segments: int) -> Mesh:
         return Mesh(self.corners, self.faces, self.patches)

@@ -90,7 +90,9 @@ class Template:
         key = segments if self.curved else 0
         if key not in self._shapes:
             rows = dict(zip((d.name for d in self.dimensions), np.eye(len(self.dimensions)), strict=True))
-            self._shapes[key] = Shape(*self.form.mesh(segments), self.defaults, self.limits, self.id, rows)
+            self._shapes[key] = Shape(
+                *self.form.mesh(segments), self.defaults, self.limits, self.id, rows, source=self.source
+            )
         return self._shapes[key]
 
     def random(self, rng: np.random.Generator) -> Floats:

@@ -36,9 +36,9 @@ def parts_of(bodies: tuple[Body, ...], drawing: Drawing, group: int, first: int)
 def _part(body: Body) -> Part:
     shape, matrix = body.shape, np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = body.rotation, body.position
-    if shape.template is None:
-        return Part(None, {}, matrix, body.vertices, shape.faces)
     dimensions = {name: float(row @ body.parameters) for name, row in shape.dimensions.items()}
+    if shape.template is None or shape.source:  # these have one resolution only
+        return Part(shape.template, dimensions, matrix, body.vertices, shape.faces, source=shape.source)
     return make_part(shape.template, dimensions, matrix, None if shape.curve is None else shape.curve @ body.parameters)
 
 

@@ -15,7 +15,8 @@ from .tree import Tree, Wire
 @dataclass(frozen=True)
 class Blocks:
     round_corners: Any
-    unwrap: Any
+    faces: Any
+    polyhedron: Any
     prism: Any
     tube: Any
     turn: Any
@@ -24,7 +25,7 @@ class Blocks:
     @staticmethod
     def build() -> Blocks:
         unwrap, tube = _unwrap(), _tube()
-        return Blocks(_round_corners(), unwrap, _prism(unwrap), tube, _turn(tube), _material())
+        return Blocks(_round_corners(), _faces(), _polyhedron(unwrap), _prism(unwrap), tube, _turn(tube), _material())
 
 
 def point_count(tree: Tree, points: Wire, component: str = "POINTCLOUD") -> Wire:
@@ -76,6 +77,25 @@ def _unwrap() -> Any:
     tree.stage("UV map")
     uv = tree.node("UVUnwrap", seam=seam, margin=0.02, fill_holes=False, method="CONFORMAL")
     return tree.finish(mesh=_store_uv(tree, mesh, uv))
+
+
+def _faces() -> Any:
+    tree = Tree(".E3D Faces", "Loose faces, in which each vertex has the number of its corner as its X")
+    sides, count, corner = (tree.input(name, "Int") for name in ("sides", "count", "corner"))
+    tree.stage("Copies of one polygon")
+    polygon = tree.node("MeshCircle", sides, fill_type="NGON")
+    copies = tree.node("DuplicateElements", polygon, amount=count, domain="FACE")
+    return tree.finish(faces=tree.node("SetPosition", copies, position=tree.node("CombineXYZ", corner)))
+
+
+def _polyhedron(unwrap: Any) -> Any:
+    tree = Tree(".E3D Polyhedron", "Join loose faces at their corners")
+    corners, faces = tree.input("corners", "Geometry"), tree.input("faces", "Geometry")
+    tree.stage("Weld by number, so that size does not matter, then move")
+    position = tree.node("InputPosition")
+    place = position.on(corners, position.xyz[0].math("ROUND"))
+    mesh = tree.node("SetPosition", tree.node("MergeByDistance", faces), position=place)
+    return tree.finish(mesh=tree.call(unwrap, mesh))
 
 
 def _prism(unwrap: Any) -> Any:

@@ -5,33 +5,42 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
+ASIDE = "Gizmos"  # the frame that is no part of the flow, and goes below it
 GAP = 50  # between columns, in node editor units; frames are three times as far apart
 ROW = 23  # the height of one socket or option
 LETTER = 7  # the width of one letter of a label
+SOURCES = ("GROUP_INPUT", "INDEX", "POSITION")  # nodes of which a copy is as good as a link
 
 
 def lay_out(group: Any) -> None:
-    _localise_inputs(group)
+    for node in [node for node in group.nodes if node.type in SOURCES]:
+        _localise(group, node)
     users = defaultdict(list)
     for link in group.links:
         users[link.from_node.name].append((link.to_node, list(link.to_node.inputs).index(link.to_socket)))
-    left = 0.0
-    for frame in [*(node for node in group.nodes if node.type == "FRAME"), None]:
+    left = bottom = 0.0
+    frames = [*(node for node in group.nodes if node.type == "FRAME"), None]
+    for frame in sorted(frames, key=_is_aside):
         members = [node for node in group.nodes if node.parent == frame and node.type != "FRAME"]
-        left = _place(_columns(members, users), left) + 2 * GAP
+        corner = (0, bottom - 2 * GAP) if _is_aside(frame) else (left, 0)
+        left = _place(_columns(members, users), *corner) + 2 * GAP
+        bottom = min(bottom, *(node.location.y - height(node) for node in members))
     for node in group.nodes:
         node.select = False
 
 
-def _localise_inputs(group: Any) -> None:
-    """Give each frame a Group Input of its own that shows only what the frame uses."""
-    shared = next(node for node in group.nodes if node.type == "GROUP_INPUT")
+def _is_aside(frame: Any) -> bool:
+    return frame is not None and frame.label == ASIDE
+
+
+def _localise(group: Any, shared: Any) -> None:
+    """Replace a node by a copy in each frame that uses it, showing only what that frame uses."""
     local: dict[Any, Any] = {}
     for number, output in enumerate(shared.outputs):
         for target in [link.to_socket for link in output.links]:
             frame = target.node.parent
             if frame not in local:
-                local[frame] = group.nodes.new("NodeGroupInput")
+                local[frame] = group.nodes.new(shared.bl_idname)
                 local[frame].parent = frame
             group.links.new(local[frame].outputs[number], target)
     group.nodes.remove(shared)
@@ -57,10 +66,10 @@ def _columns(members: list[Any], users: dict[str, list[tuple[Any, int]]]) -> lis
     return list(columns.values())[::-1]
 
 
-def _place(columns: list[list[Any]], left: float) -> float:
-    """Stack each column downward from y = 0, and give the x at which the next may start."""
+def _place(columns: list[list[Any]], left: float, ceiling: float) -> float:
+    """Stack each column downward from `ceiling`, and give the x at which the next may start."""
     for column in columns:
-        top = 0
+        top = ceiling
         for node in column:
             node.width = max(node.width, LETTER * len(node.label) + 70)
             node.location = left, top

@@ -65,6 +65,10 @@ class Lengths:
             self._sums[key] = total.named(self.formula(weights))
         return self._sums[key]
 
+    def forget_sums(self) -> None:
+        """Make sums afresh from here on, in place of long links back to the earlier ones."""
+        self._sums.clear()
+
     def vector(self, rows: Floats) -> Wire:
         """From weights (3, k)."""
         return self.tree.node("CombineXYZ", *map(self.sum, rows)).named(", ".join(map(self.formula, rows)))

@@ -13,6 +13,7 @@ from ....solver.catalogue.forms import Path, Polyhedron, Prism, Tube, Turned
 from ....solver.catalogue.skin import Faces
 from ..groups import title
 from .blocks import Blocks
+from .layout import ASIDE
 from .lengths import Lengths, segments_input
 from .tree import Tree, Wire
 
@@ -26,7 +27,7 @@ def template_group(template: Template, blocks: Blocks) -> Any:
     segments = segments_input(tree) if template.curved else None
     tree.stage("Points")
     mesh = tree.call(blocks.material, own, _mesh(template, lengths, segments, blocks))
-    tree.stage("Gizmos")
+    tree.stage(ASIDE)
     _add_gizmos(template, lengths)
     return tree.finish(geometry=mesh)
 
@@ -51,7 +52,8 @@ def _mesh(template: Template, lengths: Lengths, segments: Wire | None, blocks: B
     match template.form:
         case Polyhedron(corners=corners, faces=faces):
             points = place(corners, "Corners")
-            return tree.call(blocks.unwrap, _join_up(tree, points, faces))
+            tree.stage("Mesh")
+            return tree.call(blocks.polyhedron, points, _faces(tree, faces, blocks))
         case Prism(outline=outline, along=along):
             points = place(outline.points, "Outline")
             tree.stage("Mesh")
@@ -69,24 +71,19 @@ def _mesh(template: Template, lengths: Lengths, segments: Wire | None, blocks: B
     raise TypeError(template.form)
 
 
-def _join_up(tree: Tree, corners: Wire, faces: Faces) -> Wire:
-    """Faces are welded by their corners' numbers before they are moved, so that no size is too small to keep."""
-    tree.stage("Faces, with each corner's number as its X")
-    index, batches = tree.node("InputIndex"), []
+def _faces(tree: Tree, faces: Faces, blocks: Blocks) -> Wire:
+    """The faces, in one batch for each number of sides."""
+    batches = []
     for sides, group in groupby(sorted(faces, key=len), key=len):
-        numbers = [corner for face in group for corner in face]
-        polygon = tree.node("MeshCircle", sides, fill_type="NGON")
-        copies = tree.node("DuplicateElements", polygon, amount=len(numbers) // sides, domain="FACE")
-        number = tree.table(index, "INT", numbers, f"Corners, {sides} to a face")
-        batches.append(tree.node("SetPosition", copies, position=tree.node("CombineXYZ", number)))
-    welded = tree.node("MergeByDistance", tree.node("JoinGeometry", batches) if batches[1:] else batches[0])
-    tree.stage("Mesh")
-    position = tree.node("InputPosition")
-    return tree.node("SetPosition", welded, position=position.on(corners, position.xyz[0].math("ROUND")))
+        corners = [corner for face in group for corner in face]
+        corner = tree.table(tree.node("InputIndex"), "INT", corners, f"{sides} to a face")
+        batches.append(tree.call(blocks.faces, sides, len(corners) // sides, corner))
+    return tree.node("JoinGeometry", batches) if batches[1:] else batches[0]
 
 
 def _add_gizmos(template: Template, lengths: Lengths) -> None:
     """An arrow for each dimension, in the middle of the vertices that it moves fastest."""
+    lengths.forget_sums()
     basis = template.shape(4).basis
     for k, value in enumerate(lengths.inputs):
         speeds = (basis[:, :, k] @ SIDES.T).round(6)

@@ -28,7 +28,7 @@ PYRAMIDS = family(
     corner_tetrahedron=(
         "The corner cut from a box",
         lambda width=1.3, depth=1, height=1.1: pyramid(
-            [(-width / 2, -depth / 2), (width / 2, depth / 2), (-width / 2, depth / 2)], height, -width / 2, depth / 2
+            [(-width / 2, -depth / 2), (width / 2, -depth / 2), (width / 2, depth / 2)], height, width / 2, -depth / 2
         ),
     ),
     square_pyramid=("A pyramid on a square", lambda width=1.2, height=1: pyramid(square(width), height)),
