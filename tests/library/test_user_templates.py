@@ -1,5 +1,6 @@
 """Node groups in a user's file become templates, or are refused with the reason."""
 
+import json
 import pickle
 
 import bpy
@@ -9,8 +10,11 @@ from e3d.e3d_addon.library import dimensions
 from e3d.e3d_addon.library.groups import template_group
 from e3d.e3d_addon.library.nodes.tree import Tree
 from e3d.e3d_addon.library.probe import user_templates
+from e3d.formats import read_sketch
+from e3d.solver.arrays import rotation_by
 from e3d.solver.catalogue import make_part
 from e3d.solver.errors import E3DError
+from e3d.solver.pipeline import reconstruct
 
 
 def group(name, mesh):
@@ -105,6 +109,17 @@ def test_a_part_is_built_by_the_users_own_group(id, probed, empty_file, build, e
     assert obj.modifiers[0].node_group.name == id
     assert evaluate(obj).vertices == pytest.approx(part.vertices, abs=1e-4)
     assert {name: dimensions(obj)[name] for name in values} == pytest.approx(values)
+
+
+def test_a_drawing_of_a_users_shape_comes_back_as_their_group(probed, tmp_path, empty_file, build, evaluate):
+    shape = probed[0]["Lamp Shade"].shape()
+    seen = shape.basis @ (1, 1.25) @ rotation_by(np.array([0, 0, 0.5])) @ rotation_by(np.array([1.1, 0, 0]))
+    graph = {"e3d_sketch": 1, "vertices": seen[:, :2].tolist(), "edges": [{"ends": e} for e in shape.edges.tolist()]}
+    (tmp_path / "shade.json").write_text(json.dumps(graph))
+    (part,) = reconstruct(read_sketch(tmp_path / "shade.json"), list(probed[0].values())).parts
+    assert part.template == "Lamp Shade"
+    assert part.parameters["height"] / part.parameters["width"] == pytest.approx(1.25, abs=0.01)
+    assert np.ptp(evaluate(build(part)).vertices[:, 2]) == pytest.approx(part.parameters["height"])
 
 
 def test_probing_leaves_the_open_file_as_it_was_even_if_it_is_the_one_probed(path):
