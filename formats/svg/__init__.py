@@ -96,7 +96,7 @@ def _ribbons(marks: list[Mark], paper: Colour | None) -> dict[Mark, float]:
         return {}
     low, high = bounds([line for mark in marks for line in mark.lines])
     one_colour = len({mark.fill.colour for mark in inked if mark.fill}) == 1
-    pen = ICON_PEN if one_colour and not any(mark.stroke for mark in marks) else PEN
+    pen = ICON_PEN if one_colour and not any(mark.stroke for mark in set(marks) - set(inked)) else PEN
     return {mark: width for mark in inked if 0 < (width := width_of(mark)) < pen * norm(high - low)}
 
 

@@ -15,6 +15,7 @@ from .. import limits
 
 SHAPES = ("path", "line", "polyline", "polygon", "rect", "circle", "ellipse")
 FLATNESS = 1e-4  # how far a chord may stray from its curve, as a share of the subpath's size
+DOT = 1e-9  # a subpath this small beside its own coordinates is lost in their rounding
 DIGITS = bytes(ord("0") if chr(code) in "0123456789." else ord(" ") for code in range(256))
 
 Pair = tuple[float, float]
@@ -79,7 +80,7 @@ def polylines(data: str, matrix: Matrix) -> list[Floats]:
             points += float(matrix.e), float(matrix.f)
         if not (np.abs(points) < LARGEST).all():
             raise E3DError(f"a shape holds NaN, or a number past the limit of {LARGEST:g}")
-        if (points != points[0]).any():
+        if np.abs(points - points[0]).max() > DOT * np.abs(points[0]).max() + 1 / LARGEST:
             lines.append(_sampled(points.view(complex).ravel()).view(float).reshape(-1, 2))
     return lines
 
