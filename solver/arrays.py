@@ -64,4 +64,14 @@ def rotation_by(vectors: Floats) -> Floats:
     return np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew
 
 
+def components(count: int, pairs: Ints) -> Ints:
+    """The number of the connected group that each of `count` things is in, given pairs (n, 2) that are joined."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    return connected_components(coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(count, count)), directed=False)[
+        1
+    ]
+
+
 LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3)[None])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, norm
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,3 +39,24 @@ class Drawing:
     def tolerance(self) -> float:
         """How far ink may lie from a true solid's edge. Any hand bends the page, however steady its single lines."""
         return 0.006 + min(3 * self.shake, 0.005) + 1.2 * self.shake
+
+    def part(self, numbers: Sequence[int]) -> Drawing:
+        """Some of the edges, and the links among them, as a drawing of their own."""
+        edges = [self.edges[i] for i in numbers]
+        used, ends = np.unique([edge.ends for edge in edges], return_inverse=True)
+        sure = np.concatenate([edge.points for edge in edges if edge.weight == 1] or [edge.points for edge in edges])
+        middle, size = (sure.min(0) + sure.max(0)) / 2, max(float(norm(np.ptp(sure, axis=0))), 1e-12)
+        nearest = norm(self.links[:, 0, None] - self.vertices).argmin(1)
+        x, y = self.origin + self.size * middle
+        return Drawing(
+            (self.vertices[used] - middle) / size,
+            tuple(
+                replace(edge, ends=(a, b), points=(edge.points - middle) / size)
+                for edge, (a, b) in zip(edges, ends.reshape(-1, 2).tolist(), strict=True)
+            ),
+            (self.links[np.isin(nearest, used)] - middle) / size,
+            self.trusted,
+            self.shake / size,
+            (float(x), float(y)),
+            self.size * size,
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Flag, auto
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,23 @@ def orbit(azimuth: Floats | float, elevation: Floats | float) -> Floats:
     return np.stack(rows, axis=-1).reshape(*ca.shape, 3, 3)
 
 
+def turned(rotation: Floats, azimuth: Floats | float) -> Floats:
+    """A view-from-world rotation after the camera has gone further round the vertical."""
+    return rotation @ orbit(azimuth, np.pi / 2)
+
+
+class Loose(Flag):
+    """What of a view a fit may change."""
+
+    NOTHING = 0
+    AZIMUTH = auto()
+    TILT = auto()
+    LENS = auto()  # the focal length
+    SHIFT = auto()  # the centre of a perspective view
+    SLANT = auto()  # the direction of an oblique view's depth lines
+    ROTATION = AZIMUTH | TILT
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """With (x, y, z) = rotation @ point, the point is drawn at `centre + ((x, y) + z * shear) / (1 - z * convergence)`.
@@ -29,6 +47,7 @@ class View:
     convergence: float = 0.0  # one over the focal length; zero for a parallel view
     shear: Floats = field(default_factory=lambda: np.zeros(2))
     centre: Floats = field(default_factory=lambda: np.zeros(2))
+    loose: Loose = Loose.ROTATION  # what of it is only guessed
 
     @cached_property
     def matrix(self) -> Floats:

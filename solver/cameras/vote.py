@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, across, dot
+from ..arrays import Floats, across, dot, unit
 from ..clues import Arcs, Segments, circle_forms
-from ..view import View, orbit
+from ..view import Loose, View, orbit, turned
 
 STEP = np.radians(3)
 AZIMUTHS = np.arange(0.5, 30) * STEP  # a quarter turn brings the same axes back
@@ -30,27 +30,37 @@ class Vote:
     share: float  # of the ink that is for it
 
 
-def vote(segments: Segments, arcs: Arcs, lens: View, most: int = 4, elevation: float | None = None) -> list[Vote]:
-    """The best few rotations of a lens, best first. `elevation` fixes that angle."""
-    elevations = ELEVATIONS if elevation is None else np.array([elevation])
-    shares = _shares(segments, arcs, lens, AZIMUTHS[:, None], elevations[None], STEP / 2)
+def vote(segments: Segments, arcs: Arcs, lens: View, most: int = 4) -> list[Vote]:
+    """The best few rotations of a lens, best first. What is not loose of its own rotation is kept."""
+    if Loose.AZIMUTH not in lens.loose:
+        return [Vote(lens, float(shares_of(segments, arcs, lens)))]
+    tilting = Loose.TILT in lens.loose
+
+    def rotations(azimuth: Floats, elevation: Floats) -> Floats:
+        return orbit(azimuth, elevation) if tilting else turned(lens.rotation, azimuth + 0 * elevation)
+
+    elevations = ELEVATIONS if tilting else np.zeros(1)
+    shares = shares_of(segments, arcs, lens, rotations(AZIMUTHS[:, None], elevations[None]), STEP / 2)
     padded = np.pad(np.pad(shares, ((1, 1), (0, 0)), "wrap"), ((0, 0), (1, 1)), constant_values=-1)
     peaks = np.argwhere(shares >= np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).max((2, 3)))
     peaks = peaks[np.argsort(-shares[tuple(peaks.T)], kind="stable")[:most]]
     azimuth, tilt, rows = AZIMUTHS[peaks[:, 0]], elevations[peaks[:, 1]], np.arange(len(peaks))
-    nearby = np.mgrid[-2:3, -2:3].reshape(2, -1) * [[1], [elevation is None]]
+    nearby = np.mgrid[-2:3, -2:3].reshape(2, -1)
     for step in (STEP / 2, STEP / 6):
         azimuths, tilts = azimuth[:, None] + step * nearby[0], tilt[:, None] + step * nearby[1]
-        shares = _shares(segments, arcs, lens, azimuths, tilts, step / 2)
+        shares = shares_of(segments, arcs, lens, rotations(azimuths, tilts), step / 2)
         best = shares.argmax(1)
         azimuth, tilt = azimuths[rows, best], tilts[rows, best]
-    votes = [Vote(replace(lens, rotation=r), s) for r, s in zip(orbit(azimuth, tilt), shares.max(1), strict=True)]
+    votes = [Vote(replace(lens, rotation=r), s) for r, s in zip(rotations(azimuth, tilt), shares.max(1), strict=True)]
     return sorted(votes, key=lambda vote: -vote.share)
 
 
-def _shares(segments: Segments, arcs: Arcs, lens: View, azimuth: Floats, elevation: Floats, blur: float) -> Floats:
-    """The share of the ink that is for each view, less what the view forfeits for being unusual."""
-    directions = (orbit(azimuth, elevation) @ DIRECTIONS.T).swapaxes(-1, -2).astype(np.float32)
+def shares_of(
+    segments: Segments, arcs: Arcs, lens: View, rotations: Floats | None = None, blur: float = STEP / 12
+) -> Floats:
+    """The share of the ink that is for each rotation (..., 3, 3) of a lens, less what it forfeits for being unusual."""
+    rotations = lens.rotation if rotations is None else rotations
+    directions = (rotations @ DIRECTIONS.T).swapaxes(-1, -2).astype(np.float32)
     drift, normals = lens.drift(segments.middles), across(segments.tangents)
     aside = directions @ np.c_[normals, dot(normals, drift)].T.astype(np.float32)
     along = directions @ np.c_[segments.tangents, dot(segments.tangents, drift)].T.astype(np.float32)
@@ -61,16 +71,14 @@ def _shares(segments: Segments, arcs: Arcs, lens: View, azimuth: Floats, elevati
     shares = (np.stack(by_family, axis=-1) / total - FAMILY_HANDICAP).max(-1)
     if len(arcs.weights):
         shares += _arc_fits(arcs, lens, directions[..., AXES, :], segments.shake, blur) @ arcs.weights / total
-    return shares - UNUSUAL * (_odd_elevation(elevation) + 0.5 * np.cos(2 * azimuth) ** 4)
+    return shares - UNUSUAL * oddness(lens, rotations) * bool(lens.loose & ~Loose.AZIMUTH)
 
 
-def oddness(view: View) -> float:
-    """How unusual a view's elevation is, in squared spreads."""
-    return float(_odd_elevation(np.arcsin(np.clip(view.rotation[2, 2], -1, 1))))
-
-
-def _odd_elevation(elevation: Floats) -> Floats:
-    return ((elevation - USUAL_ELEVATION) / ELEVATION_SPREAD) ** 2
+def oddness(lens: View, rotations: Floats | None = None) -> Floats:
+    """How unusual it is to see the middle of the page from this way, in squared spreads."""
+    eye = unit(np.array([*-lens.drift(np.zeros(2)), 1]) @ (lens.rotation if rotations is None else rotations))
+    square_on = (eye[..., 0] ** 2 - eye[..., 1] ** 2) / (1 - eye[..., 2] ** 2 + 1e-9)
+    return ((np.arcsin(eye[..., 2]) - USUAL_ELEVATION) / ELEVATION_SPREAD) ** 2 + 0.5 * square_on**4
 
 
 def _arc_fits(arcs: Arcs, lens: View, axes: Floats, shake: float, blur: float) -> Floats:

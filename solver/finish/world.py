@@ -10,20 +10,10 @@ from ..arrays import Floats, norm
 from ..drawing import Drawing
 from ..model import Camera
 from ..reading import Body, Reading
-from ..sketch import KnownCamera
-from ..view import View
 
 MODEL_SIZE = 2.0  # metres across, where the sketch does not say
 STAND_OFF = 3.0  # a parallel camera's distance, in sizes of the model
 DEFAULT_DISTANCE = 5.0  # metres, for what is drawn where no ray meets the ground
-
-
-def known_view(known: KnownCamera | None, drawing: Drawing) -> View | None:
-    """A known perspective lens as a view of this drawing. Its rotation is still to be found."""
-    if known is None or not known.focal:
-        return None
-    centre = (np.array(known.centre) - drawing.origin) / drawing.size
-    return View(np.eye(3), drawing.size / (known.focal * known.scale), centre=centre)
 
 
 def camera_of(reading: Reading, drawing: Drawing) -> Camera:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from enum import Flag, auto
 
 import numpy as np
 
 from ..arrays import Floats, Ints, across, dot, rotation_by, unit
 from ..fit import linearise
 from ..reading import Body, Marks, Reading, Tie
-from ..view import View
+from ..view import Loose, View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
 ROLL_SPREAD = np.radians(1.5)
@@ -19,17 +18,6 @@ ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
 UNSEEN_SPREAD = 0.3
 # No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
 LEAST_NOISE = 2e-4
-
-
-class Loose(Flag):
-    """What of the view may change."""
-
-    NOTHING = 0
-    AZIMUTH = auto()
-    TILT = auto()
-    LENS = auto()
-    SHEAR = auto()
-    ROTATION = AZIMUTH | TILT
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +43,8 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
     """Fit the bodies and the view to the bodies' marks. Unless it is given, the noise is judged from the errors."""
     starts = np.cumsum([0, *(body.shape.size + 3 for body in reading.bodies)])
     ties = np.array([_row(tie, starts) for tie in reading.ties]).reshape(-1, starts[-1] + 6)
-    held = [part not in loose for part in (Loose.AZIMUTH, Loose.TILT, Loose.TILT, Loose.LENS, Loose.SHEAR, Loose.SHEAR)]
-    ties = np.concatenate([ties, np.eye(starts[-1] + 6)[starts[-1] :][held]])
+    held = _held(reading.view, loose)
+    ties = np.concatenate([ties, np.c_[np.zeros((len(held), starts[-1])), held]])
     inverse, freedom = _solutions(ties)
     weights = np.concatenate([body.marks.weights for body in reading.bodies])
     least = LEAST_NOISE * float(np.sqrt(np.mean(weights**2))) if weights.any() else LEAST_NOISE
@@ -76,6 +64,15 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
         left = errors + free_slopes @ step
         reading = _moved(reading, onto_ties + freedom @ step, starts)
     return Adjusted(reading, starts, freedom @ inverse_stiffness @ freedom.T, float(left @ left), spread)
+
+
+def _held(view: View, loose: Loose) -> Floats:
+    """Rows over the view's six numbers, for the changes that it may not make."""
+    kinds = (Loose.AZIMUTH, Loose.TILT, Loose.TILT, Loose.LENS, Loose.SHIFT | Loose.SLANT, Loose.SHIFT | Loose.SLANT)
+    rows = np.eye(6)[[not kind & loose for kind in kinds]]
+    if Loose.SLANT in loose:  # no drawing says how long a step in depth is drawn
+        return np.vstack([rows, [0, 0, 0, 0, *unit(view.shear)]])
+    return np.vstack([rows, np.eye(6)[4]]) if Loose.LENS in loose else rows
 
 
 def _row(tie: Tie, starts: Ints) -> Floats:
@@ -148,8 +145,12 @@ def _moved(reading: Reading, step: Floats, starts: Ints) -> Reading:
     view = replace(
         view,
         rotation=view.rotation @ roll @ elevation @ azimuth,
-        convergence=view.convergence + (step[-3] if abs(step[-3]) > 1e-12 else 0),
+        convergence=max(view.convergence + round(step[-3], 12), view.convergence / 2),
         shear=view.shear + step[-2:].round(12),
     )
     bodies = [body.with_state(body.state + change) for body, change in zip(reading.bodies, changes, strict=False)]
+    if view.convergence and view.shear.any():  # in perspective, a shear is a shift of the lens
+        shift = -view.shear / view.convergence
+        view = replace(view, centre=view.centre + shift, shear=np.zeros(2))
+        bodies = [replace(body, position=body.position - shift @ view.rotation[:2]) for body in bodies]
     return replace(reading, view=view, bodies=tuple(bodies))

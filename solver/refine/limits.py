@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..reading import Reading, Tie
-from .adjust import Adjusted, Loose, adjust
+from ..view import Loose
+from .adjust import Adjusted, adjust
 
 SHRINK = 0.25  # a dimension that would lose its distance from a limit keeps this share of it
 ROUNDS = 3

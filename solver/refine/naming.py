@@ -17,7 +17,7 @@ from ..catalogue import FREE_FORMS, Template
 from ..fit import descend
 from ..matching import LYING, QUARTER_TURNS, Matches, matches, rarity
 from ..reading import Body, Reading, Tie
-from .adjust import Loose
+from ..view import Loose
 from .certainty import covariance
 from .limits import adjust_within_limits
 

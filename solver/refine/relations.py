@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, dot
 from ..reading import Reading, Tie
-from .adjust import Adjusted, Loose
+from ..view import Loose
+from .adjust import Adjusted
 from .certainty import covariance, page_noise
 from .hunches import Hunch, body_hunches, face_hunches
 from .limits import adjust_within_limits

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cameras.vote import vote
+from ..cameras.lenses import guess_views
 from ..clues import Arcs, Segments
 from ..drawing import Drawing
 from ..ink import Ink
 from ..propose.partial import propose
 from ..propose.partial.evidence import Evidence
 from ..reading import Reading
-from ..refine.adjust import adjust
+from ..refine.limits import adjust_within_limits
 from ..view import View
 from .energy import energy, figures_of
 from .figure import Page
@@ -22,6 +22,7 @@ from .grow import grown, marked
 from .pool import Pool
 from .search import Search
 
+MOST_VIEWS = 4
 RIVAL_VIEW = 0.75  # a view with this share of the best one's votes is tried too
 GOOD_ENOUGH = 0.1  # of the ink: a reading whose picture costs less ends the search
 # The length of far edges found drawn on one solid, from which the drawing may be see-through, and surely is.
@@ -30,7 +31,7 @@ MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
     segments, arcs, ink = Segments.of(drawing), Arcs.of(drawing), Ink.of(drawing)
-    votes = vote(segments, arcs, lens or View(np.eye(3)))
+    votes = guess_views(segments, arcs, lens)[:MOST_VIEWS]
     readings: list[Reading] = []
     for option in votes:
         if option.share < RIVAL_VIEW * votes[0].share:
@@ -50,7 +51,7 @@ def _under(evidence: Evidence, ink: Ink) -> Iterator[Reading]:
         layout = Search(pool if see_through == pool.page.see_through else Pool(proposed, page)).run()
         if layout.figures:
             reading = Reading(page.view, marked(grown(layout)), see_through=see_through)
-            yield remarked(adjust(reading).reading, evidence.drawing, ink)
+            yield remarked(adjust_within_limits(reading, page.view.loose, 3).reading, evidence.drawing, ink)
 
 
 def _modes(pool: Pool) -> list[bool]:

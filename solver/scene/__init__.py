@@ -1,0 +1,1 @@
+"""What several objects share: the page, the camera and the ground."""
