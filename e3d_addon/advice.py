@@ -8,7 +8,8 @@ from .scene.record import State
 def summary(state: State) -> str:
     parts = state.model.parts[: state.drawn]
     objects = len({part.group for part in parts})
-    return _count(len(parts), "part") + (f" in {objects} objects" if objects > 1 else "")
+    where = "" if state.behind_strokes or not parts else ", beside the drawing"
+    return _count(len(parts), "part") + (f" in {objects} objects" if objects > 1 else "") + where
 
 
 def hints(state: State) -> list[str]:

@@ -21,7 +21,7 @@ from .scene.record import Record, State
 from .scene.sync import sync_cuts, sync_groups
 from .scene.tags import tag_of
 
-OVERALL = ("overall_width", "overall_depth", "overall_height")  # of the whole object that a part belongs to
+OVERALL = ("overall_width", "overall_depth", "overall_height")
 MOST_READINGS = 4
 
 
@@ -67,21 +67,28 @@ def toggle_lock(record: Record, index: int) -> None:
 def flip(record: Record) -> None:
     """Exchange near and far."""
     state = record.state
+    if not state.keys:
+        raise E3DError("there are no parts to flip")
     _move_all(record, replace(state, model=flipped(state.model), flipped=not state.flipped), flip_of(state.model))
 
 
-def measures(record: Record, index: int) -> dict[str, float]:
-    """The lengths by which the real size can be given: the whole object's, and the part's own dimensions."""
+def measures(record: Record, index: int | None) -> dict[str, float]:
+    """The lengths by which the real size can be given: a part's and its object's, or else the whole model's."""
     state = record.state
-    obj, group = record.objects[state.keys[index]], state.model.parts[index].group
-    members = [i for i, part in enumerate(state.model.parts) if part.group == group and not part.cuts] or [index]
-    points = np.concatenate([_as_left(record, i).vertices for i in members])
-    parent_scale = (obj.matrix_world @ obj.matrix_basis.inverted_safe()).median_scale
-    own = {name: abs(value) * obj.matrix_world.median_scale for name, value in dimensions(obj).items()}
-    return dict(zip(OVERALL, (parent_scale * np.ptp(points, axis=0)).tolist(), strict=True)) | own
+    group = None if index is None else state.model.parts[index].group
+    members = [i for i, part in enumerate(state.in_sketch.parts) if group in (None, part.group) and not part.cuts]
+    lengths = {}
+    if objects := list(filter(None, (record.objects.get(state.keys[i]) for i in members))):
+        extent = np.ptp(np.concatenate([_as_left(record, i).vertices for i in members]), axis=0)
+        parent_scale = (objects[0].matrix_world @ objects[0].matrix_basis.inverted_safe()).median_scale
+        lengths = dict(zip(OVERALL, (parent_scale * extent).tolist(), strict=True))
+    if index is not None:
+        obj = record.objects[state.keys[index]]
+        lengths |= {name: abs(value) * obj.matrix_world.median_scale for name, value in dimensions(obj).items()}
+    return lengths
 
 
-def set_real_size(record: Record, index: int, measure: str, length: float) -> None:
+def set_real_size(record: Record, index: int | None, measure: str, length: float) -> None:
     """Scale the whole model about its foot so that one of `measures` has this length."""
     now = measures(record, index).get(measure, 0)
     if now <= 0 or length <= 0:

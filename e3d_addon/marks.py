@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..solver.arrays import Floats
-from ..solver.edits.moves import lifted
+from ..solver.arrays import Floats, arc_length, norm
+from ..solver.edits.moves import lifted, magnification
 from ..solver.edits.outline import outline
 from .reading.page import Page
 from .reading.strokes import read_strokes
@@ -18,7 +18,8 @@ from .scene.sync import stroke_numbers
 Colour = tuple[float, float, float, float]
 
 RED: Colour = (1.0, 0.1, 0.1, 1.0)
-RING = 0.02  # the radius of the mark on an open end, as a share of the drawing's size
+STEP = 0.01  # as a share of the drawing's size: much shorter segments give ragged lines
+RING = 0.015  # the radius of the mark on an open end, as a share of the drawing's size
 CIRCLE = np.stack([np.cos(turn := np.linspace(0, 2 * np.pi, 17)), np.sin(turn)], axis=1)
 
 
@@ -34,16 +35,21 @@ def marks(record: Record) -> Iterator[tuple[Floats, Colour, bool]]:
     if not page.strokes:
         return
     now, camera = stroke_numbers(state.strokes, page.keys), state.viewpoint.camera
+    size = float(norm(np.ptp(page.points, axis=0))) or 1.0
     colours = dict.fromkeys(state.model.unexplained, RED)
     for key, part in zip(state.keys, state.model.parts[: state.drawn], strict=False):
         colours = dict.fromkeys(part.strokes, colour_of(key)) | colours
         if not state.behind_strokes:
             yield lifted(camera, outline(part, state.model.camera), page.depth), colour_of(key), False
     for number in colours.keys() & now.keys():
-        yield _segments(page.strokes[now[number]].points), colours[number], True
-    radius = RING * np.ptp(camera.project(page.points), axis=0).max()
+        yield _segments(_thinned(page.strokes[now[number]].points, STEP * size)), colours[number], True
+    radius = RING * size * magnification(camera, page.depth)
     for end in state.model.open_ends:
         yield _segments(lifted(camera, end + radius * CIRCLE, page.depth)), RED, True
+
+
+def _thinned(points: Floats, step: float) -> Floats:
+    return points[np.union1d(np.unique(arc_length(points) // step, return_index=True)[1], len(points) - 1)]
 
 
 def _segments(points: Floats) -> Floats:

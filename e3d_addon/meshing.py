@@ -14,7 +14,7 @@ from .scene.record import Record
 from .scene.tags import tag_of
 
 WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
-FLAT = np.radians(0.05)  # faces that meet at less than this become one
+FLAT = np.radians(0.5)  # faces that meet at less than this become one
 GAP = 0.15  # between the parts and their mesh, as a share of their width
 
 
@@ -108,6 +108,9 @@ def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> None:
     """Weld slivers and join the faces that lie in one plane, unless that would open the mesh."""
     work = bmesh.new()
     work.from_mesh(mesh)
+    materials = list(mesh.materials)
+    for face in work.faces if materials else ():  # each part with no material brought an empty slot of its own
+        face.material_index = materials.index(materials[face.material_index])
     bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
     bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
     if all(edge.is_manifold for edge in work.edges):

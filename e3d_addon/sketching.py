@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -14,6 +15,7 @@ from .reading.viewpoint import STORED_VIEW, Viewpoint, of_camera, of_window, sto
 from .rebuild import record_of
 from .scene.pencil import new_pencil
 
+ZOOM, MOST_ZOOMS = 1.1, 100
 DISTANCE = 10.0  # from the eye to the page, where no view says
 THREE_QUARTER = np.radians(35), np.radians(25)  # round and up: the view of a sketch made with no window or camera
 
@@ -67,6 +69,24 @@ def turn_to_sketch(scene: bpy.types.Scene, source: Any, view: Any) -> None:
         view.view_perspective = "CAMERA"
     else:
         _turn(view, viewpoint, source)
+
+
+def bring_into_view(area: bpy.types.Area | None, objects: Iterable[bpy.types.Object]) -> None:
+    """If any of the meshes or sketches cannot be seen, pan and zoom out until all can. A camera view is left alone."""
+    if area is None or (view := area.spaces.active.region_3d).view_perspective == "CAMERA":
+        return
+    bpy.context.view_layer.update()
+    shown = [obj for obj in objects if obj.type in ("MESH", "GREASEPENCIL", "CURVE") and not obj.hide_select]
+    corners = np.array([obj.matrix_world @ Vector(corner) for obj in shown for corner in obj.bound_box])
+    covered = {region.type: region.width for region in area.regions}
+    free = 1 - 2 * covered["UI"] / area.width  # the sidebar lies over the view
+    for step in range(MOST_ZOOMS if shown else 0):
+        clip = np.insert(corners, 3, 1, axis=1) @ np.array(view.perspective_matrix).T
+        if (np.abs(clip[:, :2]) < clip[:, 3:] * (max(free, 0.3), 0.85)).all():
+            return
+        view.view_location = (corners.min(0) + corners.max(0)) / 2
+        view.view_distance *= ZOOM if step else 1
+        view.update()
 
 
 def _turn(view: Any, viewpoint: Viewpoint, source: Any) -> None:

@@ -11,13 +11,14 @@ from mathutils import Matrix
 
 from ...solver.model import Part
 from ..library import apply_template, curve_object, dimensions, template_modifier
+from ..library.groups import title
 from .tags import tag_of
 
 CUT = "Cut"  # the start of the name of each Boolean modifier that E3D adds
 
 
 def label(part: Part) -> str:
-    return (part.template or "mesh").replace("_", " ").title()
+    return title(part.template or "mesh")
 
 
 def build(obj: bpy.types.Object, part: Part, before: Part | None = None) -> None:

@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import correct, files, live, overlay, panel, settings, sketch, solve
+from . import correct, files, live, model, overlay, panel, settings, sketch, solve
 
-MODULES = (settings, sketch, solve, correct, files, panel, live, overlay)
+MODULES = (settings, sketch, solve, correct, model, files, panel, live, overlay)
 
 
 def register() -> None:

@@ -47,10 +47,15 @@ def view_areas() -> list[tuple[bpy.types.Window, bpy.types.Area]]:
     return sorted(areas, key=lambda pair: -pair[1].width * pair[1].height)
 
 
-def view_of(context: bpy.types.Context) -> Any:
-    """The region data of the 3D view in use, or None without a window."""
+def view_area(context: bpy.types.Context) -> bpy.types.Area | None:
+    """The 3D view in use, or None without a window."""
     areas = [area for _, area in view_areas()]
-    return (context.area if context.area in areas else areas[0]).spaces.active.region_3d if areas else None
+    return context.area if context.area in areas else next(iter(areas), None)
+
+
+def view_of(context: bpy.types.Context) -> Any:
+    """That view's region data."""
+    return (area := view_area(context)) and area.spaces.active.region_3d
 
 
 def redraw() -> None:

@@ -6,26 +6,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ...solver.errors import E3DError
-from ..scene.tags import collection_of, tag_of
+from ..library.groups import title
+from .active import active_part
 from .base import Action, leave_edit_mode
 from .settings import own_templates
 
-_items: dict[str, list[tuple[str, str, str]]] = {}  # Blender needs the strings of a menu kept alive
-
-
-def active_part(context: bpy.types.Context) -> tuple[Any, int] | None:
-    """The active object's record and its number there, if it is a part."""
-    obj = context.view_layer.objects.active
-    if not tag_of(obj) or obj.type != "MESH" or not (collection := collection_of(context.scene, obj)):
-        return None
-    from ..scene.record import Record
-
-    record = Record(context.scene, collection)
-    return None if (index := record.index_of(obj)) is None else (record, index)
-
-
-def title(name: str) -> str:
-    return name.replace("_", " ").title()
+_items: list[tuple[str, str, str]] = []  # Blender needs the strings of a menu kept alive
 
 
 class PartAction(Action):
@@ -67,8 +53,8 @@ def _templates(context: bpy.types.Context) -> dict[str, Any]:
 
 
 def _template_items(self: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
-    _items["templates"] = [(id, title(id), t.description) for id, t in _templates(bpy.context).items()]
-    return _items["templates"]
+    _items[:] = [(id, title(id), t.description) for id, t in _templates(bpy.context).items()]
+    return _items
 
 
 class E3D_OT_use_template(PartAction):
@@ -107,39 +93,4 @@ class E3D_OT_lock(PartAction):
         corrections.toggle_lock(record, index)
 
 
-def _measures(context: bpy.types.Context) -> dict[str, float]:
-    from ..corrections import measures
-
-    part = active_part(context)
-    return measures(*part) if part else {}
-
-
-def _measure_items(self: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
-    whose = {True: "Of the whole object that this part belongs to", False: "Of this part"}
-    _items["measures"] = [(name, title(name), whose[name.startswith("overall")]) for name in _measures(bpy.context)]
-    return _items["measures"]
-
-
-def _measure_chosen(self: Any, context: bpy.types.Context) -> None:
-    self.length = _measures(context).get(self.measure, self.length)
-
-
-class E3D_OT_real_size(PartAction):
-    """Scale the whole model so that one dimension has the length that you know"""
-
-    bl_idname, bl_label = "e3d.real_size", "Set Real Size"
-
-    measure: EnumProperty(
-        name="Dimension", description="What you know the length of", items=_measure_items, update=_measure_chosen
-    )
-    length: FloatProperty(name="Length", description="Its real length", unit="LENGTH", min=0, default=1, precision=3)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.measure = "overall_height"
-        return context.window_manager.invoke_props_dialog(self)
-
-    def correct(self, corrections: Any, record: Any, index: int) -> None:
-        corrections.set_real_size(record, index, self.measure, self.length)
-
-
-CLASSES = (E3D_OT_use_reading, E3D_OT_use_template, E3D_OT_set_role, E3D_OT_lock, E3D_OT_real_size)
+CLASSES = (E3D_OT_use_reading, E3D_OT_use_template, E3D_OT_set_role, E3D_OT_lock)

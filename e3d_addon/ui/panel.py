@@ -9,9 +9,9 @@ import bpy
 from ...solver.errors import E3DError
 from ..reading.sources import active_sources, name_of
 from .base import sentence
-from .correct import active_part
+from .active import active_collection, active_part
 from .files import E3D_OT_trace_image
-from .sketch import LAYER_TIPS, active_collection
+from .sketch import LAYER_TIPS
 from .solve import status
 
 LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text

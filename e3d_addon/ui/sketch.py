@@ -65,47 +65,4 @@ class E3D_OT_use_layer(Action):
         layers.active = layers.get(self.name, layers.active)
 
 
-class ModelAction(Action):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select a sketch that has been reconstructed, or one of its parts")
-        return active_collection(context) is not None
-
-
-class E3D_OT_flip(ModelAction):
-    """Read the lines the other way, with near and far exchanged: the mirror image, seen from the other side"""
-
-    bl_idname, bl_label = "e3d.flip", "Flip Depth"
-
-    def act(self, context: bpy.types.Context) -> None:
-        from ..corrections import flip
-        from ..scene.record import Record
-
-        record = Record(context.scene, active_collection(context))
-        if not record.state.keys:
-            raise E3DError("there are no parts to flip")
-        leave_edit_mode(context)
-        flip(record)
-
-
-class E3D_OT_make_mesh(ModelAction):
-    """Add one closed mesh for each object, with the cutters applied, beside the editable parts"""
-
-    bl_idname, bl_label = "e3d.make_mesh", "Make Mesh"
-
-    def act(self, context: bpy.types.Context) -> None:
-        from ..meshing import make_meshes
-        from ..scene.record import Record
-        from ..sketching import activate
-
-        leave_edit_mode(context)
-        activate(context, *make_meshes(Record(context.scene, active_collection(context))))
-
-
-def active_collection(context: bpy.types.Context) -> bpy.types.Collection | None:
-    """The collection of the active part, or of the active sketch's parts."""
-    blocks = (context.view_layer.objects.active, *active_sources(context)[:1])
-    return next(filter(None, (collection_of(context.scene, block) for block in blocks)), None)
-
-
-CLASSES = (E3D_OT_new_sketch, E3D_OT_sketch_view, E3D_OT_use_layer, E3D_OT_flip, E3D_OT_make_mesh)
+CLASSES = (E3D_OT_new_sketch, E3D_OT_sketch_view, E3D_OT_use_layer)

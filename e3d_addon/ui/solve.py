@@ -9,7 +9,7 @@ from bpy.props import BoolProperty
 
 from ...solver.errors import E3DError
 from ..reading.sources import active_sources
-from .base import Action, leave_edit_mode, pen_is_down, redraw, sentence, view_of
+from .base import Action, leave_edit_mode, pen_is_down, redraw, sentence, view_area, view_of
 from .settings import own_templates
 
 POLL = 0.02  # seconds between looks at the helper
@@ -124,14 +124,19 @@ class E3D_OT_reconstruct(Action):
         return is_current(self._job, context.scene, self._sources(context))
 
     def _apply(self, context: bpy.types.Context, solved: Any) -> None:
-        from .. import advice, rebuild
+        from .. import advice, rebuild, sketching
 
-        record = rebuild.apply(context.scene, self._sources(context), self._job, *solved)
+        sources = self._sources(context)
+        is_first = rebuild.record_of(context.scene, sources[0]) is None
+        record = rebuild.apply(context.scene, sources, self._job, *solved)
         status.failure = (0, "")
         if self.live:
             status.updates.add(hash(record.state.strokes))
         else:
             self.report({"INFO"}, advice.summary(record.state))
+            if is_first and not record.state.behind_strokes:
+                drawn = [source for source in sources if isinstance(source, bpy.types.Object)]
+                sketching.bring_into_view(view_area(context), [*drawn, *record.collection.objects])
 
     def _fail(self, context: bpy.types.Context, fault: Exception) -> set[str]:
         sources = active_sources(context)

@@ -57,6 +57,9 @@ def test_the_real_size_scales_everything_and_lasts(artist, solve):
         assert np.allclose(artist.bounds(*solids), [[-0.75, -0.375, 0], [0.75, 0.375, 0.75]], atol=1e-4)
         assert sum(map(artist.volume, solids)) == pytest.approx((VOLUME - 0.018) * 0.75**3, rel=1e-3)
         solve()
+    artist.select(artist.scene.objects["Drawing"])
+    artist.bpy.ops.e3d.real_size(measure="overall_width", length=2)
+    assert np.ptp(artist.points(artist.select(artist.parts()["Cuboid"]))[:, 0]) == pytest.approx(2)
     artist.bpy.ops.e3d.real_size(measure="width", length=3)
     assert np.ptp(artist.points(artist.parts()["Cuboid"])[:, 0]) == pytest.approx(3)
 
@@ -81,7 +84,7 @@ def test_make_mesh_gives_one_closed_mesh_beside_the_parts(artist, solve, turn):
     (mesh,) = artist.bpy.context.selected_objects
     assert artist.volume(mesh) == pytest.approx(VOLUME, rel=1e-4) and not mesh.modifiers
     assert len(mesh.data.vertices) - len(mesh.data.edges) + len(mesh.data.polygons) == 0  # one piece, one hole
-    assert len(mesh.data.vertices) < 45 and "Oak" in mesh.data.materials
+    assert len(mesh.data.vertices) <= 44 and "Oak" in mesh.data.materials  # 40 corners, and a few for seams
     assert artist.bounds(mesh)[0, 0] > artist.bounds(*parts)[1, 0]
     solve()
     assert len(artist.parts()) == len(parts) + 1 and len(artist.bpy.data.scenes) == 1
