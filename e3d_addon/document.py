@@ -11,7 +11,7 @@ from ..solver.edits.moves import magnification, world_from_page
 from ..solver.edits.revise import renumbered
 from ..solver.model import Camera, Model
 from ..solver.sketch import Sketch, Stroke
-from .reading.strokes import read_strokes
+from .reading.strokes import stroke_keys
 from .reading.viewpoint import Viewpoint, store
 from .scene.camera import add_camera, aim, sketch_depth
 from .scene.pencil import draw, new_pencil, strokes_of
@@ -37,7 +37,7 @@ def build_document(sketch: Sketch, model: Model) -> Record:
     bpy.context.view_layer.update()
 
     # From here on the page is the one that the Grease Pencil object is read as.
-    camera, keys = model.camera, tuple(stroke.key for stroke in read_strokes([pencil]))
+    camera, keys = model.camera, stroke_keys([pencil])
     ends = (np.reshape(model.open_ends, (-1, 2)) - camera.centre) / magnification(camera, 1)
     model = replace(
         renumbered(model, {number: i for i, number in enumerate(order)}),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import bmesh
 import bpy
 import numpy as np
@@ -24,7 +26,7 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
     if not groups:
         raise E3DError("there are no parts to make a mesh of: press Reconstruct first")
     bpy.context.view_layer.update()
-    made = [united(solids, f"{name} Mesh") for name, solids in groups.items()]
+    made = united(groups)
     spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]
     low, high = min(min(span, default=0) for span in spans), max(max(span, default=0) for span in spans)
     earlier = (obj.location.x - obj["e3d_mesh"] for obj in record.collection.objects if "e3d_mesh" in obj)
@@ -45,13 +47,29 @@ def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
     return groups
 
 
-def united(solids: list[bpy.types.Object], name: str) -> bpy.types.Object:
-    """An object, not yet in any scene, whose mesh is the union of the evaluated solids."""
+def united(groups: dict[str, list[bpy.types.Object]]) -> list[bpy.types.Object]:
+    """For each name, an object that is not yet in any scene, whose mesh is the union of the evaluated solids."""
+    frames, pieces, tolerances = zip(*map(_pieces, groups.values()), strict=True)
+    made = []
+    for (name, solids), frame, mesh, tolerance in zip(groups.items(), frames, _unions(pieces), tolerances, strict=True):
+        _tidy(mesh, tolerance)
+        origin = (solids[0].parent or solids[0]).matrix_world.translation
+        mesh.transform(Matrix.Translation(-origin) @ frame)
+        mesh.name = f"{name} Mesh"
+        made.append(bpy.data.objects.new(f"{name} Mesh", mesh))
+        made[-1].location = origin
+    return made
+
+
+def _pieces(solids: list[bpy.types.Object]) -> tuple[Matrix, list[bpy.types.Mesh], float]:
+    """A frame, the solids' meshes in it, and the distance within which their coordinates were made equal.
+
+    In the frame of the largest part, most faces that touch lie across an axis, so that this makes them coincide.
+    """
     graph = bpy.context.evaluated_depsgraph_get()
     meshes = [bpy.data.meshes.new_from_object(obj.evaluated_get(graph)) for obj in solids]
-    # In the frame of the largest part, most faces that touch lie across an axis, where they can be made to coincide.
-    largest = max(solids, key=lambda obj: np.prod(obj.dimensions))
-    frame = Matrix.LocRotScale(largest.matrix_world.translation, largest.matrix_world.to_quaternion(), None)
+    largest = max(solids, key=lambda obj: np.prod(obj.dimensions)).matrix_world
+    frame = Matrix.LocRotScale(largest.translation, largest.to_quaternion(), None)
     points = [_points(mesh, frame.inverted() @ obj.matrix_world) for mesh, obj in zip(meshes, solids, strict=True)]
     everything = np.concatenate(points)
     tolerance = WELD * float(np.ptp(everything, axis=0).max()) if len(everything) else 0.0
@@ -59,15 +77,7 @@ def united(solids: list[bpy.types.Object], name: str) -> bpy.types.Object:
     for mesh, own in zip(meshes, np.split(snapped, np.cumsum([len(p) for p in points])[:-1]), strict=True):
         mesh.vertices.foreach_set("co", own.astype(np.float32).ravel())
         mesh.update()
-    mesh = _union(meshes)
-    _tidy(mesh, tolerance)
-    mesh.name = name
-    mesh.transform(frame)
-    origin = (solids[0].parent or largest).matrix_world.translation
-    mesh.transform(Matrix.Translation(-origin))
-    obj = bpy.data.objects.new(name, mesh)
-    obj.location = origin
-    return obj
+    return frame, meshes, tolerance
 
 
 def _points(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
@@ -85,23 +95,25 @@ def _snapped(values: Floats, tolerance: float) -> Floats:
     return distinct[starts][starts.cumsum() - 1][which]
 
 
-def _union(meshes: list[bpy.types.Mesh]) -> bpy.types.Mesh:
-    """The meshes are used up. A scene of its own keeps the Boolean from evaluating the artist's."""
-    if len(meshes) == 1:
-        return meshes[0]
-    scene, others = bpy.data.scenes.new("E3D"), bpy.data.collections.new("E3D")
-    objects = [bpy.data.objects.new("E3D", mesh) for mesh in meshes]
+def _unions(groups: Sequence[list[bpy.types.Mesh]]) -> list[bpy.types.Mesh]:
+    """The meshes are used up. A scene of its own keeps the Booleans from evaluating the artist's."""
+    scene, firsts = bpy.data.scenes.new("E3D"), []
+    scrap = [scene]
     try:
-        scene.collection.objects.link(objects[0])
-        for obj in objects[1:]:
-            others.objects.link(obj)
-        union = objects[0].modifiers.new("Union", "BOOLEAN")
-        union.operation, union.operand_type, union.collection = "UNION", "COLLECTION", others
-        union.solver, union.material_mode = "EXACT", "TRANSFER"
+        for meshes in groups:
+            first, *rest = objects = [bpy.data.objects.new("E3D", mesh) for mesh in meshes]
+            union = first.modifiers.new("Union", "BOOLEAN")
+            union.operation, union.operand_type, union.show_viewport = "UNION", "COLLECTION", bool(rest)
+            union.solver, union.material_mode, union.collection = "EXACT", "TRANSFER", bpy.data.collections.new("E3D")
+            scrap += [union.collection, *objects, *meshes]
+            for obj in rest:
+                union.collection.objects.link(obj)
+            scene.collection.objects.link(first)
+            firsts.append(first)
         scene.view_layers[0].update()
-        return bpy.data.meshes.new_from_object(objects[0].evaluated_get(scene.view_layers[0].depsgraph))
+        return [bpy.data.meshes.new_from_object(obj.evaluated_get(scene.view_layers[0].depsgraph)) for obj in firsts]
     finally:
-        bpy.data.batch_remove([scene, others, *objects, *meshes])
+        bpy.data.batch_remove(scrap)
 
 
 def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> None:

@@ -9,19 +9,19 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..solver.edits.moves import aligned, beside, depth_of, foot, magnification
+from ..solver.edits.moves import aligned, beside, depth_of, foot, is_beside, magnification
 from ..solver.edits.refit import flipped
 from ..solver.edits.revise import renumbered, revise
 from ..solver.errors import E3DError
 from ..solver.model import Model
 from .reading.page import Page, read_page
 from .reading.sources import name_of
-from .reading.strokes import read_strokes
+from .reading.strokes import read_strokes, stroke_keys
 from .reading.viewpoint import STORED_VIEW
 from .scene.camera import sync_camera
 from .scene.record import Record, State
 from .scene.surfaces import on_surfaces
-from .scene.sync import stroke_numbers, sync
+from .scene.sync import is_untouched, stroke_numbers, sync
 from .scene.tags import collection_of
 
 
@@ -74,10 +74,10 @@ def prepare(
 
 
 def is_current(job: Job, scene: bpy.types.Scene, sources: list[Any]) -> bool:
-    """Whether the scene is still as it was when the job was prepared."""
+    """Whether the job's result can still be used: since it was prepared, strokes may only have been added."""
     record = record_of(scene, sources[0]) if sources else None
     same_parts = not job.revision or (record is not None and record.revision == job.revision)
-    return same_parts and tuple(stroke.key for stroke in read_strokes(sources)) == job.page.keys
+    return same_parts and set(stroke_keys(sources)).issuperset(job.page.keys)
 
 
 def apply(scene: bpy.types.Scene, sources: list[Any], job: Job, model: Model, in_place: bool = False) -> Record:
@@ -90,7 +90,10 @@ def apply(scene: bpy.types.Scene, sources: list[Any], job: Job, model: Model, in
     if not in_place:
         state = replace(state, model=_placed(state, before, job.page, _size_from_file(sources[0], scene)))
     if state.behind_strokes:
-        state = replace(state, model=on_surfaces(state.model, scene, record.id if record else ""))
+        strokes = job.changed if in_place else None
+        state = replace(state, model=on_surfaces(state.model, scene, record.id if record else "", strokes))
+    if job.earlier and record and not (state.model.in_known_world or state.resized):
+        state = replace(state, model=_out_of_the_way(state.model, job.page, record))
     record = record or Record.new(scene, name_of(sources))
     record.sources = sources
     show(record, sync(record, state, before), job.page)
@@ -122,6 +125,13 @@ def _placed(state: State, before: State | None, page: Page, scale: float | None)
         scale = scale or drawn / magnification(page.viewpoint.camera, page.depth)
         model = beside(model, page.points, page.viewpoint.view_from_world[0, :3], scale)
     return flipped(model) if state.flipped else model
+
+
+def _out_of_the_way(model: Model, page: Page, record: Record) -> Model:
+    """A drawing that grows pushes its parts aside, until the artist starts to work on them."""
+    right = page.viewpoint.view_from_world[0, :3]
+    stays = is_beside(model, page.points, right) or not is_untouched(record)
+    return model if stays else beside(model, page.points, right, 1.0)
 
 
 def _same_page(before: State, state: State) -> bool:

@@ -17,6 +17,8 @@ from .sources import name_of
 from .strokes import WorldStroke, read_strokes
 from .viewpoint import Viewpoint, choose
 
+ENOUGH = 20_000  # points, to tell which way a sketch faces
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -49,7 +51,7 @@ def read_page(sources: list[Any], scene: bpy.types.Scene, view: Any = None, earl
     if not strokes:
         raise E3DError(f'"{name_of(sources)}" has no strokes in this frame, on a layer that shows')
     points = np.concatenate([stroke.points for stroke in strokes])
-    viewpoint = choose(points, sources[0], scene, view, earlier)
+    viewpoint = choose(points[:: 1 + len(points) // ENOUGH], sources[0], scene, view, earlier)
     if viewpoint.perspective and depth_of(viewpoint.camera, points).min() <= 0:
         raise E3DError("some strokes are behind the view: look at the whole sketch from where it was drawn")
     return Page(strokes, viewpoint)

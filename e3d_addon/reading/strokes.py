@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,9 +31,13 @@ class WorldStroke:
     strength: float = 1.0
 
 
-def read_strokes(sources: Iterable[Any]) -> list[WorldStroke]:
-    """All strokes but guides. The artist's usual firm line has a strength of one, whatever the brush."""
-    strokes = [stroke for source in sources for stroke in _read(source) if stroke.role != "guide"]
+def read_strokes(sources: Sequence[Any]) -> list[WorldStroke]:
+    """All strokes but guides, and but those of a hidden curve among ones that show.
+
+    The artist's usual firm line has a strength of one, whatever the brush.
+    """
+    shown = [source for source in sources if len(sources) > 1 and source.visible_get()] or sources
+    strokes = [stroke for source in shown for stroke in _read(source) if stroke.role != "guide"]
     strokes = [stroke for stroke in strokes if len(stroke.points) and stroke.strength > 0]
     limits.STROKES.check(len(strokes))
     limits.POINTS.check(sum(len(stroke.points) for stroke in strokes))
@@ -41,6 +45,10 @@ def read_strokes(sources: Iterable[Any]) -> list[WorldStroke]:
         raise E3DError("a stroke has a point that is NaN or infinite")
     firm = np.quantile([stroke.strength for stroke in strokes], 0.75) if strokes else 1.0
     return [replace(stroke, strength=min(1.0, float(stroke.strength / firm))) for stroke in strokes]
+
+
+def stroke_keys(sources: Sequence[Any]) -> tuple[int, ...]:
+    return tuple(stroke.key for stroke in read_strokes(sources))
 
 
 def role_of(*names: str) -> Role:

@@ -101,6 +101,10 @@ def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, i
     return {i: places[key].pop(0) for i, key in enumerate(before) if places.get(key)}
 
 
+def is_untouched(record: Record) -> bool:
+    return not any(parts.is_kept(obj) or parts.has_additions(obj) for obj in record.objects.values())
+
+
 def _create(record: Record, part: Part) -> bpy.types.Object:
     obj = record.add(parts.label(part), bpy.data.meshes.new(parts.label(part)))
     tag_of(obj)["ungrouped"] = True

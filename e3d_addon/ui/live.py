@@ -24,7 +24,6 @@ TICK = 0.05  # seconds
 class Watch:
     changes: int = 0  # counts every change to the scene
     looked_at: int = -1  # that count when the strokes were last read
-    tried: tuple[int, ...] | None = None  # the strokes that were last sent to the solver
     stepped: str = ""  # "undo" or "redo", if one has just happened
 
 
@@ -32,7 +31,7 @@ watch = Watch()
 
 
 def switch(on: bool) -> None:
-    watch.looked_at, watch.tried, watch.stepped = -1, None, ""
+    watch.looked_at, solve.status.tried, watch.stepped = -1, None, ""
     if on and not bpy.app.timers.is_registered(_tick):
         solve.warm_up()
         bpy.app.timers.register(_tick)
@@ -51,19 +50,20 @@ def _tick() -> float | None:
 
 def _follow(context: bpy.types.Context) -> None:
     from .. import rebuild
-    from ..reading.strokes import read_strokes
+    from ..reading.strokes import stroke_keys
 
     sources = active_sources(context)
     annotated = bool(sources) and not isinstance(sources[0], bpy.types.Object)  # annotations report no changes
-    if not sources or context.mode.startswith("EDIT") or (watch.looked_at == watch.changes and not annotated):
+    is_seen = watch.looked_at == watch.changes and solve.status.tried is not None and not annotated
+    if not sources or context.mode.startswith("EDIT") or is_seen:
         return
     try:
-        keys = tuple(stroke.key for stroke in read_strokes(sources))
+        keys = stroke_keys(sources)
     except E3DError:
-        keys = watch.tried or ()
+        keys = solve.status.tried or ()
     watch.looked_at, stepped, watch.stepped = watch.changes, watch.stepped, ""
     record = rebuild.record_of(context.scene, sources[0])
-    tried, watch.tried = watch.tried, keys
+    tried, solve.status.tried = solve.status.tried, keys
     if keys == (record.state.strokes if record else ()) or context.screen.is_animation_playing:
         return
     if stepped:  # solving now would throw away what can be redone

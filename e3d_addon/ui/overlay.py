@@ -9,9 +9,9 @@ import bpy
 
 from ...solver.errors import E3DError
 from ..scene.tags import sources_of
+from .active import active_collection
 from .base import pen_is_down
 from .live import watch
-from .active import active_collection
 
 WIDTHS = {True: 2.5, False: 1.0}  # in pixels, of bold lines and of thin ones
 

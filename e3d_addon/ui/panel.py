@@ -8,8 +8,8 @@ import bpy
 
 from ...solver.errors import E3DError
 from ..reading.sources import active_sources, name_of
-from .base import sentence
 from .active import active_collection, active_part
+from .base import sentence
 from .files import E3D_OT_trace_image
 from .sketch import LAYER_TIPS
 from .solve import status
@@ -105,7 +105,7 @@ def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
 def _messages(context: bpy.types.Context, sources: list[Any]) -> list[str]:
     if not sources:
         return ["Press New Sketch, or select a Grease Pencil object, curves or an image empty."]
-    if status.failure[0] == sources[0].session_uid:
+    if status.failure[0] == sources[0].session_uid and status.failure[1]:
         return [status.failure[1]]
     if (collection := active_collection(context)) is None:
         return ["Draw a solid from a corner, so that two or three of its sides show."]

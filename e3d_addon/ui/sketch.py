@@ -3,11 +3,9 @@
 import bpy
 from bpy.props import StringProperty
 
-from ...solver.errors import E3DError
 from ..reading.sources import active_sources
-from ..scene.tags import collection_of
 from . import solve
-from .base import Action, leave_edit_mode, view_of
+from .base import Action, view_of
 
 LAYER_TIPS = {
     "Lines": "Draw edges. The ones that you can see are enough",

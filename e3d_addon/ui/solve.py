@@ -20,6 +20,7 @@ class Status:
     worker: Any = None
     started: float | None = None  # when the solve that is under way began
     failure: tuple[int, str] = (0, "")  # a sketch's session id, and why its last solve gave nothing
+    tried: tuple[int, ...] | None = None  # the strokes that live mode last dealt with
     updates: set[int] = field(default_factory=set)  # the hash of the strokes at each live update's undo step
 
 
@@ -87,7 +88,8 @@ class E3D_OT_reconstruct(Action):
         self.cancel(context)
         try:
             if not self._is_current(context):
-                raise E3DError("the sketch changed while it was being read: press Reconstruct again")
+                status.tried = None
+                raise E3DError("" if self.live else "the sketch changed while it was being read: try again")
             solved = self._future.result()
             leave_edit_mode(context)
             self._apply(context, solved)
@@ -125,13 +127,14 @@ class E3D_OT_reconstruct(Action):
 
     def _apply(self, context: bpy.types.Context, solved: Any) -> None:
         from .. import advice, rebuild, sketching
+        from ..reading.strokes import stroke_keys
 
         sources = self._sources(context)
         is_first = rebuild.record_of(context.scene, sources[0]) is None
         record = rebuild.apply(context.scene, sources, self._job, *solved)
         status.failure = (0, "")
         if self.live:
-            status.updates.add(hash(record.state.strokes))
+            status.updates.add(hash(stroke_keys(sources)))
         else:
             self.report({"INFO"}, advice.summary(record.state))
             if is_first and not record.state.behind_strokes:

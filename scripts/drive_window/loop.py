@@ -12,8 +12,8 @@ import bpy
 from mathutils import Euler
 
 sys.path.insert(0, str(Path(__file__).parent))
-from hand import Hand, Steps, run  # noqa: E402
-from lines import visible_lines  # noqa: E402
+from hand import Hand, Steps, run
+from lines import visible_lines
 
 # Boxes, each as its low and its high corner.
 TOP = ((-1.6, -1.0, 1.4), (1.6, 1.0, 1.6))

@@ -135,9 +135,17 @@ def aligned(model: Model, like: Model, square: bool = True) -> Model:
 
 def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     """The model scaled, and stood on z = 0 clear of the page's world points, on their `right`."""
-    right = unit(right * (1, 1, 0)) if norm(right[:2]) > GRAZING else np.array([1.0, 0, 0])
+    right = _level(right)
     start, middle = foot(model.parts), (page.min(0) + page.max(0)) / 2 * (1, 1, 0)
     reach = scale * max(((start - part.vertices) @ right).max() for part in model.parts)
     margin = 0.2 * float(norm(np.ptp(page, axis=0)))
     end = middle + right * (((page - middle) @ right).max() + margin + reach)
     return moved_model(model, similarity(start, end, scale))
+
+
+def is_beside(model: Model, page: Floats, right: Floats) -> bool:
+    return all((part.vertices @ _level(right)).min() > (page @ _level(right)).max() for part in model.parts)
+
+
+def _level(direction: Floats) -> Floats:
+    return unit(direction * (1, 1, 0)) if norm(direction[:2]) > GRAZING else np.array([1.0, 0, 0])

@@ -43,6 +43,8 @@ def revise(
         open_ends=(),
     )
     numbers = np.flatnonzero(touched).tolist()
+    if not numbers:
+        return model, True
     try:
         piece = Sketch(tuple(sketch.strokes[i] for i in numbers), camera=_known(earlier))
         fresh = renumbered(reconstruct(piece, extra_templates), dict(enumerate(numbers)))

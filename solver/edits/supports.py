@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,19 +19,24 @@ CARRIED = 0.7  # the share of them that a surface must lie under: the rest may o
 LEVEL = 0.05  # heights that differ by less than this share of the object's size are one surface
 
 
-def seated(model: Model, heights: Heights) -> Model:
-    """Each object slid along the view rays onto the nearest surface under its base, with what stands on it."""
-    objects = groups(model.parts)
+def seated(model: Model, heights: Heights, strokes: Collection[int] | None = None) -> Model:
+    """Each object slid along the view rays onto the nearest surface under its base, with what stands on it.
+
+    Given `strokes`, only the objects that are drawn with any of them are moved.
+    """
+    moving = {part.group for part in model.parts if strokes is None or set(strokes).intersection(part.strokes)}
+    objects = {group: parts for group, parts in groups(model.parts).items() if group in moving}
     boxes = {group: bounds(parts) for group, parts in objects.items()}
     moves: dict[int, Floats] = {}
     for group in sorted(boxes, key=lambda group: boxes[group][0, 2]):
         under = [other for other in moves if _stands_on(boxes[group], boxes[other])]
         moves[group] = moves[under[-1]] if under else _seat(objects[group], model.camera, heights)
-    return replace(model, parts=tuple(moved_part(part, moves[part.group]) for part in model.parts))
+    parts = (moved_part(part, moves[part.group]) if part.group in moves else part for part in model.parts)
+    return replace(model, parts=tuple(parts))
 
 
 def _stands_on(upper: Floats, lower: Floats) -> bool:
-    return touch(upper, lower) and bool(upper[0, 2] - lower[0, 2] > 1e-3 * norm(upper[1] - upper[0]))
+    return bool(upper[0, 2] - lower[0, 2] > 1e-3 * (upper[1, 2] - upper[0, 2])) and touch(upper, lower)
 
 
 def _seat(parts: Sequence[Part], camera: Camera, heights: Heights) -> Floats:

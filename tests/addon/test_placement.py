@@ -95,7 +95,7 @@ def test_changes_alone_are_solved_and_the_rest_stays_put(artist, monkeypatch):
     before, solve, sizes = artist.bounds(first), pipeline.reconstruct, []
     monkeypatch.setattr(pipeline, "reconstruct", lambda s, *more: sizes.append(len(s.strokes)) or solve(s, *more))
 
-    second = artist.on_front(artist.box_edges((1, 2, 3), (8, 0, 0)))
+    second = artist.on_front(artist.box_edges((1, 2, 3), (-8, 0, 0)))
     artist.draw(sketch, second[:1])
     assert reconstruct(artist.scene, [sketch], changes_only=True).state.model.unexplained == (12,)
     artist.draw(sketch, second[1:])
@@ -108,3 +108,13 @@ def test_changes_alone_are_solved_and_the_rest_stays_put(artist, monkeypatch):
     artist.erase(sketch, range(12))
     reconstruct(artist.scene, [sketch], changes_only=True)
     assert list(artist.parts().values()) == [added] and sizes == [1, 12]
+
+
+def test_a_drawing_that_grows_pushes_untouched_parts_aside(artist):
+    from e3d.e3d_addon.rebuild import reconstruct
+
+    sketch = artist.pencil(artist.on_front(artist.box_edges(SIZE)))
+    reconstruct(artist.scene, [sketch])
+    artist.draw(sketch, lines := artist.on_front(artist.box_edges(SIZE, (8, 0, 0))))
+    reconstruct(artist.scene, [sketch], changes_only=True)
+    assert artist.bounds(*artist.parts().values())[0, 0] > lines[..., 0].max()
