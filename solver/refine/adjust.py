@@ -16,6 +16,8 @@ ROLL_SPREAD = np.radians(1.5)
 ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
 # How far a number that no mark sees may be from where it is, in diagonals of the drawing.
 UNSEEN_SPREAD = 0.3
+# In perspective, a body that shrinks into the eye would meet any tie at no cost. It may shrink by about this share.
+SHRINK_SPREAD = 0.01
 # No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
 LEAST_NOISE = 2e-4
 
@@ -54,7 +56,8 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
         onto_ties = -inverse @ (ties @ _state(reading))
         errors, free_slopes = errors + slopes @ onto_ties, slopes @ freedom
         stiffness, pull = free_slopes.T @ free_slopes, free_slopes.T @ errors
-        unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2
+        slides = _slides(reading, starts) @ freedom
+        unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2 + slides.T @ slides / SHRINK_SPREAD**2
         left = errors - free_slopes @ np.linalg.solve(stiffness + least**2 * unseen, pull)
         spread = noise or max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
         view_errors, view_slopes = _expectations(reading.view)
@@ -73,6 +76,15 @@ def _held(view: View, loose: Loose) -> Floats:
     if Loose.SLANT in loose:  # no drawing says how long a step in depth is drawn
         return np.vstack([rows, [0, 0, 0, 0, *unit(view.shear)]])
     return np.vstack([rows, np.eye(6)[4]]) if Loose.LENS in loose else rows
+
+
+def _slides(reading: Reading, starts: Ints) -> Floats:
+    """Rows that measure by what share each body shrinks by sliding toward the eye. None do in a parallel view."""
+    view, rows = reading.view, np.zeros((len(reading.bodies), starts[-1] + 6))
+    for row, body, start, stop in zip(rows, reading.bodies, starts, starts[1:], strict=False):
+        slide = body.slid(view, 1.0).state - body.state
+        row[start:stop] = view.convergence * slide / (slide @ slide)
+    return rows
 
 
 def _row(tie: Tie, starts: Ints) -> Floats:
