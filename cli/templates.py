@@ -18,7 +18,7 @@ def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any
         return ()
     outcome = executors.outcome_of(runner.submit(tasks.load_templates, path.absolute(), needs_bpy=True))
     if outcome.error:
-        raise E3DError(f"{path}: {outcome.error}")
+        raise E3DError(outcome.error)
     templates, refusals = outcome.value
     for reason in refusals:
         print(f"{path}: {reason}", file=sys.stderr)

@@ -25,6 +25,7 @@ DASH = 16.0  # the longest dash, and the longest gap between two: a dash that cr
 SPECK = 3.0  # a shorter stroke is dust
 STRAIGHT_ON = np.radians(32)  # the most that a stroke turns in a junction
 ACROSS_GAP = np.radians(24)
+STUB = 0.02  # a stroke that sticks out of a junction by less than this share of the drawing is an overshoot
 LONGEST = 0.06  # no aim or gap is more than this share of the drawing, however broad the pen
 TRUST = 0.03  # the weight of the skeleton's own junction against that of a line: it settles near-parallel lines
 DASHED = 0.2  # a stroke of three dashes or more is a hidden line if this share of it is gaps
@@ -50,8 +51,12 @@ def strokes_of(ink: Ink) -> list[Stroke]:
         return []
     lines, ends = _trimmed(branches, ink)
     partner = _partners(ends, ink.width)
-    found = [_drawn(run, lines, ends, partner, ink.width) for run in _runs(partner)]
-    found = [(points, dashed) for points, dashed in found if arc_length(points)[-1] > SPECK * ink.width]
+    found = []
+    for run in _runs(partner):
+        points, dashed = _drawn(run, lines, ends, partner, ink.width)
+        is_stub = ends.free[run[0]] != ends.free[run[-1] ^ 1]
+        if arc_length(points)[-1] > max(SPECK * ink.width, is_stub * STUB * max(ink.mask.shape)):
+            found.append((points, dashed))
     darkness = [float(np.percentile(ink.darkness_at(points), 70)) for points, _ in found]
     full = np.percentile(np.repeat(darkness, [len(points) for points, _ in found]), 60) if found else 1
     return [
