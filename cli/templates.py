@@ -29,7 +29,7 @@ def show(args: Namespace, blender: str) -> int:
     from ..solver.catalogue import CATALOGUE, FREE_FORMS
 
     with executors.start(1, None, TIME_LIMIT, blender) as runner:
-        templates = [*CATALOGUE.values(), *FREE_FORMS.values(), *users_templates(args.templates, runner)]
+        templates: list[Any] = [*CATALOGUE.values(), *FREE_FORMS.values(), *users_templates(args.templates, runner)]
     width = max(len(template.id) for template in templates)
     family_width = max(len(template.family) for template in templates)
     for template in templates:
