@@ -81,5 +81,6 @@ class Piece:
     body: Body
     corners: tuple[tuple[int, ...], ...]  # for each of the component's vertices, the body's that it stands for
     cost: float
+    noise: float  # that its errors show
     angles: Floats  # the view that it would choose
     loose: bool = False  # it does not share the others' axes

@@ -22,7 +22,8 @@ from .graph import groups
 PARALLEL = np.cos(np.radians(12))
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
 # In nats.
-LINKED, HALF_LINKED = -5.0, -1.5  # for each link with both ends on the two faces, or one
+LINKED, HALF_LINKED = -5.0, -1.5  # for each of two links with both ends on the two faces, or one
+ODD_LINK = 1.5  # links come in pairs, so a third belongs to another contact
 OUTSIDE = 5.0  # the most that a face pays for sticking out of the other
 POCKET = 1.0
 TOO_DEEP = 3.0  # the most that a pocket pays for coming out at the back, where another part may take it on
@@ -176,8 +177,9 @@ def _between(
             if links and not any(count == 2 or ours is not theirs and count for count, _ in held.values()):
                 continue
             contact = _contact(guest, host, pieces, belief)
-            cost = contact.cost + sum((0, HALF_LINKED, LINKED)[count] for count, _ in held.values())
+            cost = contact.cost + sum(sorted((0, HALF_LINKED, LINKED)[count] for count, _ in held.values())[:2])
             obeyed = frozenset(n for n, (count, _) in held.items() if count == 2)
+            cost += ODD_LINK * (len(obeyed) > 2)
             cost += ROUNDABOUT * sum(_roundabout(guest, host, held[n][1], pieces, belief.view) for n in obeyed)
             yield replace(contact, cost=cost, links=obeyed)
 

@@ -62,9 +62,9 @@ def best_example(part: Component, faces: Faces, templates: Sequence[Template], b
     if not len(poses.match):
         return None
     for step, count in enumerate((*KEPT, KEPT[-1])):
-        costs, errors, slopes = _judged(part, poses, belief)
+        costs, noises, errors, slopes = _judged(part, poses, belief)
         order = np.argsort(costs, kind="stable")[: count if step else None]
-        poses, costs = poses[order], costs[order]
+        poses, costs, noises = poses[order], costs[order], noises[order]
         if step < len(KEPT):
             change = descend(errors[order], slopes[order], 1e-9)
             poses = replace(
@@ -76,7 +76,7 @@ def best_example(part: Component, faces: Faces, templates: Sequence[Template], b
     pieces: dict[str | None, Piece] = {}
     for i in np.flatnonzero((poses.match.margins(poses.parameters) > 0).all(1)):
         if poses.match.shapes[i].template not in pieces and len(pieces) <= ALTERNATIVES:
-            pieces[poses.match.shapes[i].template] = _piece(part, poses, i, belief, costs[i])
+            pieces[poses.match.shapes[i].template] = _piece(part, poses, i, belief, costs[i], noises[i])
     if not pieces:
         return None
     best, *others = pieces.values()
@@ -104,8 +104,8 @@ def _first_poses(part: Component, match: Matches, belief: Belief) -> _Poses:
     return _Poses(match, STANDS[up], periods, scales, scales[:, None] * match.nominal, positions, angles)
 
 
-def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Floats, Floats]:
-    """Each candidate's price, and its errors and their slopes in units of their spreads, expectations included."""
+def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each candidate's price and noise, and its errors and their slopes over their spreads, expectations included."""
     match, cameras = poses.match, camera(poses.angles)
     count, k = match.nominal.shape
     errors, by_parameters, by_position, by_turn = linearise(
@@ -133,10 +133,10 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
     costs += askew.sum(1) + dot(cramped, cramped) / 2 + match.rarity + LYING * (poses.stands[:, 2, 2] < 1)
     costs += ASKEW[1] * (poses.angles[:, 1] < 0)
     errors = np.concatenate([errors / noises[:, None], off * stiffness, cramped], axis=1)
-    return costs, errors, np.concatenate([slopes, expected], axis=1)
+    return costs, noises, errors, np.concatenate([slopes, expected], axis=1)
 
 
-def _piece(part: Component, poses: _Poses, i: int, belief: Belief, cost: float) -> Piece:
+def _piece(part: Component, poses: _Poses, i: int, belief: Belief, cost: float, noise: float) -> Piece:
     """Candidate i as a body in the world that is believed in."""
     off, shape, order = poses.off(belief)[i], poses.match.shapes[i], poses.match.order[i]
     turned, *tilted = np.abs(off) > LOOSE * belief.spreads
@@ -154,4 +154,4 @@ def _piece(part: Component, poses: _Poses, i: int, belief: Belief, cost: float) 
         edges=part.edges,
     )
     corners = tuple((vertex,) for vertex in order.tolist())
-    return Piece(part, body, corners, float(cost), belief.angles + off, bool(turned or any(tilted)))
+    return Piece(part, body, corners, float(cost), float(noise), belief.angles + off, bool(turned or any(tilted)))

@@ -55,7 +55,7 @@ class Component:
 
     @cached_property
     def curves(self) -> Bools:
-        return np.array([line.bow > BENT for line in self.lines])
+        return np.array([line.bow > (0 if self.trusted and len(line.edges) == 1 else BENT) + 1e-9 for line in self.lines])
 
     @cached_property
     def spans(self) -> Floats:
@@ -77,7 +77,7 @@ class Component:
 
 
 def components(drawing: Drawing) -> list[Component]:
-    """The drawing's connected pieces, the one with most lines first."""
+    """The drawing's connected pieces, the largest first."""
     lines = [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
     lines = _joined(lines)
     label = groups(len(drawing.vertices), (line.ends for line in lines))
@@ -85,7 +85,7 @@ def components(drawing: Drawing) -> list[Component]:
     for line in lines:
         members[label[line.ends[0]]].append(line)
     found = [_component(drawing, part) for part in members.values()]
-    return sorted(found, key=lambda part: (-len(part.lines), -part.spans.mean()))
+    return sorted(found, key=lambda part: -norm(np.ptp(part.points, axis=0)) * len(part.lines) ** 0.25)
 
 
 def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:

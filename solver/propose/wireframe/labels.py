@@ -21,7 +21,9 @@ from .graph import Component
 
 FREE = 6
 LABEL_COSTS = np.array([0, 0, 0, 1.6, 1.6, 1.6, 4.5])  # nats
-SLANTED, IMPOSSIBLE = 3, 4  # kinds of edge, after the three axes
+PER_CORNER = 0.6  # nats: a slanted face has to be flat by luck at each corner after the fourth
+SLANTED, SKEW, IMPOSSIBLE = 3, 4, 5  # kinds of edge, after the three axes: in a square face, in none, and no edge
+SKEW_COST = 0.6
 NEVER = 1e3
 BEAM = 160
 GRID = np.radians(list(product(np.arange(2.5, 90, 5), (7, 13, 19, 25, 31, 37, 44, 52, 61, 71), [0])))
@@ -34,7 +36,7 @@ def _edge_kind(first: int, second: int) -> int:
     """An edge runs along the axis that both of its faces contain."""
     contained = [set(range(3)) - {label} if label < 3 else {label - 3} - {3} for label in (first, second)]
     shared = contained[0] & contained[1]
-    return IMPOSSIBLE if len(shared) > 1 else min(shared, default=SLANTED)
+    return IMPOSSIBLE if len(shared) > 1 else min(shared, default=SLANTED if min(first, second) < 3 else SKEW)
 
 
 KINDS = np.array([[_edge_kind(a, b) for b in range(7)] for a in range(7)])
@@ -108,9 +110,9 @@ def direction_costs(ways: Floats, steps: Floats, spreads: Floats, slack: float) 
 def label(hull: Hull, belief: Belief, angles: Floats, costs: Floats, slack: float) -> tuple[Ints, Ints, Floats]:
     """Beam search over views (n, 3), which start at `costs`, and labels: the view, labels and cost of each, sorted."""
     middles, steps, spreads = hull.chords
-    table = np.zeros((len(angles), len(steps), 5))
+    table = np.zeros((len(angles), len(steps), 6))
     table[..., :3] = direction_costs(headings(belief.lens, angles, middles), steps, belief.noise * spreads, slack)
-    table[..., IMPOSSIBLE] = NEVER
+    table[..., SKEW], table[..., IMPOSSIBLE] = SKEW_COST, NEVER
     views, labels = np.arange(len(angles)), np.zeros((len(angles), len(hull.faces)), int)
     # Edges that are still to come are counted at their best, so that views are not dropped before their evidence is in.
     best = table[..., :4].min(2)
@@ -118,6 +120,7 @@ def label(hull: Hull, belief: Belief, angles: Floats, costs: Floats, slack: floa
     for face, lines, others, corners in hull.schedule:
         options = table[views[:, None, None], lines[:, None], KINDS[labels[:, others]]].sum(1)
         options += CORNER_COSTS[labels[:, corners[:, 0]], labels[:, corners[:, 1]]].sum(1)
+        options[:, 3:] += PER_CORNER * max(len(hull.faces[face]) - 4, 0)
         options = (options + LABEL_COSTS + costs[:, None]).ravel()
         kept = np.argpartition(options, BEAM)[:BEAM] if len(options) > BEAM else np.arange(len(options))
         views, labels, costs = views[kept // 7], labels[kept // 7], options[kept]

@@ -18,7 +18,7 @@ NO_TEMPLATE = 3.0  # nats: what a plain polyhedron pays over a template
 PER_SLANT = 0.4  # nats, for each face that is not square to an axis; its freedom is paid for besides
 FLATNESS = 1e3  # how much harder a face holds its corners than the ink does
 SHALLOW = 1e-3  # how hard a depth that nothing fixes is drawn to the page, likewise
-TRIES = 4  # labellings lifted, at most
+TRIES = 8  # labellings lifted, at most
 GOOD_ENOUGH = 1.5  # no other labelling is tried once the error is within this many times the noise
 
 
@@ -33,10 +33,10 @@ def best_polyhedron(hulls: list[Hull], belief: Belief, slack: float) -> Piece | 
         options += [(cost, hull, row) for cost, row in zip(costs[:TRIES], labels, strict=False)]
     best = None
     for _, hull, labels in sorted(options, key=lambda option: option[0])[:TRIES]:
-        piece, noise = _lifted(hull, labels, belief)
+        piece = _lifted(hull, labels, belief)
         if best is None or piece.cost < best.cost:
             best = piece
-        if noise < GOOD_ENOUGH * belief.noise:
+        if piece.noise < GOOD_ENOUGH * belief.noise:
             break
     return best
 
@@ -91,8 +91,8 @@ def _bendings(points: Floats, faces: Faces, labels: Ints, freedom: Floats) -> li
     return found
 
 
-def _lifted(hull: Hull, labels: Ints, belief: Belief) -> tuple[Piece, float]:
-    """The polyhedron by weighted least squares, and the noise that its errors show."""
+def _lifted(hull: Hull, labels: Ints, belief: Belief) -> Piece:
+    """The polyhedron by weighted least squares."""
     part, view = hull.part, belief.view
     freedom = square_freedom(len(part.points), hull.faces, labels, part.ends, KINDS[tuple(labels[hull.sides.T])])
     starts, rays = view.rays(part.points)
@@ -115,8 +115,8 @@ def _lifted(hull: Hull, labels: Ints, belief: Belief) -> tuple[Piece, float]:
     body = polyhedron(points, hull.faces, flat_freedom(points, hull.faces, labels, freedom))
     body = replace(body, marks=part.marks, edges=part.edges)
     errors = ((view.project(body.vertices) - part.points) / part.spans[:, None]).ravel()
-    cost = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size]))[0][0]
+    (cost,), _ = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size]))
     cost += NO_TEMPLATE + PER_SLANT / LABEL_COSTS[3] * LABEL_COSTS[labels].sum()
     corners = tuple((vertex,) for vertex in range(len(points)))
     noise = np.sqrt(errors @ errors / max(len(errors) - size - 2, 1))
-    return Piece(part, body, corners, float(cost), belief.angles), float(noise)
+    return Piece(part, body, corners, float(cost), float(noise), belief.angles)

@@ -28,6 +28,7 @@ from .rounds import Stack, stack_of, turned_piece
 
 LEAST_READ = 0.7  # with less than this share of its lines in closed components, a drawing is no wireframe
 USUAL_NOISE = 0.03
+OUTLIER = 2.5  # times the noise
 SAME_VIEW = np.radians(2)
 
 
@@ -57,9 +58,9 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
         return []
     belief, pieces = _first_reading(closed, templates, belief)
     if len(pieces) > 1 or pieces[0].body.shape.template in (None, "revolution", "dome"):
-        belief = _learnt(belief, adjust(Reading(belief.view, tuple(piece.body for piece in pieces)), steps=2))
+        belief = _learnt(belief, adjust(Reading(belief.view, tuple(piece.body for piece in _weighed(pieces, belief))), steps=2))
         pieces = [component.read(templates, belief) for component in closed]
-    return [_assembled(pieces, drawing.links, belief)]
+    return [_assembled(_weighed(pieces, belief), drawing.links, belief)]
 
 
 def _close(parts: list[Component], lens: View) -> tuple[list[_Closed], Belief]:
@@ -106,6 +107,16 @@ def _seen_as(piece: Piece, belief: Belief) -> tuple[Belief, list[Piece]]:
     if piece.loose:
         bodies[0] = replace(bodies[0], rotation=(turn @ bodies[0].rotation).round(12))
     return chosen, [replace(piece, body=replace(bodies[0], alternatives=tuple(bodies[1:])))]
+
+
+def _weighed(pieces: list[Piece], belief: Belief) -> list[Piece]:
+    """A piece that fits far worse than the others is misread, or no simple solid, and must not bend them."""
+    most = OUTLIER * max(belief.noise, sorted(piece.noise for piece in pieces)[(len(pieces) - 1) // 2])
+    weighed = []
+    for piece in pieces:
+        marks = replace(piece.body.marks, weights=piece.body.marks.weights / max(piece.noise / most, 1) ** 2)
+        weighed.append(replace(piece, body=replace(piece.body, marks=marks)))
+    return weighed
 
 
 def _learnt(belief: Belief, adjusted: Adjusted) -> Belief:

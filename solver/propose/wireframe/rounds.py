@@ -222,10 +222,11 @@ def settled(part: Component, body: Body, corners: tuple[tuple[int, ...], ...], b
     """A body fitted to its marks, unless that breaks it, and priced."""
     fitted = fit(belief.view, Candidates.of([body]), body.marks[None])
     errors = misfit(belief.view, fitted, body.marks[None])
-    cost = belief.weigh(dot(errors, errors), errors.shape[1], np.array([body.shape.size]))[0][0]
+    (cost,), _ = belief.weigh(dot(errors, errors), errors.shape[1], np.array([body.shape.size]))
+    noise = norm(errors[0]) / np.sqrt(max(errors.shape[1] - body.shape.size - 2, 1))
     if fitted.valid[0]:
         body = replace(body, parameters=fitted.parameters[0], position=fitted.positions[0])
-    return Piece(part, body, corners, float(cost), belief.angles)
+    return Piece(part, body, corners, float(cost), float(noise), belief.angles)
 
 
 def _body(stack: Stack, radii: Floats, rises: Floats, way: Floats, foreshortening: float) -> Body:
