@@ -23,7 +23,6 @@ IN_LINE = 4.0
 MIRRORED = 5.0
 
 RANGE = 0.3  # where it does not hold, it is off by about this share of the bodies' size
-MEMBRANE = 0.012  # a cutter that leaves less than this, in diagonals, was meant to go through
 PARALLEL = 1 - 1e-9
 MOST_TWINS = 3  # a body is compared with this many of its nearest twins
 
@@ -80,8 +79,11 @@ def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
     return tuple(tie for i, first in enumerate(firsts) if first < i for tie in faces[first].ties_to(faces[i]))
 
 
-def face_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
-    """Faces within `reach` of one plane may touch, be flush, or stand on one ground."""
+def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) -> Iterator[Hunch]:
+    """Faces within `reach` of one plane may touch, be flush, or stand on one ground.
+
+    A cutter that leaves less than `membrane` may have been meant to go through.
+    """
     faces = [plane for i, body in enumerate(bodies) for plane in planes(i, body) if plane.steady]
     cosines, gaps = _apart(faces)
     ground = min(body.bounds[0, 2] for body in bodies if not body.cutter)
@@ -93,7 +95,7 @@ def face_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
         if first is second:
             odds = LEVEL if alike else 0
         elif not alike and first.cutter != second.cutter:
-            odds = TOUCHING if overlap > 0 and abs(gaps[i, j]) < MEMBRANE else 0
+            odds = TOUCHING if overlap > 0 and abs(gaps[i, j]) < membrane else 0
         elif not alike:
             odds = TOUCHING if overlap > 0 else 0
         elif a.normal[2] < -PARALLEL and not first.cutter and not second.cutter and -a.height < ground + reach:
@@ -109,12 +111,14 @@ def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
     """Neighbours may be centred on each other, and like bodies may be equal, in line and mirrored."""
     boxes = np.array([body.bounds for body in bodies])
     sizes, middles = boxes[:, 1] - boxes[:, 0], boxes.mean(1)
-    ends = [_extremes(body) for body in bodies]
+    ends = [extremes(body) for body in bodies]
     centres, extents = [rows.mean(0) for rows in ends], [rows[1] - rows[0] for rows in ends]
     square = [i for i, body in enumerate(bodies) if np.abs(body.rotation).max() > PARALLEL]
     near = _overlap(boxes[:, None], boxes[None]).min(-1) > -reach
     for i, j in combinations(square, 2):
         for axis in np.flatnonzero(np.abs(middles[i] - middles[j]) < reach) if near[i, j] else ():
+            if bodies[i].cutter != bodies[j].cutter and np.abs(boxes[i, :, axis] - boxes[j, :, axis]).min() < 1e-7:
+                continue  # it would take a pocket's floor out
             around = [b.shape.curved and abs(b.rotation[axis, 2]) < 0.1 for b in (bodies[i], bodies[j])]
             odds = COAXIAL if all(around) else 2 * CENTRED if any(around) else CENTRED if axis < 2 else FLUSH
             yield Hunch(((i, centres[i][axis]), (j, -centres[j][axis])), odds, RANGE * sizes[[i, j], axis].max())
@@ -151,7 +155,7 @@ def _twins(bodies: Sequence[Body], among: list[int], reach: float) -> list[tuple
     return sorted(pairs)
 
 
-def _extremes(body: Body) -> Floats:
+def extremes(body: Body) -> Floats:
     """(2, 3, k + 3): the body's lowest and highest coordinate on each axis, from its state."""
     corners = np.concatenate([body.vertices.argmin(0), body.vertices.argmax(0)])
     return body.linear(body.shape.basis[corners])[np.arange(6), np.arange(6) % 3].reshape(2, 3, -1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -12,13 +13,16 @@ from ..reading import Reading, Tie
 from ..view import Loose
 from .adjust import Adjusted
 from .certainty import covariance, page_noise
-from .hunches import Hunch, body_hunches, face_hunches
+from .hunches import Hunch, body_hunches, extremes, face_hunches
 from .limits import adjust_within_limits
 
 # No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
 # number, this alone keeps it from jumping to the first relation that it meets.
 REACH, REACH_IN_NOISES = 0.02, 4.0
 SETTLED = 1e-16  # a relation with less variance than this follows from the ties already
+MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
+# A wall that is between these many standard deviations thick is there, and is taken to be as thick as the second.
+WALL = (-2.5, 0.8)
 COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
 
 
@@ -28,7 +32,9 @@ def relate(reading: Reading, loose: Loose = Loose.ROTATION) -> Reading:
         return reading
     adjusted = adjust_within_limits(reading, loose)
     bodies, reach = adjusted.reading.bodies, reach_of(adjusted)
-    return accept(adjusted, [*face_hunches(bodies, reach), *body_hunches(bodies, reach)], loose).reading
+    membrane = 0 if reading.see_through else MEMBRANE
+    adjusted = accept(adjusted, [*face_hunches(bodies, reach, membrane), *body_hunches(bodies, reach)], loose)
+    return _tied(adjusted, _walls(adjusted) if reading.see_through else (), loose).reading
 
 
 def reach_of(adjusted: Adjusted) -> float:
@@ -38,7 +44,10 @@ def reach_of(adjusted: Adjusted) -> float:
 
 def accept(adjusted: Adjusted, hunches: Iterable[Hunch], loose: Loose = Loose.ROTATION) -> Adjusted:
     """The fit with those of the hunches that the drawing bears out."""
-    ties = _likely(adjusted, list(hunches))
+    return _tied(adjusted, _likely(adjusted, list(hunches)), loose)
+
+
+def _tied(adjusted: Adjusted, ties: tuple[Tie, ...], loose: Loose) -> Adjusted:
     if not ties:
         return adjusted
     return adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties), loose)
@@ -67,6 +76,28 @@ def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
             state = state - gain * off[best]
             shared = shared - np.outer(rows @ gain, shared[best])
             ties.append(hunches[best].tie)
+
+
+def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
+    """Ties that keep noise from taking a wall or a floor away. A wireframe would show the opening if there were one."""
+    bodies, spread, state = adjusted.reading.bodies, adjusted.covariance, adjusted.state
+    ties = []
+    for i, cutter in enumerate(bodies):
+        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body)]
+        for side, axis in product(range(2), range(3)) if solids else ():
+            outward = 2 * side - 1
+            j = solids[int(np.argmax([outward * bodies[j].bounds[side, axis] for j in solids]))]
+            outer, inner = extremes(bodies[j])[:, axis], extremes(cutter)[side, axis]
+            row = adjusted.row(((j, outward * outer[side]), (i, -outward * inner)))
+            thickness, variance = row @ state, row @ spread @ row
+            if variance > SETTLED and WALL[0] < thickness / np.sqrt(variance) < WALL[1]:
+                share = min(WALL[1] * np.sqrt(variance) / np.ptp(bodies[j].bounds[:, axis]), 0.1)
+                ties.append(((j, outward * outer[side] - share * (outer[1] - outer[0])), (i, -outward * inner)))
+                # The fit is conditioned on the tie, so that one which it settles is not added as well.
+                row = adjusted.row(ties[-1])
+                gain = spread @ row / max(row @ spread @ row, SETTLED)
+                state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
+    return tuple(ties)
 
 
 def _limits(adjusted: Adjusted) -> Floats:

@@ -13,11 +13,13 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Floats, Ints, cross2, dot, norm
-from ...reading import Body, Tie
+from ...reading import Body, Reading, Tie
+from ...refine.adjust import Adjusted
 from ...refine.hunches import Plane, planes
+from ...refine.limits import adjust_within_limits
 from ...view import View
 from .belief import Belief, Piece
-from .graph import groups
+from .graph import Component, groups
 
 PARALLEL = np.cos(np.radians(12))
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
@@ -70,6 +72,22 @@ class Assembly:
         """Slide the guest's group toward the eye, and make it part of the host's."""
         for i in self.members(guest):
             self.bodies[i], self.groups[i] = self.bodies[i].slid(self.view, distance), self.groups[host]
+
+    def add(self, body: Body, host: int) -> int:
+        """Add a body to a host's group. Returns its number."""
+        self.bodies.append(body)
+        self.groups.append(self.groups[host])
+        return len(self.bodies) - 1
+
+    def adjust(self) -> Adjusted:
+        """Fit all bodies and the view, with the ties so far."""
+        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True))
+        self.bodies, self.view, self.ties = (
+            list(adjusted.reading.bodies),
+            adjusted.reading.view,
+            list(adjusted.reading.ties),
+        )
+        return adjusted
 
     def distance(self, point: Floats, normal: Floats, height: float) -> float:
         """How far a point has to slide to reach a plane."""
@@ -132,11 +150,19 @@ def _faces(index: int, piece: Piece, view: View) -> list[Face]:
     found, mixed = [], any(len(face) != 4 for face in piece.body.shape.faces)
     for plane in planes(index, piece.body):
         points, corners = piece.body.vertices[plane.corners], set(plane.corners)
-        outline = view.project(points)
+        outline = view.project(points) if piece.body.shape.template else _drawn_outline(piece, plane.corners)
         area = abs(cross2(outline, np.roll(outline, -1, axis=0)).sum())
         drawn = frozenset(v for v, standing in enumerate(piece.corners) if not corners.isdisjoint(standing))
         found.append(Face(plane, points, outline, area, drawn, mixed and len(corners) == 4))
     return found
+
+
+def _drawn_outline(piece: Piece, corners: list[int]) -> Floats:
+    """A face of a plain polyhedron, which has the component's own vertices, with its curved edges curved."""
+    lines = {frozenset(line.ends): line for line in piece.part.lines}
+    return np.concatenate(
+        [lines[frozenset((corners[i - 1], b))].leaving(corners[i - 1]).points[:-1] for i, b in enumerate(corners)]
+    )
 
 
 def _link_ends(pieces: Sequence[Piece], links: Floats) -> Ints:
@@ -150,8 +176,7 @@ def _contacts(pieces: Sequence[Piece], faces: list[list[Face]], ends: Ints, beli
     """The contacts of linked pieces, and of pieces that overlap on the page but that no chain of links joins."""
     linked = {tuple(sorted(pair)) for pair in ends[..., 0].tolist()}
     chained = groups(len(pieces), linked)
-    ink = [np.concatenate([line.points for line in piece.part.lines]) for piece in pieces]
-    boxes = [(points.min(0), points.max(0)) for points in ink]
+    boxes = [(piece.part.ink.min(0), piece.part.ink.max(0)) for piece in pieces]
     pairs = sorted(linked) + [
         (i, j)
         for i, j in combinations(range(len(pieces)), 2)
@@ -206,9 +231,9 @@ def _roundabout(guest: Face, host: Face, ends: list[list[int]], pieces: Sequence
 def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -> Contact:
     """The price of one face lying in another, links aside."""
     ours, theirs = pieces[guest.plane.body], pieces[host.plane.body]
-    slack = LEAST_SLACK + 0.7 * belief.noise * float(np.hypot(ours.part.spans.mean(), theirs.part.spans.mean()))
-    outside = min((_sticks_out(guest.outline, host.outline) / slack) ** 2 / 2, OUTSIDE)
-    offset = float(norm(guest.outline.mean(0) - host.outline.mean(0)))
+    slack = slack_between(ours.part, theirs.part, belief.noise)
+    outside = min((sticks_out(guest.outline, host.outline) / slack) ** 2 / 2, OUTSIDE)
+    offset = float(norm(belief.view.project(guest.points.mean(0)) - belief.view.project(host.points.mean(0))))
     cost = outside + BY_A_SIDE * guest.side - _coincidence(offset, slack, np.sqrt(host.area) / 2)
     behind, through = bool(guest.plane.normal @ host.plane.normal > 0), False
     if behind:
@@ -221,12 +246,17 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
     return Contact(guest, host, cost, frozenset(), behind and outside < OUTSIDE, through, slack)
 
 
+def slack_between(first: Component, second: Component, noise: float) -> float:
+    """How far a face of one component may be drawn from where the other has it."""
+    return LEAST_SLACK + 0.7 * noise * float(np.hypot(first.spans.mean(), second.spans.mean()))
+
+
 def _coincidence(off: float, slack: float, room: float) -> float:
     """In nats, how much it says that a number which might be anywhere in `room` is so near to zero."""
     return float(np.clip(np.log(max(room / slack, 1)) - (off / slack) ** 2 / 2, 0, COINCIDENCE))
 
 
-def _sticks_out(points: Floats, polygon: Floats) -> float:
+def sticks_out(points: Floats, polygon: Floats) -> float:
     """How far the farthest of the points is outside the polygon."""
     starts = polygon - points[:, None]
     stops = np.roll(starts, -1, axis=1)

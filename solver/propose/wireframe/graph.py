@@ -14,7 +14,8 @@ from ...drawing import Drawing
 from ...reading import Marks
 
 SMOOTH = np.cos(np.radians(10))  # two lines that meet this straight, with no third, are one
-BENT = 0.03  # an edge that strays from its chord by this share of it is a curve
+BENT = 0.03  # an edge that strays from its chord by this share of it is a curve...
+ARC = 0.13  # ...and by this share, not even the worst drawn straight line
 USUAL_SPAN = 0.3  # of an edge, in diagonals
 
 
@@ -54,8 +55,14 @@ class Component:
         return frozenset().union(*(line.edges for line in self.lines))
 
     @cached_property
+    def ink(self) -> Floats:
+        return np.concatenate([line.points for line in self.lines])
+
+    @cached_property
     def curves(self) -> Bools:
-        return np.array([line.bow > (0 if self.trusted and len(line.edges) == 1 else BENT) + 1e-9 for line in self.lines])
+        return np.array(
+            [line.bow > (0 if self.trusted and len(line.edges) == 1 else BENT) + 1e-9 for line in self.lines]
+        )
 
     @cached_property
     def spans(self) -> Floats:
@@ -79,13 +86,18 @@ class Component:
 def components(drawing: Drawing) -> list[Component]:
     """The drawing's connected pieces, the largest first."""
     lines = [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
+    return connected(drawing.vertices, lines, drawing.trusted)
+
+
+def connected(vertices: Floats, lines: list[Line], trusted: bool) -> list[Component]:
+    """Lines between vertices as connected pieces, the largest first."""
     lines = _joined(lines)
-    label = groups(len(drawing.vertices), (line.ends for line in lines))
+    label = groups(len(vertices), (line.ends for line in lines))
     members = defaultdict(list)
     for line in lines:
         members[label[line.ends[0]]].append(line)
-    found = [_component(drawing, part) for part in members.values()]
-    return sorted(found, key=lambda part: -norm(np.ptp(part.points, axis=0)) * len(part.lines) ** 0.25)
+    found = [_component(vertices, part, trusted) for part in members.values()]
+    return sorted(found, key=lambda part: -norm(np.ptp(part.ink, axis=0)) * len(part.lines) ** 0.25)
 
 
 def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:
@@ -104,11 +116,20 @@ def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:
     return np.array([root(i) for i in range(count)], int)
 
 
-def _component(drawing: Drawing, lines: list[Line]) -> Component:
+def _component(vertices: Floats, lines: list[Line], trusted: bool) -> Component:
     used = sorted({end for line in lines for end in line.ends})
     new = {old: number for number, old in enumerate(used)}
     renumbered = tuple(Line((new[line.ends[0]], new[line.ends[1]]), line.points, line.edges) for line in lines)
-    return Component(drawing.vertices[used], renumbered, drawing.trusted)
+    return Component(vertices[used], renumbered, trusted)
+
+
+def _runs_on(first: Line, second: Line) -> bool:
+    """Whether two lines that leave a vertex are one. A kink in a rim is no corner, but the tip of a cone is."""
+    if dot(unit(first.points[0] - first.points[1]), unit(second.points[1] - second.points[0])) > SMOOTH:
+        return True
+    short, long = sorted(float(norm(np.ptp(line.points, axis=0))) for line in (first, second))
+    curved = len(first.points) > 2 or len(second.points) > 2
+    return curved and (max(first.bow, second.bow) > ARC or short < long / 3)
 
 
 def _joined(lines: list[Line]) -> list[Line]:
@@ -121,7 +142,7 @@ def _joined(lines: list[Line]) -> list[Line]:
         if len(meeting) != 2 or meeting[0] is meeting[1]:
             continue
         first, second = (line.leaving(vertex) for line in meeting)
-        if dot(unit(first.points[0] - first.points[1]), unit(second.points[1] - second.points[0])) > SMOOTH:
+        if _runs_on(first, second):
             points = np.concatenate([first.points[::-1], second.points[1:]])
             whole = Line((first.ends[1], second.ends[1]), points, first.edges | second.edges)
             for end in whole.ends:

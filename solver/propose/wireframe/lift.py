@@ -22,7 +22,7 @@ TRIES = 8  # labellings lifted, at most
 GOOD_ENOUGH = 1.5  # no other labelling is tried once the error is within this many times the noise
 
 
-def best_polyhedron(hulls: list[Hull], belief: Belief, slack: float) -> Piece | None:
+def best_polyhedron(hulls: list[Hull], belief: Belief, slack: float) -> Piece:
     """The best lift among the likeliest labellings of the ways to close one component.
 
     `slack` is how far the view that is believed in may be off.
@@ -31,14 +31,12 @@ def best_polyhedron(hulls: list[Hull], belief: Belief, slack: float) -> Piece | 
     for hull in hulls:
         _, labels, costs = label(hull, belief, belief.angles[None], np.zeros(1), slack)
         options += [(cost, hull, row) for cost, row in zip(costs[:TRIES], labels, strict=False)]
-    best = None
+    pieces = []
     for _, hull, labels in sorted(options, key=lambda option: option[0])[:TRIES]:
-        piece = _lifted(hull, labels, belief)
-        if best is None or piece.cost < best.cost:
-            best = piece
-        if piece.noise < GOOD_ENOUGH * belief.noise:
+        pieces.append(_lifted(hull, labels, belief))
+        if pieces[-1].noise < GOOD_ENOUGH * belief.noise:
             break
-    return best
+    return min(pieces, key=lambda piece: piece.cost)
 
 
 def polyhedron(points: Floats, faces: Faces, freedom: Floats) -> Body:

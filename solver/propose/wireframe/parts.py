@@ -14,8 +14,8 @@ from .belief import Piece
 from .graph import Line, groups
 from .labels import FREE
 from .lift import flat_freedom, polyhedron, square_freedom
-from .rounds import frame_of
 from .split import TINY, Block, split
+from .turned import frame_of
 
 CURVE_STEPS = 14  # straight steps to a curved edge
 

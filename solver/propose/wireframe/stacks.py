@@ -8,20 +8,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, across, cross2, dot, norm, resample, unit
-from ...catalogue import CATALOGUE, revolution
-from ...fit import Candidates, fit, misfit
-from ...reading import Body, Marks
-from ...view import View
-from .belief import Belief, Piece, camera
-from .graph import Component, Line
+from ...arrays import Floats, across, arc_length, cross2, norm, resample, unit
+from .belief import Belief, camera
+from .graph import ARC, Component, Line, groups
 from .labels import direction_costs, headings
 
-SEGMENTS = 32
 # A hand misplaces a rim's two arcs together, so the distance between them is this many times surer than their place.
 STEADY = 3.5
 AXIS_COSTS = np.array([1.0, 1.0, 0.0])  # nats, for lying along X or Y, and for standing
-TILTED = 4.0
+TILTED = 7.0
+# A line that should be straight, or half an ellipse, may stray by this share of its size, plus the noise.
+STRAY = 0.025
+RIM_POINTS = 160
 UNROUND = 4.0  # a rim that strays from an ellipse, as where two round parts meet, is doubted this many times as far
 
 
@@ -80,6 +78,28 @@ class Stack:
         chords = np.array([(rim.feet[1] - rim.feet[0]) / rim.span for rim in self.rims])
         return np.abs(chords @ step) / np.hypot(np.sqrt(2) * norm(step), self.part.spans.mean() * norm(chords))
 
+    def _bows(self, noise: float) -> Floats:
+        """(pairs, 2): how far the outlines curve to the left, over how far a straight one might."""
+        room = STRAY * np.array([norm(a.points[-1] - a.points[0]) for a, _ in self.outlines])
+        room += noise * self.part.spans.mean()
+        return np.reshape([[bulge(line) for line in pair] for pair in self.outlines], (-1, 2)) / room[:, None]
+
+    def bent(self, noise: float) -> bool:
+        """Whether it is a bar whose outlines both curve one way."""
+        bows = self._bows(noise)
+        return len(bows) == 1 and len(self.rims) == 2 and bool(bows.prod() > 0 and abs(bows.mean()) > 1)
+
+    def plain(self, noise: float) -> bool:
+        """Whether its sides are straight, and its dome, if it has one, is half an ellipse."""
+        if self.dome:
+            points = resample(self.dome.points, 25)
+            ends = np.linspace(points[0], points[-1], len(points))
+            side = unit(points[-1] - points[0])
+            x, y = (points - ends.mean(0)) @ side, cross2(side, points - ends)
+            if np.abs(np.hypot(x / x[-1], y / np.abs(y).max()) - 1).max() > 2 * STRAY + 2 * noise:
+                return False
+        return bool((np.abs(np.diff(self._bows(noise))) < 2).all()) and not self.bent(noise)
+
     def opening(self, noise: float) -> tuple[float, float]:
         """The rims' short axis over their long one, and the spread of that."""
         way, _ = self.way
@@ -110,7 +130,26 @@ def stack_of(part: Component) -> Stack | None:
     for ends, lines in between.items():
         if len(ends) == len(lines) == 2 and (stack := _walked(part, [lines[0], lines[1].leaving(lines[0].ends[1])])):
             return stack
-    return None
+    return _barred(part)
+
+
+def _barred(part: Component) -> Stack | None:
+    """Two long outlines between two tangles of short curves, as where a bar runs into a curved surface."""
+    if len(part.lines) < 4:
+        return None
+    *short, first, second = sorted(part.lines, key=lambda line: float(norm(np.ptp(line.points, axis=0))))
+    label = groups(len(part.points), (line.ends for line in short))
+    if len(set(label)) != 2 or any(label[a] == label[b] for a, b in (first.ends, second.ends)):
+        return None
+    second = second.leaving(next(end for end in second.ends if label[end] == label[first.ends[0]]))
+    tangles = [[line for line in short if label[line.ends[0]] == label[end]] for end in first.ends]
+    if not all(any(line.bow > ARC for line in tangle) for tangle in tangles):
+        return None
+    rims = (
+        _rim(part, tangle, feet)
+        for tangle, feet in zip(tangles, zip(first.ends, second.ends, strict=True), strict=True)
+    )
+    return Stack(part, tuple(rims), ((first, second),))
 
 
 def _domed(part: Component) -> Stack:
@@ -167,109 +206,8 @@ def _path(lines: list[Line], start: int, stop: int) -> list[Line]:
 
 
 def _rim(part: Component, arcs: list[Line], feet: tuple[int, int]) -> Rim:
-    points = resample(np.concatenate([arc.points for arc in arcs]), 129)[:-1]
+    lengths = np.array([arc_length(arc.points)[-1] for arc in arcs])
+    counts = np.ceil(RIM_POINTS * lengths / lengths.sum()).astype(int)
+    points = np.concatenate([resample(arc.points, 2 * n + 1)[1::2] for arc, n in zip(arcs, counts, strict=True)])
     vertices = frozenset(end for arc in arcs for end in arc.ends)
     return Rim(points, vertices, part.points[list(feet)], float(part.spans[list(feet)].mean()))
-
-
-def turned_piece(stack: Stack, belief: Belief) -> Piece:
-    """The stack about the axis that suits it best."""
-    costs = stack.costs(belief, belief.angles[None], belief.slack)[0]
-    kind = int(costs.argmin())
-    axis = np.eye(3)[kind] if kind < 3 else max(own_axes(stack, belief), key=lambda axis: abs(axis[2]))
-    piece = about(stack, axis, belief)
-    return replace(piece, cost=piece.cost + np.r_[AXIS_COSTS, 3 * TILTED][kind], loose=kind == 3)
-
-
-def own_axes(stack: Stack, belief: Belief) -> Floats:
-    """(2, 3): the axis that the rims themselves show, leaning toward the eye and away."""
-    ratio, _ = stack.opening(belief.noise)
-    return np.array([(*stack.way[0] * np.sqrt(1 - ratio**2), z) for z in (ratio, -ratio)]) @ belief.view.rotation
-
-
-def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
-    """The stack as a solid of revolution about an axis."""
-    view, part = belief.view, stack.part
-    heading = view.heading(stack.middles[0], axis)
-    if heading @ stack.way[0] < 0:
-        axis, heading = -axis, -heading
-    way = unit(heading)
-    ellipses = np.array([rim.ellipse(way) for rim in stack.rims])
-    centres = np.array([*ellipses[:, 0], *([] if stack.tip is None else [stack.tip])])
-    rises = np.maximum(np.diff(centres @ way) / norm(heading), 0.01 * part.spans.mean())
-    body = _body(stack, norm(ellipses[:, 1]), rises, way, float(norm(heading)))
-    body = replace(body, position=view.rays(centres[0])[0], rotation=frame_of(axis), edges=part.edges)
-    rows = []
-    for ring, (rim, ellipse) in enumerate(zip(stack.rims, ellipses, strict=True)):
-        stretch = STEADY if part.trusted and not view.convergence else 1
-        rows += rim_marks(body, view, ring, ellipse, way, rim.doubt(way, belief.noise), stretch)
-    if stack.tip is not None:
-        tip = len(body.vertices) - 1
-        span = part.spans[stack.outlines[-1][0].ends[1]]
-        rows += [((tip, tip), 0.0, stack.tip, normal, 1 / span) for normal in np.eye(2)]
-    if stack.dome:
-        top = int((view.project(body.vertices) @ way).argmax())
-        point = stack.dome.points[(stack.dome.points @ way).argmax()]
-        rows.append(((top, top), 0.0, point, way, 1.5 / part.spans.mean()))
-    corners = tuple(
-        tuple(SEGMENTS * ring for ring, rim in enumerate(stack.rims) if v in rim.vertices)
-        for v in range(len(part.points))
-    )
-    return settled(part, replace(body, marks=Marks(*map(np.array, zip(*rows, strict=True)))), corners, belief)
-
-
-def settled(part: Component, body: Body, corners: tuple[tuple[int, ...], ...], belief: Belief) -> Piece:
-    """A body fitted to its marks, unless that breaks it, and priced."""
-    fitted = fit(belief.view, Candidates.of([body]), body.marks[None])
-    errors = misfit(belief.view, fitted, body.marks[None])
-    (cost,), _ = belief.weigh(dot(errors, errors), errors.shape[1], np.array([body.shape.size]))
-    noise = norm(errors[0]) / np.sqrt(max(errors.shape[1] - body.shape.size - 2, 1))
-    if fitted.valid[0]:
-        body = replace(body, parameters=fitted.parameters[0], position=fitted.positions[0])
-    return Piece(part, body, corners, float(cost), float(noise), belief.angles)
-
-
-def _body(stack: Stack, radii: Floats, rises: Floats, way: Floats, foreshortening: float) -> Body:
-    """A body at the origin. Its parameters are the radii, then the rises from each rim to the next."""
-    values = np.r_[radii, rises]
-    if stack.dome:
-        reach = (stack.dome.points @ way).max() - stack.rims[-1].ellipse(way)[0] @ way
-        rim = radii[-1] ** 2 * max(1 - foreshortening**2, 0)
-        values = np.r_[values, np.sqrt(max(reach**2 - rim, 0.01 * radii[-1] ** 2)) / foreshortening]
-        if len(radii) == 1:
-            return Body(CATALOGUE["dome"].shape(SEGMENTS), values, np.zeros(3))
-    rows = np.eye(len(values))
-    heights = np.cumsum([0 * rows[0], *rows[len(radii) :]], axis=0)
-    profile = [(radius, height) for radius, height in zip(rows[: len(radii)], heights, strict=False)]
-    if stack.dome:
-        angles = np.linspace(0, np.pi / 2, SEGMENTS // 4 + 1)[1:-1]
-        profile += [(np.cos(angle) * profile[-1][0], heights[-2] + np.sin(angle) * rows[-1]) for angle in angles]
-    if stack.dome or stack.tip is not None:
-        profile.append((0 * rows[0], heights[-1]))
-    shape = revolution(np.array(profile), values, SEGMENTS)
-    return Body(replace(shape, limits=rows), values, np.zeros(3))
-
-
-def frame_of(axis: Floats) -> Floats:
-    """A rotation that takes Z to the axis, and Y as near to up as it can."""
-    x = unit(np.cross((0, 0, 1) if abs(axis[2]) < 0.99 else (0, 1, 0), axis))
-    return np.stack([x, np.cross(axis, x), axis], axis=1).round(12)
-
-
-def rim_marks(
-    body: Body, view: View, ring: int, ellipse: Floats, way: Floats, span: float, stretch: float
-) -> list[tuple[tuple[int, int], float, Floats, Floats, float]]:
-    """Rows of marks for a rim's width, its height and its tilt, each on a line through the centre of a ring.
-
-    A point `stretch` radii out along such a line says `stretch` times more of the radius than of the centre.
-    """
-    first = SEGMENTS * ring
-    drawn = view.project(body.vertices[first : first + SEGMENTS])
-    phases = (drawn - drawn.mean(0)) @ np.array([-across(way), way]).T
-    phases /= np.sqrt(2 * np.mean(phases**2, axis=0)) + 1e-12
-    centre, axes, rows = ellipse[0], ellipse[1:], []
-    for extreme, normal, out, weight in ((0, across(way), 1, 1), (1, way, stretch, 1), (0, way, stretch, 1 / stretch)):
-        vertex = int(phases[:, extreme].argmax())
-        ends = first + (vertex + SEGMENTS // 2) % SEGMENTS, first + vertex
-        rows += [(ends, (1 + r) / 2, centre + r * phases[vertex] @ axes, normal, weight / span) for r in (out, -out)]
-    return rows

@@ -1,0 +1,120 @@
+"""What kind of solid each component of a drawing can be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import numpy as np
+
+from ...arrays import norm
+from ...catalogue import Template
+from ...drawing import Drawing
+from ...view import View
+from .balls import Ball, ball_of
+from .belief import Belief, Piece
+from .examples import best_example
+from .faces import face_sets, likeliest, skews
+from .graph import Component, components, connected
+from .labels import Hull
+from .lift import best_polyhedron
+from .others import Other, other_of
+from .stacks import Stack, stack_of
+from .turned import turned_piece
+
+LEAST_CLOSED = 0.25  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
+LEAST_READ = 0.75  # ...nor with less than this share in solids of any kind
+USUAL_NOISE = 0.03
+MOST_OTHERS = 6  # components whose ink is matched against all templates
+RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
+
+
+@dataclass(frozen=True, eq=False)
+class Faceted:
+    """A component that faces close, in one way or several."""
+
+    part: Component
+    hulls: list[Hull]
+
+    def example(self, templates: Sequence[Template], belief: Belief) -> Piece | None:
+        return None if self.part.curves.any() else best_example(self.part, self.hulls[0].faces, templates, belief)
+
+    def piece(self, templates: Sequence[Template], belief: Belief) -> Piece:
+        plain, example = best_polyhedron(self.hulls, belief, belief.slack), self.example(templates, belief)
+        return example if example and example.cost < plain.cost else plain
+
+
+@dataclass(eq=False)
+class Solids:
+    belief: Belief  # with a first guess at the noise
+    faceted: list[Faceted] = field(default_factory=list)
+    stacks: list[Stack] = field(default_factory=list)
+    rounded: list[Ball | Other] = field(default_factory=list)
+    bars: list[Stack] = field(default_factory=list)  # bent or leaning, so that they have no pose without a host
+
+    def pieces(self, templates: Sequence[Template], belief: Belief) -> list[Piece]:
+        """Each solid but the bars, read by itself."""
+        return [
+            *(solid.piece(templates, belief) for solid in self.faceted),
+            *(turned_piece(stack, belief) for stack in self.stacks),
+            *(solid.piece(belief) for solid in self.rounded),
+        ]
+
+
+def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
+    """The solids of a wireframe, or None if the drawing is no wireframe."""
+    parts = components(drawing)
+    sets = {part: faces for part in parts if (faces := face_sets(part))}
+    stacks = [stack for part in parts if part not in sets and (stack := stack_of(part))]
+    total = sum(len(part.edges) for part in parts)
+    if sum(len(part.edges) for part in (*sets, *(stack.part for stack in stacks))) <= LEAST_CLOSED * total:
+        return None
+    quads = {part: tuple(face for face in faces[0] if len(face) == 4) for part, faces in sets.items()}
+    off = np.concatenate([*map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
+    # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
+    noise = max(float(np.quantile(off, 0.4)) / 0.7, 1e-3) if len(off) else USUAL_NOISE
+    solids = Solids(Belief(lens, noise) if len(off) > 3 else Belief(lens, max(noise, USUAL_NOISE), 3.0))
+    for part, options in sets.items():
+        hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
+        solids.faceted.append(Faceted(part, hulls))
+    rest = [left for part in _with_rings([p for p in parts if p not in sets]) for left in _sort(part, solids)]
+    if not solids.faceted and not solids.stacks:
+        return None
+    others = (other_of(part, drawing, lens, templates) for part in rest[:MOST_OTHERS] if part.curves.any())
+    solids.rounded += filter(None, others)
+    read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
+    return solids if sum(len(part.edges) for part in read) >= LEAST_READ * total else None
+
+
+def _sort(part: Component, solids: Solids) -> list[Component]:
+    """Add a component with no faces to the solids as stacks and a ball. What is left over comes back."""
+    noise, stack = solids.belief.noise, stack_of(part)
+    if stack and (stack.plain(noise) or stack.bent(noise)):
+        (solids.bars if stack.bent(noise) else solids.stacks).append(stack)
+        return []
+    ball = ball_of(part, noise)
+    if ball is None or len(part.lines) == 2:
+        return [part]
+    # Where other parts cross a ball's outline, they cut short pieces off it.
+    lines = sorted((line for line in part.lines if line.edges != ball.part.edges), key=ball.off)
+    for dropped in (pick for count in range(3) for pick in combinations(lines[:4], count)):
+        left = connected(part.points, [line for line in lines if line not in dropped], part.trusted)
+        if all(map(stack_of, left)):
+            outline = replace(ball.part.lines[0], edges=ball.part.edges.union(*(line.edges for line in dropped)))
+            solids.rounded.append(replace(ball, part=replace(ball.part, lines=(outline,))))
+            return [rest for piece in left for rest in _sort(piece, solids)]
+    return [part]
+
+
+def _with_rings(parts: list[Component]) -> list[Component]:
+    """The components, with each pair of loops that is one inside the other made one."""
+    loops = [part for part in parts if len(part.lines) == 1]
+    for outer, inner in combinations(loops, 2):
+        size, hole = np.ptp(outer.ink, axis=0), np.ptp(inner.ink, axis=0)
+        around = (np.abs(outer.ink.mean(0) - inner.ink.mean(0)) < size / 4).all() and norm(hole) > RING * norm(size)
+        if around and outer in parts and inner in parts:
+            lines = (*outer.lines, replace(inner.lines[0], ends=(1, 1)))
+            ring = Component(np.r_[outer.points[:1], inner.points[:1]], lines, outer.trusted)
+            parts = [ring if part is outer else part for part in parts if part is not inner]
+    return parts

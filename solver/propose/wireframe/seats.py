@@ -1,0 +1,154 @@
+"""Seat a leaning or bent bar on a host, such as a spout or a handle on a pot.
+
+Made things are symmetric, so the bar lies in a plane through a turned host's axis, or square to a flat face. That
+leaves one angle to search, for the plane in which the bar's ends lie on the host and its rims look as they were drawn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints, dot, norm, unit
+from ...reading import Body
+from ...refine.hunches import planes
+from .belief import Belief
+from .contacts import slack_between, sticks_out
+from .graph import Component
+from .stacks import Stack
+from .tubes import SUNK, centre_line, circles, held_in_place, tube
+from .turned import about, frame_of
+
+ANGLES = np.radians(np.arange(0, 180, 1.0))
+# The most, in nats, that a bar pays for an end that is off its host, for not being an arc, and for its rims' shape.
+ADRIFT, NO_ARC, MISSHAPEN = 8.0, 3.0, 10.0
+SADDLE = 0.3  # radii: how far the middle of the curve in which a bar meets a curved host may be from that host
+ASLANT = 0.25  # how much a rim may open or close because a bent bar meets its host at a slant
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """The planes through a line, and the price of the bar in each."""
+
+    host: int
+    point: Floats
+    frame: Floats  # (3, 3): its Z is the line
+    profile: Floats | None  # (n, 2, 2): a turned host's outline as steps in (radius, z); None on a flat face
+    costs: Floats  # (angles,)
+
+    def normals(self, angles: Floats | float) -> Floats:
+        return np.stack([-np.sin(angles), np.cos(angles), np.zeros_like(angles)], axis=-1) @ self.frame.T
+
+    def misses(self, points: Floats) -> Floats:
+        """(..., 3): the way from points to the nearest place on the host."""
+        local = (points - self.point) @ self.frame
+        if self.profile is None:
+            return -local[..., 2:] * self.frame[:, 2]
+        starts = self.profile[:, 0] - np.stack([norm(local[..., :2]), local[..., 2]], axis=-1)[..., None, :]
+        steps = self.profile[:, 1] - self.profile[:, 0]
+        ways = starts + np.clip(-dot(starts, steps) / dot(steps, steps), 0, 1)[..., None] * steps
+        way = np.take_along_axis(ways, norm(ways).argmin(-1)[..., None, None], axis=-2)[..., 0, :]
+        return np.concatenate([way[..., :1] * unit(local[..., :2]), way[..., 1:]], axis=-1) @ self.frame.T
+
+
+class Bar:
+    """A stack of rims that is yet to be posed."""
+
+    def __init__(self, stack: Stack, belief: Belief) -> None:
+        self.stack, self.belief, self.bent = stack, belief, stack.bent(belief.noise)
+        if self.bent:
+            self.path, self.radius = centre_line(stack)
+        else:
+            self.path = stack.middles[[0, -1]]
+            self.radius = max(float(norm(rim.ellipse(stack.way[0])[1])) for rim in stack.rims)
+
+    def seats(self, index: int, host: Body, drawn: Component) -> Iterator[Seat]:
+        """The seats on one host, which was read from `drawn`."""
+        view = self.belief.view
+        slack = slack_between(drawn, self.stack.part, self.belief.noise)
+        if (profile := profile_of(host)) is not None:
+            yield self._priced(Seat(index, host.position, host.rotation, profile, ANGLES), slack + SADDLE * self.radius)
+        for plane in planes(index, host):
+            corners = host.vertices[plane.corners]
+            for end in self.path[[0, -1]]:
+                if sticks_out(end[None], view.project(corners)) < slack:
+                    point = view.lift(end, plane.normal, corners[0])
+                    yield self._priced(Seat(index, point, frame_of(plane.normal), None, ANGLES), slack)
+
+    def _priced(self, seat: Seat, slack: float) -> Seat:
+        view, noise = self.belief.view, self.belief.noise
+        paths = view.lift(self.path, seat.normals(ANGLES)[:, None], seat.point)
+        adrift = np.minimum((norm(seat.misses(paths[:, [0, -1]])) / slack) ** 2 / 2, ADRIFT)
+        openings = np.abs(unit(paths[:, [0, -1]] - paths[:, [1, -2]]) @ unit(view.rays(self.path[0])[1]))
+        local = (paths - seat.point) @ seat.frame
+        if self.bent:
+            sizes = np.array(
+                [np.linalg.svd(rim.points - rim.points.mean(0), compute_uv=False) for rim in self.stack.rims]
+            )
+            rims = (((openings - sizes[:, 1] / sizes[:, 0]) / (ASLANT + noise)) ** 2).sum(1)
+            flat = np.stack([dot(local[..., :2], np.c_[np.cos(ANGLES), np.sin(ANGLES)][:, None]), local[..., 2]], -1)
+            costs = adrift.sum(1) + np.minimum((circles(flat)[2] / self._stray) ** 2 / 2, NO_ARC)
+        else:
+            ratio, spread = self.stack.opening(noise)
+            rims = ((openings[:, 0] - ratio) / np.hypot(spread, 0.01)) ** 2
+            costs = adrift.min(1)
+        middles = paths.mean(1)
+        inside = local[..., 2].mean(1) < 0 if seat.profile is None else _inside(seat, middles)
+        return replace(seat, costs=costs + np.minimum(rims / 2, MISSHAPEN) + ADRIFT * inside)
+
+    @property
+    def _stray(self) -> float:
+        """How far the path of a bar that is meant to be an arc may be from one."""
+        return 0.06 * self.radius + 0.15 * self.belief.noise * float(self.stack.part.spans.mean())
+
+    def seated(self, seat: Seat, angle: float) -> tuple[Body, Floats, Ints]:
+        """The bar in one of a seat's planes: its body, the plane's normal, and the ends of it that are on the host."""
+        view, normal, sunk = self.belief.view, seat.normals(angle), seat.profile is not None
+        path = view.lift(self.path, normal, seat.point)
+        misses = seat.misses(path[[0, -1]])
+        on = norm(misses) <= norm(misses).min() + self.bent * (2 * self.radius + self.belief.noise)
+        if self.bent:
+            path = path + np.linspace(misses[0] * on[0], misses[1] * on[1], len(path))
+            body = tube(path, normal, self.radius, 3 * self._stray, sunk)
+        else:
+            body = about(self.stack, unit(path[1] - path[0]), self.belief).body
+            body = _rooted(body, path[on.argmax()] + misses[on.argmax()], int(on.argmax()), SUNK * self.radius * sunk)
+        body = held_in_place(replace(body, edges=self.stack.part.edges), view, float(self.stack.part.spans.mean()))
+        return body, normal, path[[0, -1]][on]
+
+
+def profile_of(body: Body) -> Floats | None:
+    """(n, 2, 2): the steps in (radius, z) of a solid of revolution's side. None for any other solid."""
+    points = body.shape.basis @ body.parameters
+    rings = np.c_[norm(points[:, :2]), points[:, 2]]
+    meridian = (np.abs(points[:, 1]) < 1e-9) & (points[:, 0] > -1e-9)
+    steps = rings[body.shape.edges[meridian[body.shape.edges].all(1)]]
+    turned = body.shape.curved and len(steps) and norm(rings[:, None] - rings[meridian]).min(1).max() < 1e-9
+    return steps if turned else None
+
+
+def _inside(seat: Seat, points: Floats) -> Floats:
+    """Which points are inside a turned host: a ray from them away from the axis crosses its side."""
+    assert seat.profile is not None
+    local = (points - seat.point) @ seat.frame
+    (r0, z0), (r1, z1) = seat.profile.transpose(1, 2, 0)
+    share = (local[:, 2:] - z0) / np.where(z1 == z0, 1e-12, z1 - z0)
+    return ((share >= 0) & (share < 1) & (r0 + share * (r1 - r0) > norm(local[:, :2])[:, None])).any(1)
+
+
+def _rooted(body: Body, root: Floats, end: int, depth: float) -> Body:
+    """A straight stack moved to have its first (0) or last (1) rim at `root`, and carried on from there by `depth`."""
+    assert body.shape.curve is not None or body.shape.template == "dome"
+    profile = body.shape.curve if body.shape.curve is not None else np.zeros((2, 2, body.shape.size))
+    points = profile @ body.parameters
+    position = root - points[-end, 1] * body.rotation[:, 2]
+    step = points[-end] - points[1 - 3 * end]
+    points[-end] += depth * step / max(abs(step[1]), depth, 1e-9)
+    position += points[0, 1] * body.rotation[:, 2]
+    points[:, 1] -= points[0, 1]
+    change = np.linalg.lstsq(
+        profile.reshape(-1, body.shape.size), (points - profile @ body.parameters).ravel(), rcond=None
+    )[0]
+    return replace(body, parameters=body.parameters + change, position=position)
