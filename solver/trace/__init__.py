@@ -1,4 +1,4 @@
-"""From a sketch to a drawing: strokes are split into pieces, merged where drawn twice, and joined at their ends."""
+"""From a sketch to a drawing: strokes are chained, split into pieces, rid of clutter, merged and joined."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from ..arrays import Floats, norm
 from ..drawing import Drawing
 from ..errors import E3DError
 from ..sketch import Sketch
+from .chains import chained
+from .clutter import without_clutter
 from .graph import given_graph
 from .merge import merge
 from .paths import Paths
@@ -22,16 +24,14 @@ def trace(sketch: Sketch) -> Drawing:
 
 
 def _traced(sketch: Sketch) -> Drawing:
-    pieces, hand = split(Paths.of(sketch.strokes))
-    vertices, edges = merge(pieces, hand)
+    pieces, hand = split(chained(Paths.of(sketch.strokes)))
+    vertices, edges = merge(without_clutter(pieces, hand), hand)
     links = [stroke.points[[0, -1]] for stroke in sketch.strokes if stroke.role == "link" and len(stroke.points)]
     return Drawing(vertices, edges, np.reshape(links, (-1, 2, 2)), shake=hand.shake)
 
 
 def _normalised(drawing: Drawing) -> Drawing:
-    """Measured on the edges of full weight, so that clutter does not change the size of things."""
-    sure = [edge for edge in drawing.edges if edge.weight == 1] or drawing.edges
-    ink = np.concatenate([edge.points for edge in sure] or [np.zeros((1, 2))])
+    ink = np.concatenate([edge.points for edge in drawing.edges] or [np.zeros((1, 2))])
     origin, size = (ink.min(0) + ink.max(0)) / 2, float(norm(np.ptp(ink, axis=0)))
     if not size:
         raise E3DError("The sketch has no lines: draw the edges of a solid.")

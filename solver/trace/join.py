@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, arc_length, norm, unit
 from .primitives import Hand
-from .split import Piece
+from .split import CURVE_POINTS, Piece
 
 MISS = 1.2  # how far an end misses sideways, in shakes, where there is room
 OVERSHOOT = 2.0  # how much vaguer an end is along its line
@@ -43,6 +43,16 @@ class Tips:
                 lengths[i] = arc_length(piece.points)[-1]
         rows = rows.reshape(-1, 2, 2)
         return cls(rows[:, 0], unit(rows[:, 0] - rows[:, 1]), lengths.repeat(2))
+
+
+def even_points(pieces: Sequence[Piece]) -> Floats:
+    """(n, CURVE_POINTS, 2): even points along each piece."""
+    ends = np.array([piece.points[[0, -1]] for piece in pieces])
+    points = ends[:, :1] + np.linspace(0, 1, CURVE_POINTS)[:, None] * (ends[:, 1:] - ends[:, :1])
+    for i, piece in enumerate(pieces):
+        if not piece.straight:
+            points[i] = piece.points
+    return points
 
 
 @dataclass

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..arrays import Floats, Ints, dot, norm, resample, unit
 from ..drawing import Edge
-from .join import Tips, join
+from .join import Tips, even_points, join
+from .near import feet, near_lines
 from .primitives import Hand, ellipse_errors, fit_lines
 from .split import CURVE_POINTS, Piece
 
@@ -54,43 +53,13 @@ def _edge(piece: Piece, ends: list[int], vertices: Floats) -> Edge:
     return Edge((ends[0], ends[1]), points, piece.sources, piece.hidden)
 
 
-def _even(pieces: Sequence[Piece]) -> Floats:
-    """(n, CURVE_POINTS, 2): even points along each piece."""
-    ends = np.array([piece.points[[0, -1]] for piece in pieces])
-    points = ends[:, :1] + np.linspace(0, 1, CURVE_POINTS)[:, None] * (ends[:, 1:] - ends[:, :1])
-    for i, piece in enumerate(pieces):
-        if not piece.straight:
-            points[i] = piece.points
-    return points
-
-
-def _nearest(points: Floats, lines: Floats) -> tuple[Floats, Floats]:
-    """For points (n, m, 2) and even polylines (n, k, 2): the offsets to them, and their directions there."""
-    middles = (lines[:, 1:] + lines[:, :-1]) / 2 - lines[:, :1]
-    step = (dot(middles, middles)[:, None] - 2 * (points - lines[:, :1]) @ middles.transpose(0, 2, 1)).argmin(2)
-    row = np.arange(len(lines))[:, None]
-    start, chord = lines[row, step], lines[row, step + 1] - lines[row, step]
-    share = np.clip(dot(points - start, chord) / np.maximum(dot(chord, chord), 1e-300), 0, 1)
-    return start + share[..., None] * chord - points, unit(chord)
-
-
-def _near_pieces(points: Floats, owners: Ints, even: Floats) -> Ints:
-    """(n, 2): numbers of the points, each with another piece than its owner that passes near it."""
-    from scipy.spatial import cKDTree
-
-    ink = even[:, ::4].reshape(-1, 2)
-    near = cKDTree(ink).query(points, 10)[1] // (len(ink) // len(even))
-    keys = np.unique((np.arange(len(points))[:, None] * len(even) + near)[near != owners[:, None]])
-    return np.stack(np.divmod(keys, len(even)), axis=1)
-
-
 def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
     """(2n,): the ends that meet no other end, and do not stop on another line."""
-    even, alone = _even(pieces), np.bincount(ends.ravel())[ends.ravel()] == 1
+    even, alone = even_points(pieces), np.bincount(ends.ravel())[ends.ravel()] == 1
     numbers = np.flatnonzero(alone)
-    tip, other = _near_pieces(tips.points[numbers], numbers // 2, even).T
+    tip, other = near_lines(tips.points[numbers], numbers // 2, even)
     tip = numbers[tip]
-    gap = norm(_nearest(tips.points[tip, None], even[other])[0][:, 0])
+    gap = norm(feet(tips.points[tip, None], even[other])[0][:, 0])
     clear = np.minimum(norm(tips.points[tip] - even[other, 0]), norm(tips.points[tip] - even[other, -1]))
     alone[tip[(gap < 4 * hand.shake) & (gap < 0.5 * clear)]] = False
     return alone
@@ -98,18 +67,19 @@ def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
 
 def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> list[Piece]:
     """Fold each piece into a longer one that it lies along, unless it has its own junctions, as a slab's side has."""
-    even, lengths = _even(pieces), tips.lengths[::2]
-    short, long = _near_pieces(even[:, CURVE_POINTS // 2], np.arange(len(pieces)), even).T
+    even, lengths = even_points(pieces), tips.lengths[::2]
+    short, long = near_lines(even[:, CURVE_POINTS // 2], np.arange(len(pieces)), even)
     ordered = (lengths[short] < lengths[long]) | (lengths[short] == lengths[long]) & (short > long)
     short, long = short[ordered], long[ordered]
     points = even[short, 4::8]
-    offsets, directions = _nearest(points, even[long])
+    offsets, directions, _ = feet(points, even[long])
     aligned = np.abs(dot(directions, unit(even[short, 6::8] - even[short, 2::8]))).mean(1) > PARALLEL
     # An end is the piece's own where it meets something that does not run along with it.
     labels = ends.ravel()
     spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
     corner = norm(spread) < 0.97 * np.bincount(labels)
     shared = (ends[short, :, None] == ends[long, None]).any(2)
+    shared |= ((ends[short, 0] == ends[short, 1]) & (ends[long, 0] == ends[long, 1]))[:, None]  # loops start anywhere
     own = (corner[ends[short]] & ~shared).sum(1)
     allowed = np.select([shared.all(1), (own == 0) & shared.any(1), own == 0, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
     allowed = (

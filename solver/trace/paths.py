@@ -44,6 +44,7 @@ class Line:
     sources: tuple[int, ...]
     hidden: bool = False
     strength: float = 1.0
+    slack: tuple[float, float] = (0.0, 0.0)  # how far from its junction each end may be: dashes, or a rounded corner
 
 
 class Paths:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints, cross2, dot, norm, resample, unit
+from ..errors import E3DError
 from .paths import Line, Paths, weighted_median
 from .primitives import Hand, ellipse_errors, fit_lines
 
@@ -18,7 +19,7 @@ LINE, ARC = range(2)
 LINE_PRICE, ARC_PRICE = 1.0, 2.1
 MISFIT_PRICE = 0.12  # for a piece that strays as far as the hand usually does; it grows with the square
 ARC_MISFIT_PRICE = 0.5  # an ellipse can bend to follow the hand, so it ought to fit better
-FLATTEST = 4.0  # the largest radius of curvature on an ellipse, in its sizes: a flatter stretch is a straight side
+FLATTEST = 5.0  # the largest radius of curvature on an ellipse, in its sizes: a flatter stretch is a straight side
 FLAT_PRICE = 1.0  # for each size beyond that
 SMOOTH_CUT_PRICE = 0.4  # for a cut where the path hardly turns
 CORNER = np.radians(28)  # the least turn of a sharp corner
@@ -30,6 +31,7 @@ LOOP_GAP = 0.1  # the widest gap in a loop, as a share of its size
 RULED = 0.0003  # lines that wobble less than this were not drawn freehand
 WOBBLE_SEEN = 2.8  # a whole line wobbles this many times as much as its middle does about its own best fit
 STEADIEST, ROUGHEST = 0.0025, 0.02  # the range of freehand wobble
+MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 
 
@@ -37,8 +39,7 @@ CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 class Piece(Line):
     """A straight line of two points, or a smooth curve."""
 
-    slack: tuple[float, float] = (0.0, 0.0)  # how far each end is from the ink, at a rounded corner
-    inner: bool = False  # the pen was down before or after it, so it may be only a hook
+    inner: bool = False  # its stroke has a longer piece, so it may be only a hook of that
 
     @property
     def straight(self) -> bool:
@@ -64,6 +65,8 @@ def _describe(paths: Paths, hand: Hand) -> Ints:
     """(n, 3): the first point, last point and kind of each stretch, in order."""
     tolerances = _tolerance(paths, hand)
     knots = paths.skeleton(tolerances)
+    if len(knots) > MOST_KNOTS:
+        raise E3DError(f"The sketch's lines bend more than {MOST_KNOTS:,} times: remove its scribbles, or split it up.")
     owner = paths.owner[knots]
     steps = np.diff(paths.points[knots], axis=0)
     turns = np.pad(np.abs(np.arctan2(cross2(steps[:-1], steps[1:]), dot(steps[:-1], steps[1:]))), 1)
@@ -151,7 +154,7 @@ def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
     start, end = paths.along[stretches[:, :2].T]
     points = paths.sample(start, end, CURVE_POINTS)
     ends, owner, arcs = fit_lines(points)[0], paths.owner[stretches[:, 0]], stretches[:, 2] == ARC
-    slack, kept = np.zeros((len(ends), 2)), np.ones(len(ends), bool)
+    slack, kept = np.array([line.slack for line in paths.lines])[owner], np.ones(len(ends), bool)
     closed = norm(paths.points[paths.first] - paths.points[paths.last]) < 0.01 * paths.sizes
     before, after = _neighbours(owner, closed)
     lengths, heading = end - start, unit(ends[:, 1] - ends[:, 0])
@@ -163,7 +166,7 @@ def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
         gap = norm(points[i] - corner).min()
         if _is_rounded(points[i], heading[a], heading[b]) and gap < lengths[i]:
             ends[a, 1], ends[b, 0], slack[a, 1], slack[b, 0], kept[i] = corner, corner, gap, gap, False
-    inner = (before >= 0) | (after >= 0)
+    inner = lengths < np.maximum.reduceat(lengths, np.searchsorted(owner, np.arange(len(paths.lines))))[owner]
     return [
         Piece(
             _closed(points[i]) if arcs[i] else ends[i],

@@ -74,11 +74,9 @@ class Gaps(Rows):
     @classmethod
     def between(cls, ink: Ink, points: Floats, tangents: Floats, lengths: Floats) -> Gaps:
         count, n = lengths.shape
-        apart = (_sample_terms(points, tangents, lengths).reshape(count * n, -1) @ _ink_terms(ink)).reshape(
-            count, n, -1
-        )
-        samples = np.hstack([np.broadcast_to(np.arange(n), (count, n)), apart.argmin(1)])
-        inks = np.hstack([apart.argmin(2), np.broadcast_to(np.arange(len(ink.points)), (count, len(ink.points)))])
+        ours, theirs = _sample_terms(points, tangents, lengths), _ink_terms(ink)
+        samples = np.hstack([np.broadcast_to(np.arange(n), (count, n)), (theirs.T @ ours.swapaxes(1, 2)).argmin(2)])
+        inks = np.hstack([(ours @ theirs).argmin(2), np.broadcast_to(np.arange(len(theirs.T)), (count, len(theirs.T)))])
         flat = samples + n * np.arange(count)[:, None]
         own, drawn = tangents.reshape(-1, 2).take(flat, 0), ink.tangents.take(inks, 0)
         offset = ink.points.take(inks, 0) - points.reshape(-1, 2).take(flat, 0)
@@ -88,16 +86,18 @@ class Gaps(Rows):
         reach[:, :n] *= 0.3
         offsets, beyond = cross2(own, offset), np.maximum(np.abs(dot(own, offset)) - reach, 0)
         weights = np.hstack([lengths, np.broadcast_to(ink.weights, (count, len(ink.weights)))])
-        return cls(points, across(tangents), samples, weights, offsets, np.hypot(offsets, beyond), cross2(own, drawn))
+        return cls(
+            points, across(tangents), samples, weights, offsets, np.sqrt(offsets**2 + beyond**2), cross2(own, drawn)
+        )
 
     def misses(self, tolerance: Floats | float) -> Floats:
         """(b, n + m): from 0 for a pair that agrees to 1 for one that is unrelated. It is a half at `tolerance`."""
-        apart = (self.distances / tolerance) ** 2 + (self.sines / (ASKEW + ASKEW_WHEN_ROUGH * tolerance)) ** 4
+        apart = (self.distances / tolerance) ** 2 + ((self.sines / (ASKEW + ASKEW_WHEN_ROUGH * tolerance)) ** 2) ** 2
         return apart / (1 + apart)
 
     def spread(self) -> Floats:
         """(b,): the usual distance in a pair, little moved by those that are unrelated."""
-        logs = np.log(np.hypot(self.distances, 0.03 * self.sines**2) + 0.001)
+        logs = np.log(np.sqrt(self.distances**2 + (0.03 * self.sines**2) ** 2) + 0.001, dtype=np.float32)
         return np.exp(dot(logs, self.lengths) / self.lengths.sum(1))
 
     def pulls(self, tolerance: Floats | float) -> tuple[Floats, Floats]:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Floats, dot
+from ...arrays import WAYS, Floats, dot
 from ...ink import Ink
 from .align import Gaps
 from .kinds import Kind
 
-WAYS = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)  # an outline is measured along these
 TOLERANCE, GRAPH_TOLERANCE = 0.04, 0.1  # how far the roughest hand strays, and the vertices of the roughest graph
 ON_OUTLINE = 0.035  # lines within this of the solid's convex outline are part of it
 MARK, OUTSIDE = 0.3, 1.5  # the doubt from ink left on a face, and from ink left outside the solid
@@ -24,13 +23,16 @@ def doubt(kind: Kind, gaps: Gaps, ink: Ink, price: float, trusted: bool) -> floa
     misses, lengths = gaps.misses(GRAPH_TOLERANCE if trusted else TOLERANCE)[0], gaps.lengths[0]
     points, lines = gaps.points[0], lengths[:n] / (lengths[:n].sum() + 1e-12)
     reach = (points @ WAYS.T).max(0)
-    inner = dot(lines * (1 - misses[:n]), _depth(points, reach) > ON_OUTLINE)
+    inside = lines * (_depth(points, reach) > ON_OUTLINE)
+    inner = dot(inside, 1 - misses[:n])
     if inner < INNER_LINES and not kind.turned:
         return 1.0
     marks = (_depth(ink.points, reach) > 0) & (inner >= INNER_LINES)
     left = np.average(misses[n:] * np.where(marks, MARK, OUTSIDE), weights=ink.weights)
+    # The lines inside the outline are what shows depth, so those that are missing count again.
+    missing = dot(lines + inside, misses[:n])
     scribble = max(ink.weights.sum() / (lengths[:n].sum() + 1e-12) - MOST_INK, 0)
-    return float(dot(lines, misses[:n]) + left + scribble + FAR_FETCHED * price)
+    return float(missing + left + scribble + FAR_FETCHED * price)
 
 
 def _depth(points: Floats, reach: Floats) -> Floats:

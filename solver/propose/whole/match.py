@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, norm
+from ...arrays import WAYS, Floats, arc_length, norm
 from ...catalogue import Template
-from ...drawing import Drawing
+from ...drawing import Drawing, Edge
 from ...ink import Ink
 from ...reading import Body, Marks, Reading
 from ...view import View
-from .doubt import WAYS, doubt
+from .doubt import doubt
 from .guesses import POSES
 from .kinds import Kind, kinds_of
 from .search import Found, Search
@@ -21,7 +21,7 @@ from .search import Found, Search
 COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
 SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
 LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
-MOST_DOUBT = 0.66
+MOST_DOUBT = 0.7
 THINNEST = 0.01  # ink that is narrower than this share of its length is a line, and no solid
 AGREEMENT = 1.2  # ink within this many tolerances of a line is explained by it
 
@@ -64,7 +64,7 @@ def match_edges(
     families = _families(templates, curves, drawing.trusted)
     if not families or np.ptp(points @ WAYS.T, axis=0).min() <= THINNEST * size:
         return []
-    if see_through is None and any(edge.hidden for edge in chosen):
+    if see_through is None and (any(edge.hidden for edge in chosen) or drawing.trusted and _is_closed(chosen)):
         see_through = True
     coarse, fine = (_ink(drawing, numbers, lengths.sum() / count, middle, size) for count in (COARSE_INK, FINE_INK))
     page = lens if lens and lens.convergence else View(np.eye(3), centre=middle)
@@ -78,6 +78,12 @@ def _families(templates: Sequence[Template], curves: float, trusted: bool) -> tu
     """A hand may bend a straight edge, but a graph's curves are meant."""
     wanted = {True: curves > SOME_CURVES, False: curves <= (SOME_CURVES if trusted else MOSTLY_CURVES)}
     return tuple(filter(None, (kinds_of(tuple(templates), curved) for curved in wanted if wanted[curved])))
+
+
+def _is_closed(edges: list[Edge]) -> bool:
+    """In a wireframe, three lines meet at each corner. Where hidden lines are left out, some corners have fewer."""
+    degrees = np.bincount([end for edge in edges if edge.ends[0] != edge.ends[1] for end in edge.ends], minlength=1)
+    return not np.isin(degrees, (1, 2)).any()
 
 
 def _ink(drawing: Drawing, numbers: list[int], spacing: float, middle: Floats, size: float) -> Ink:
