@@ -75,4 +75,4 @@ def components(count: int, pairs: Ints) -> Ints:
 
 
 LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3)[None])
-WAYS = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)  # a convex outline is measured along these
+WAYS = np.exp(2j * np.pi * np.arange(96) / 96).view(float).reshape(-1, 2)  # a convex outline is measured along these

@@ -8,9 +8,9 @@ from itertools import compress
 
 import numpy as np
 
-from ..arrays import WAYS, Bools, Floats, Ints, cross2, dot, norm, unit
+from ..arrays import WAYS, Bools, Floats, Ints, components, cross2, dot, norm, unit
 from .join import Tips, even_points
-from .near import feet, groups, near_lines, neighbours
+from .near import feet, near_lines, neighbours
 from .primitives import Hand
 from .split import Piece
 
@@ -109,7 +109,7 @@ def _hatching(page: _Page) -> Bools:
     beside &= (spacing < np.minimum(HATCH_SPACING * shorter, WIDEST_HATCHING * page.hand.span)) & (
         norm(step) < 0.6 * shorter
     )
-    row = groups(len(ends), a[beside], b[beside])
+    row = components(len(ends), np.c_[a, b][beside])
     counts = np.bincount(row)
     if counts.max() < LEAST_HATCHES:
         return np.zeros(len(ends), bool)
@@ -152,7 +152,9 @@ def _writing(page: _Page) -> Bools:
     cells = np.floor((ink - ink.min((0, 1))) / (WORD_GAP * page.hand.span)).astype(np.int64)
     keys = cells[..., None, 0] * 2**24 + cells[..., None, 1] + np.array([0, 1, 2**24, 2**24 + 1])
     cell = np.unique(keys, return_inverse=True)[1].ravel()
-    figure = groups(len(ink) + cell.max() + 1, np.arange(len(ink)).repeat(keys[0].size), len(ink) + cell)[: len(ink)]
+    figure = components(len(ink) + cell.max() + 1, np.c_[np.arange(len(ink)).repeat(keys[0].size), len(ink) + cell])[
+        : len(ink)
+    ]
     writing = np.zeros(len(ink), bool)
     if not figure.any():
         return writing

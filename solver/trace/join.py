@@ -95,7 +95,9 @@ def join(pieces: Sequence[Piece], tips: Tips, hand: Hand, loose: Floats | float 
     close = (distances < 5 * OVERSHOOT * np.maximum(miss[:, None], miss[nearest])) & (
         nearest != np.arange(count)[:, None]
     )
-    pairs = np.stack([np.nonzero(close)[0], nearest[close]], axis=1)[np.argsort(distances[close], kind="stable")]
+    pairs = np.sort([np.nonzero(close)[0], nearest[close]], axis=0).T
+    once = np.unique(pairs @ (count, 1), return_index=True)[1]
+    pairs = pairs[once[np.argsort(distances[close][once], kind="stable")]]
     x, y = tips.outward.T
     stretch = 1 - OVERSHOOT**-2
     terms = np.stack([1 - stretch * x * x, -stretch * x * y, 1 - stretch * y * y, 0 * x, 0 * x, 0 * x], axis=1)

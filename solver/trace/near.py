@@ -31,11 +31,3 @@ def feet(points: Floats, lines: Floats) -> tuple[Floats, Floats, Floats]:
     start, chord = lines[row, step], lines[row, step + 1] - lines[row, step]
     share = np.clip(dot(points - start, chord) / np.maximum(dot(chord, chord), 1e-300), 0, 1)
     return start + share[..., None] * chord - points, unit(chord), (step + share) / (lines.shape[1] - 1)
-
-
-def groups(count: int, a: Ints, b: Ints) -> Ints:
-    """A label for each of `count` things, the same for those that the pairs (a, b) connect."""
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
-
-    return connected_components(coo_matrix((np.ones(len(a)), (a, b)), shape=(count, count)), directed=False)[1]

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from e3d.solver.arrays import norm, resample
 from e3d.solver.errors import E3DError
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke

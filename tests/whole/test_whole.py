@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE
 from e3d.solver.lines import facing_faces
@@ -117,7 +116,7 @@ FLAT = {
     "triangle": [[(0, 0), (1, 0), (0.4, 1), (0, 0)]],
     "zigzag": [[(i, 2 * (i % 2)) for i in range(8)]],
     "flower": [CIRCLE * (1 + 0.5 * np.cos(5 * TURN))[:, None]],
-    "sun": [CIRCLE, *([1.2 * way, 2 * way] for way in CIRCLE[:-1:12])],
+    "sun": [CIRCLE, *([way, 2 * way] for way in CIRCLE[:-1:12])],
     "face": [CIRCLE, 0.12 * CIRCLE + (0.35, 0.3), 0.12 * CIRCLE + (-0.35, 0.3), 0.6 * CIRCLE[56:89]],
 }
 

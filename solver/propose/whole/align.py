@@ -167,6 +167,7 @@ def _expectations(guesses: Guesses) -> tuple[Floats, Floats]:
     )
     expected = np.zeros_like(stiffness)
     expected[:, -4:-2] = (guesses.cameras[:, 1:3] - ~oblique * [ELEVATION, 0]) * stiffness[:, -4:-2]
+    stiffness[guesses.level, -4:-2], expected[guesses.level] = HELD, 0
     return stiffness, expected
 
 

@@ -77,7 +77,13 @@ def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
         ]
     parameters = np.pad(kind.random(rng, count), ((0, 0), (0, width - kind.coarse.size)))
     return Guesses(
-        np.full(count, number), poses, np.full(count, see_through), parameters, np.zeros((count, 3)), cameras
+        np.full(count, number),
+        poses,
+        np.full(count, see_through),
+        np.zeros(count, bool),
+        parameters,
+        np.zeros((count, 3)),
+        cameras,
     )
 
 

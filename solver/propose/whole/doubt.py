@@ -12,6 +12,7 @@ from .kinds import Kind
 TOLERANCE, GRAPH_TOLERANCE = 0.04, 0.1  # how far the roughest hand strays, and the vertices of the roughest graph
 ON_OUTLINE = 0.035  # lines within this of the solid's convex outline are part of it
 MARK, OUTSIDE = 0.3, 1.5  # the doubt from ink left on a face, and from ink left outside the solid
+BY_BARE_OUTLINE = 4.0  # and from any, if the solid is a bare outline: a circle with marks is a face or a sun
 MOST_INK = 2.0  # more ink than this for each unit of the solid's lines lies near them by chance
 FAR_FETCHED = 0.8  # the doubt for each unit of the solid's price
 INNER_LINES = 0.04  # with less than this share of its lines inside its outline, a solid is only a flat figure
@@ -27,8 +28,8 @@ def doubt(kind: Kind, gaps: Gaps, ink: Ink, price: float, trusted: bool) -> floa
     inner = dot(inside, 1 - misses[:n])
     if inner < INNER_LINES and not kind.turned:
         return 1.0
-    marks = (_depth(ink.points, reach) > 0) & (inner >= INNER_LINES)
-    left = np.average(misses[n:] * np.where(marks, MARK, OUTSIDE), weights=ink.weights)
+    doubts = np.where(_depth(ink.points, reach) > 0, MARK, OUTSIDE) if inner >= INNER_LINES else BY_BARE_OUTLINE
+    left = np.average(misses[n:] * doubts, weights=ink.weights)
     # The lines inside the outline are what shows depth, so those that are missing count again.
     missing = dot(lines + inside, misses[:n])
     scribble = max(ink.weights.sum() / (lengths[:n].sum() + 1e-12) - MOST_INK, 0)

@@ -37,6 +37,7 @@ class Guesses(Rows):
     kinds: Ints  # (b,): numbers in a list of kinds
     poses: Ints  # (b,)
     see_through: Bools  # (b,)
+    level: Bools  # (b,): the camera's elevation and roll are known
     parameters: Floats  # (b, k), padded with zeros
     positions: Floats  # (b, 3), in the view's frame
     cameras: Floats  # (b, 5): azimuth, elevation, roll, and the shear of an oblique view
@@ -51,10 +52,10 @@ class Guesses(Rows):
     @cached_property
     def views(self) -> Floats:
         """(b, 3, 3): the cameras' rotations."""
-        level = orbit(self.cameras[:, 0], self.cameras[:, 1])
+        views = orbit(self.cameras[:, 0], self.cameras[:, 1])
         cos, sin = np.cos(self.cameras[:, 2:3]), np.sin(self.cameras[:, 2:3])
-        level[:, 0], level[:, 1] = cos * level[:, 0] - sin * level[:, 1], sin * level[:, 0] + cos * level[:, 1]
-        return level
+        views[:, 0], views[:, 1] = cos * views[:, 0] - sin * views[:, 1], sin * views[:, 0] + cos * views[:, 1]
+        return views
 
     @cached_property
     def maps(self) -> Floats:

@@ -72,7 +72,7 @@ def _loop(drawing: Drawing, chain: list[int], points: Floats, left: set[int], si
     gaps = norm(points[:, None] - ink).min(1)
     attached = gaps[[0, -1]].max() < 0.25 * norm(chord)
     beside = (side * ink[:, 0]).max() < (side * points[:, 0]).max() and np.ptp(ink[:, 0]) > 0.8 * bulge
-    beside &= ink[:, 1].min() < points[-1, 1] and np.ptp(ink[:, 1]) > 1.1 * -chord[1]
+    beside &= ink[:, 1].min() < points[:, 1].min() - RADIUS and np.ptp(ink[:, 1]) > 1.1 * -chord[1]
     return Loop(frozenset(chain), points) if attached and beside else None
 
 

@@ -12,7 +12,7 @@ from ...catalogue import Template
 from ...drawing import Drawing, Edge
 from ...ink import Ink
 from ...reading import Body, Marks, Reading
-from ...view import View
+from ...view import Loose, View
 from .doubt import doubt
 from .guesses import POSES
 from .kinds import Kind, kinds_of
@@ -67,10 +67,10 @@ def match_edges(
     if see_through is None and (any(edge.hidden for edge in chosen) or drawing.trusted and _is_closed(chosen)):
         see_through = True
     coarse, fine = (_ink(drawing, numbers, lengths.sum() / count, middle, size) for count in (COARSE_INK, FINE_INK))
-    page = lens if lens and lens.convergence else View(np.eye(3), centre=middle)
+    page = lens if lens and lens.convergence else replace(lens or View(np.eye(3)), centre=middle)
     near = View(np.eye(3), page.convergence * size, centre=(page.centre - middle) / size)
     modes = (False, True) if see_through is None else (see_through,)
-    found = Search(families, modes, coarse, fine, near, drawing.shake / size, curves).run()
+    found = Search(families, modes, coarse, fine, near, lens, drawing.shake / size, curves).run()
     return [_match(found, i, fine, page, middle, size, drawing.trusted) for i in range(len(found.costs))]
 
 
@@ -111,7 +111,9 @@ def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: flo
         marks=marks[np.flatnonzero(trust[0] > 0)],
         edges=frozenset(np.flatnonzero(np.bincount(ink.edges, np.where(missed[n:], -1, 1)) > 0).tolist()),
     )
-    view = replace(page, rotation=rotation, shear=guess.cameras[0, 3:])
+    view = replace(
+        page, rotation=rotation, shear=guess.cameras[0, 3:], loose=Loose.SLANT if guess.oblique[0] else page.loose
+    )
     unexplained, undrawn = np.average(missed[n:], weights=lengths[n:]), np.average(missed[:n], weights=lengths[:n])
     reading = Reading(view, (body,), see_through=bool(guess.see_through[0]))
     return Match(

@@ -42,7 +42,8 @@ def prices(kinds: Sequence[Kind], guesses: Guesses, tolerance: float, curves: fl
         )
     elevation, roll = guesses.cameras[:, 1:3].T
     tilt = VIEW * ((elevation - ELEVATION) / ELEVATION_SPREAD) ** 2 + FROM_BELOW * (elevation < LOWEST)
-    return solid + np.where(guesses.oblique, OBLIQUE, tilt) + VIEW * _tempered((roll / ROLL_SPREAD) ** 2)
+    view = np.where(guesses.oblique, OBLIQUE, tilt) + VIEW * _tempered((roll / ROLL_SPREAD) ** 2)
+    return solid + view * ~guesses.level
 
 
 def _tempered(squares: Floats) -> Floats:

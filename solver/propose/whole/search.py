@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, across, dot
 from ...ink import Ink
-from ...view import View
+from ...view import Loose, View
 from .align import Batch, Gaps, aligned, stepped
 from .atlas import atlas_of, laid_over, places_in_kind, thumbnails
 from .guesses import Guesses, Traces, traces_of
@@ -47,6 +47,7 @@ class Search:
     coarse: Ink
     fine: Ink
     lens: View
+    known: View | None  # what was given of the camera
     shake: float
     curves: float  # the share of the ink that is curved
 
@@ -80,6 +81,7 @@ class Search:
             rarity = np.array([kind.rarity for kind in family])
             for atlas in (atlas_of(family, mode) for mode in self.modes):
                 likeness = atlas.thumbnails @ pictures[0] - UNLIKELY * rarity[atlas.guesses.kinds]
+                likeness -= atlas.guesses.oblique * (self.known is not None)
                 best, likeness = _varied(atlas.guesses.kinds, likeness)
                 guesses = atlas.guesses[best]
                 padded = np.pad(guesses.parameters, ((0, 0), (0, width - guesses.parameters.shape[1])))
@@ -89,6 +91,10 @@ class Search:
         some, traces, boxes, likenesses = zip(*parts, strict=True)
         best = np.argsort(-np.concatenate(likenesses), kind="stable")[: SEEDS * (1 + len(parts)) // 2]
         guesses, stretch = laid_over(Guesses.joined(some)[best], np.concatenate(boxes)[best], bounds[0])
+        if self.known and Loose.TILT not in self.known.loose:
+            x, y, z = self.known.rotation[:, 2]
+            cameras = guesses.cameras * (1, 0, 0, 0, 0) + (0, np.arcsin(np.clip(z, -1, 1)), np.arctan2(-x, y), 0, 0)
+            guesses = replace(guesses, cameras=cameras, level=~guesses.level)
         batch = Batch.of([kind.coarse for kind in self.kinds], guesses, Traces.joined(traces)[best])
         points, tangents, lengths = batch.drawn(guesses, self.lens)
         targets = bounds[0].mean(0) + stretch[:, None] * (points - bounds[0].mean(0))
