@@ -41,7 +41,7 @@ def _export(model: Model, path: str, format: str) -> None:
     bpy.context.view_layer.update()
     solids = [obj for group in solids_by_group(record).values() for obj in group]
     if format == "stl":
-        solids = united({"Model": solids})
+        solids = [united({"Model": solids})["Model"]]
         scene.collection.objects.link(solids[0])
     for solid in solids:  # many programs split a face as a fan, which is wrong for a concave one
         solid.modifiers.new("Triangulate", "TRIANGULATE").min_vertices = 5

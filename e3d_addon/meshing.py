@@ -16,6 +16,7 @@ from .scene.record import Record
 from .scene.tags import tag_of
 
 WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
+SWELL = 5 * WELD
 FLAT = np.radians(0.5)  # faces that meet at less than this become one
 GAP = 0.15  # between the parts and their mesh, as a share of their width
 
@@ -26,7 +27,7 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
     if not groups:
         raise E3DError("there are no parts to make a mesh of: press Reconstruct first")
     bpy.context.view_layer.update()
-    made = united(groups)
+    made = list(united(groups).values())
     spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]
     low, high = min(min(span, default=0) for span in spans), max(max(span, default=0) for span in spans)
     earlier = (obj.location.x - obj["e3d_mesh"] for obj in record.collection.objects if "e3d_mesh" in obj)
@@ -47,21 +48,27 @@ def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
     return groups
 
 
-def united(groups: dict[str, list[bpy.types.Object]]) -> list[bpy.types.Object]:
-    """For each name, an object that is not yet in any scene, whose mesh is the union of the evaluated solids."""
-    frames, pieces, tolerances = zip(*map(_pieces, groups.values()), strict=True)
-    made = []
+def united(groups: dict[str, list[bpy.types.Object]], swell: float = 0.0) -> dict[str, bpy.types.Object]:
+    """For each name, an object that is not yet in any scene, whose mesh is the union of the evaluated solids.
+
+    Solids that touch only along a line have no closed union. They are united again, swollen so that they overlap.
+    """
+    frames, pieces, tolerances = zip(*(_pieces(solids, swell) for solids in groups.values()), strict=True)
+    made, pinched = {}, {}
     for (name, solids), frame, mesh, tolerance in zip(groups.items(), frames, _unions(pieces), tolerances, strict=True):
-        _tidy(mesh, tolerance)
+        if not _tidy(mesh, tolerance) and not swell:
+            pinched[name] = solids
+            bpy.data.meshes.remove(mesh)
+            continue
         origin = (solids[0].parent or solids[0]).matrix_world.translation
         mesh.transform(Matrix.Translation(-origin) @ frame)
         mesh.name = f"{name} Mesh"
-        made.append(bpy.data.objects.new(f"{name} Mesh", mesh))
-        made[-1].location = origin
-    return made
+        made[name] = bpy.data.objects.new(f"{name} Mesh", mesh)
+        made[name].location = origin
+    return made | (united(pinched, SWELL) if pinched else {})
 
 
-def _pieces(solids: list[bpy.types.Object]) -> tuple[Matrix, list[bpy.types.Mesh], float]:
+def _pieces(solids: list[bpy.types.Object], swell: float) -> tuple[Matrix, list[bpy.types.Mesh], float]:
     """A frame, the solids' meshes in it, and the distance within which their coordinates were made equal.
 
     In the frame of the largest part, most faces that touch lie across an axis, so that this makes them coincide.
@@ -71,8 +78,8 @@ def _pieces(solids: list[bpy.types.Object]) -> tuple[Matrix, list[bpy.types.Mesh
     largest = max(solids, key=lambda obj: np.prod(obj.dimensions)).matrix_world
     frame = Matrix.LocRotScale(largest.translation, largest.to_quaternion(), None)
     points = [_points(mesh, frame.inverted() @ obj.matrix_world) for mesh, obj in zip(meshes, solids, strict=True)]
-    everything = np.concatenate(points)
-    tolerance = WELD * float(np.ptp(everything, axis=0).max()) if len(everything) else 0.0
+    size = float(np.ptp(np.concatenate([*points, np.zeros((1, 3))]), axis=0).max())
+    everything, tolerance = np.concatenate([_swollen(own, swell * size) for own in points]), WELD * size
     snapped = np.stack([_snapped(column, tolerance) for column in everything.T], axis=1)
     for mesh, own in zip(meshes, np.split(snapped, np.cumsum([len(p) for p in points])[:-1]), strict=True):
         mesh.vertices.foreach_set("co", own.astype(np.float32).ravel())
@@ -86,6 +93,14 @@ def _points(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
     points = np.empty((len(mesh.vertices), 3), np.float32)
     mesh.vertices.foreach_get("co", points.ravel())
     return transformed(np.array(matrix), points)
+
+
+def _swollen(points: Floats, margin: float) -> Floats:
+    """Stretched until the box around them is larger by a margin on each side."""
+    if not margin or not len(points):
+        return points
+    low, high = points.min(0), points.max(0)
+    return points + margin * (2 * points - low - high) / np.maximum(high - low, margin)
 
 
 def _snapped(values: Floats, tolerance: float) -> Floats:
@@ -116,8 +131,8 @@ def _unions(groups: Sequence[list[bpy.types.Mesh]]) -> list[bpy.types.Mesh]:
         bpy.data.batch_remove(scrap)
 
 
-def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> None:
-    """Weld slivers and join the faces that lie in one plane, unless that would open the mesh."""
+def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> bool:
+    """Weld slivers and join the faces that lie in one plane, unless that would open the mesh. Says if it is closed."""
     work = bmesh.new()
     work.from_mesh(mesh)
     materials = list(mesh.materials)
@@ -125,6 +140,7 @@ def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> None:
         face.material_index = materials.index(materials[face.material_index])
     bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
     bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
-    if all(edge.is_manifold for edge in work.edges):
+    if closed := all(edge.is_manifold for edge in work.edges):
         work.to_mesh(mesh)
     work.free()
+    return closed

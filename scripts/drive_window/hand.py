@@ -19,7 +19,7 @@ from mathutils import Vector
 from PIL import Image  # the extension brings it
 
 Steps = Iterator[None]
-PATIENCE = 120  # seconds: software rendering on a busy machine is slow
+PATIENCE = 40  # seconds: software rendering on a busy machine is slow
 ROW = 14  # pixels between looks for a button: less than the height of one
 WOBBLE = 1.5  # pixels by which the pen misses
 
@@ -142,7 +142,7 @@ class Hand:
         if bpy.context.scene.tool_settings.gpencil_paint.brush is None:
             brush = bpy.data.brushes.new("Pen", mode="PAINT_GREASE_PENCIL")
             bpy.data.brushes.create_gpencil_data(brush)
-            brush.size = 3
+            brush.size, brush.gpencil_settings.hardness = 2, 1
             brush.asset_mark()
             yield from self.rest()
             with self.inside():

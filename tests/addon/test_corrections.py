@@ -88,3 +88,11 @@ def test_make_mesh_gives_one_closed_mesh_beside_the_parts(artist, solve, turn):
     assert artist.bounds(mesh)[0, 0] > artist.bounds(*parts)[1, 0]
     solve()
     assert len(artist.parts()) == len(parts) + 1 and len(artist.bpy.data.scenes) == 1
+
+
+def test_parts_that_touch_only_along_a_line_still_give_a_closed_mesh(artist):
+    sketch = artist.pencil(artist.through(artist.camera(), artist.box_edges((3, 2, 1))))
+    cubes = [artist.part("cube", (1,), at) for at in ((0, 0, 0), (1, 1, 0))]
+    artist.solved_as(sketch, *cubes, artist.part("cylinder", (0.5, 1), (-1, 0, 0)))
+    artist.bpy.ops.e3d.make_mesh()
+    assert artist.volume(artist.bpy.context.object) == pytest.approx(2 + np.pi / 4, rel=0.01)
