@@ -7,6 +7,7 @@ installed extension. This file is also the helper's main program, so it imports 
 from __future__ import annotations
 
 import importlib.util
+import io
 import os
 import pickle
 import queue
@@ -21,20 +22,36 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+PACKAGE = "e3d"  # its name in the helper. In the parent it may be bl_ext.user_default.e3d.
 READY = b"e3d worker ready\n"  # Blender prints a banner first: the replies start after this line
 # The solver's matrices are small, and the cores are better spent on more workers.
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
+# Temporary files go in the helper's own folder. So do Blender's: it would tidy the user's extensions to its defaults.
+FOLDERS = ("TMPDIR", "TEMP", "BLENDER_USER_RESOURCES", "BLENDER_USER_CONFIG", "BLENDER_USER_EXTENSIONS")
+
 
 class WorkerError(Exception):
     """The process ended, or a call raised something other than E3DError."""
+
+
+class _Renaming(pickle.Unpickler):
+    """Reads a pickle from a process that knows this package by another name."""
+
+    def __init__(self, file: Any, its_package: str) -> None:
+        super().__init__(file)
+        self._its_package = its_package
+
+    def find_class(self, module: str, name: str) -> Any:
+        if f"{module}.".startswith(f"{self._its_package}."):
+            module = f"{__package__}{module.removeprefix(self._its_package)}"
+        return super().find_class(module, name)
 
 
 class Worker:
@@ -53,7 +70,7 @@ class Worker:
             [*(in_blender if blender else [sys.executable, "-P"]), __file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0", "TMPDIR": self._scratch, "TEMP": self._scratch},
+            env=os.environ | ONE_THREAD | dict.fromkeys(FOLDERS, self._scratch) | {"PYTHONHASHSEED": "0"},
             # Ctrl-C goes to the parent alone, which then stops its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
@@ -91,7 +108,7 @@ class Worker:
         try:
             any(line.endswith(READY) for line in replies)
             while True:
-                result, fault = pickle.load(replies)
+                result, fault = _Renaming(replies, PACKAGE).load()
                 future = self._waiting.popleft()
                 if fault is None:
                     future.set_result(result)
@@ -117,7 +134,7 @@ class Worker:
 # What follows runs in the helper process.
 
 
-def serve(calls: Any, replies: Any) -> None:
+def serve(calls: Any, replies: Any, parents_package: str) -> None:
     from .solver.errors import E3DError
 
     received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -134,7 +151,7 @@ def serve(calls: Any, replies: Any) -> None:
     replies.write(READY)
     while True:
         try:
-            function, args = pickle.loads(received.get())
+            function, args = _Renaming(io.BytesIO(received.get()), parents_package).load()
             reply = pickle.dumps((function(*args), None))
         except E3DError as fault:
             reply = pickle.dumps((None, fault))
@@ -152,24 +169,16 @@ def _described(fault: Exception) -> str:
     return " ".join(f"internal error at {place}, {type(fault).__name__}: {fault}".split())
 
 
-def _import_package(name: str) -> None:
-    """Import this folder under the name that the parent knows it by, so that pickles pass both ways."""
-    parts = name.split(".")
-    for depth in range(1, len(parts)):
-        sys.modules.setdefault(".".join(parts[:depth]), ModuleType(".".join(parts[:depth])))
-    spec: Any = importlib.util.spec_from_file_location(name, Path(__file__).with_name("__init__.py"))
-    sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[name])
-
-
 def _main() -> None:
     calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Blender's exporters talk a lot
-    package, folders = pickle.load(calls)
+    parents_package, folders = pickle.load(calls)
     sys.path[:] = dict.fromkeys([*folders, *sys.path])
-    _import_package(package)
+    spec: Any = importlib.util.spec_from_file_location(PACKAGE, Path(__file__).with_name("__init__.py"))
+    sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[PACKAGE])
     try:
-        importlib.import_module(f"{package}.worker").serve(calls, replies)
+        importlib.import_module(f"{PACKAGE}.worker").serve(calls, replies, parents_package)
     finally:  # bpy 4.5 can hang in an ordinary exit
         os._exit(1)
 

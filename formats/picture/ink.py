@@ -113,5 +113,5 @@ def _darkness(grey: Image.Image, widest: int) -> tuple[Floats, float]:
     on_sheet = paper > TABLE * white
     if not on_sheet.all():
         on_sheet = ndimage.minimum_filter(on_sheet, 9)
-    low, middle = np.percentile(np.append(darkness[::3, ::3][on_sheet[::3, ::3]], 0), [16, 50])
+    low, middle = np.percentile(np.append(darkness[::3, ::3][on_sheet[::3, ::3]], np.float32(0)), [16, 50])
     return (darkness - np.float32(middle)) * on_sheet, float(middle - low)
