@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import traceback
+import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -147,6 +148,8 @@ def serve(calls: Any, replies: Any, parents_package: str) -> None:
             shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
             os._exit(0)
 
+    if not sys.warnoptions:  # a user can do nothing about numpy's. PYTHONWARNINGS brings them back.
+        warnings.simplefilter("ignore")
     threading.Thread(target=receive, daemon=True).start()
     replies.write(READY)
     while True:
