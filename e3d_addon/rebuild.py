@@ -91,7 +91,7 @@ def apply(scene: bpy.types.Scene, sources: list[Any], job: Job, model: Model, in
         state = replace(state, model=_placed(state, before, job.page, _size_from_file(sources[0], scene)))
     if state.behind_strokes:
         strokes = job.changed if in_place else None
-        state = replace(state, model=on_surfaces(state.model, scene, record.id if record else "", strokes))
+        state = replace(state, model=on_surfaces(state.model, record.id if record else "", strokes))
     if job.earlier and record and not (state.model.in_known_world or state.resized):
         state = replace(state, model=_out_of_the_way(state.model, job.page, record))
     record = record or Record.new(scene, name_of(sources))

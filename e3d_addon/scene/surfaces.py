@@ -2,51 +2,62 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import bpy
-from mathutils import Vector
+import numpy as np
+from mathutils import Matrix, Vector
 
-from ...solver.arrays import Floats
-from ...solver.edits.moves import lifted
-from ...solver.edits.supports import Heights, seated
-from ...solver.model import Camera, Model
+from ...solver.arrays import Floats, norm, unit
+from ...solver.edits.moves import lifted, transformed
+from ...solver.edits.supports import seated
+from ...solver.model import Model
 from .tags import tag_of
 
 LEVEL = 0.95  # the least upward part of the normal of a surface that things stand on
-MOST_HITS = 24  # surfaces looked at along one ray
-DIGITS = 5  # that a hit's place is good to: the rest is noise, which would shift the parts a little on every run
-BEHIND = 1000.0  # a parallel view sees what is behind its eye too: its rays start this far back
+MOST_HITS = 16  # surfaces of one object that are looked at along one ray
+PAST = 1e-5  # as a share of the object's size: how far beyond a hit the ray goes on
 
 
-def on_surfaces(model: Model, scene: bpy.types.Scene, record_id: str, strokes: Collection[int] | None) -> Model:
+def on_surfaces(model: Model, record_id: str, strokes: Collection[int] | None) -> Model:
     """The model standing on what the scene has under it, its own earlier parts apart. `strokes` are as for `seated`."""
-    if not any(obj.type == "MESH" and _is_scenery(obj, record_id) for obj in scene.objects):
+    scenery = list(_scenery(record_id))
+    if not scenery:
         return model
-    return seated(model, _heights(model.camera, scene, record_id), strokes)
-
-
-def _is_scenery(obj: bpy.types.Object, record_id: str) -> bool:
-    return (tag_of(obj) or {}).get("record") != record_id and obj.display_type not in ("WIRE", "BOUNDS")
-
-
-def _heights(camera: Camera, scene: bpy.types.Scene, record_id: str) -> Heights:
-    graph = bpy.context.evaluated_depsgraph_get()
+    boxes = np.array([transformed(np.array(matrix), np.array(obj.bound_box)) for obj, matrix in scenery])
+    middles = boxes.mean(1)
+    radii = 1.01 * norm(boxes - middles[:, None]).max(1)
 
     def heights(page: Floats) -> list[float]:
-        start = Vector(lifted(camera, page, 1e-3 if camera.focal else -BEHIND))
-        ray = (Vector(lifted(camera, page, BEHIND)) - start).normalized()
-        found = []
-        for _ in range(MOST_HITS if ray.z < 0 else 0):
-            hit, place, normal, _, obj, _ = scene.ray_cast(graph, start, ray)
-            if not hit:
-                break
-            if abs(normal.z) > LEVEL and _is_scenery(obj, record_id):
-                near = scene.ray_cast(graph, place - 1e-2 * ray, ray)  # a long ray loses digits
-                digits = DIGITS - math.ceil(math.log10(max(place.length, 1e-2)))
-                found.append(round((near[1] if near[0] else place).z, digits))
-            start = place + ray * 1e-4 * max(place.length, 1)
-        return found
+        eye = lifted(model.camera, page, 1e-9)
+        ray = unit(lifted(model.camera, page, 1.0) - eye)
+        along = (middles - eye) @ ray
+        near = (norm(eye + along[:, None] * ray - middles) < radii) & (ray[2] < 0)
+        starts = np.maximum(along - radii, 0 if model.camera.focal else -np.inf)  # a parallel view has no eye
+        return [z for i in np.flatnonzero(near) for z in _levels(*scenery[i], eye + starts[i] * ray, ray, radii[i])]
 
-    return heights
+    return seated(model, heights, strokes)
+
+
+def _scenery(record_id: str) -> Iterator[tuple[bpy.types.Object, Matrix]]:
+    """Each solid mesh object that shows, instances too, with its place in the world."""
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        obj = instance.object.original
+        is_generated = instance.is_instance and instance.parent.original == obj
+        is_own = (tag_of(obj) or {}).get("record") == record_id
+        is_solid = obj.type == "MESH" and obj.mode != "EDIT" and obj.display_type not in ("WIRE", "BOUNDS")
+        if is_solid and not is_generated and not is_own and len(instance.object.data.polygons):
+            yield obj, instance.matrix_world.copy()
+
+
+def _levels(obj: bpy.types.Object, matrix: Matrix, start: Floats, ray: Floats, size: float) -> Iterator[float]:
+    """The heights at which a ray passes through level faces of an object."""
+    inverse = matrix.inverted_safe()
+    place, way = inverse @ Vector(start), inverse.to_3x3() @ Vector(ray)
+    for _ in range(MOST_HITS):
+        hit, place, normal, _ = obj.ray_cast(place, way.normalized())
+        if not hit:
+            return
+        if abs((normal @ inverse.to_3x3()).normalized().z) > LEVEL:
+            yield (matrix @ place).z
+        place += way * PAST * size

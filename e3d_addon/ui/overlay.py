@@ -13,6 +13,7 @@ from .active import active_collection
 from .base import pen_is_down
 from .live import watch
 
+FACING = 0.99  # the cosine of the angle within which a view is the sketch's own
 WIDTHS = {True: 2.5, False: 1.0}  # in pixels, of bold lines and of thin ones
 
 
@@ -33,6 +34,8 @@ def _draw() -> None:
     collection = active_collection(context)
     if collection is None or not any(map(_shows, sources_of(collection))):
         return
+    if not _is_clear(context, collection):
+        return
     import gpu
 
     shader = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
@@ -45,6 +48,18 @@ def _draw() -> None:
         shader.uniform_float("lineWidth", WIDTHS[bold] * context.preferences.system.pixel_size)
         batch.draw(shader)
     gpu.state.blend_set("NONE")
+
+
+def _is_clear(context: bpy.types.Context, collection: bpy.types.Collection) -> bool:
+    """From any other side than its own, a sketch that lies over its parts would only hide them."""
+    from ..scene.record import Record
+
+    try:
+        state = Record(context.scene, collection).state
+    except E3DError:  # the panel says what is wrong
+        return False
+    facing = context.region_data.view_matrix[2].xyz.dot(state.viewpoint.view_from_world[2, :3])
+    return facing > FACING or not state.behind_strokes
 
 
 def _shows(source: Any) -> bool:

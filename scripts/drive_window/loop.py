@@ -18,7 +18,7 @@ from lines import visible_lines
 # Boxes, each as its low and its high corner.
 TOP = ((-1.6, -1.0, 1.4), (1.6, 1.0, 1.6))
 LEGS = [((x, y, 0), (x + 0.24, y + 0.24, 1.4)) for x in (-1.5, 1.26) for y in (-0.9, 0.66)]
-BOOK = ((-0.5, -0.4, 1.6), (0.5, 0.3, 1.95))
+BOOK = ((-0.3, -0.8, 1.6), (0.7, -0.2, 1.85))
 
 
 def parts() -> list[bpy.types.Object]:

@@ -11,11 +11,12 @@ from ..arrays import Floats, norm
 from ..model import Camera, Model, Part
 from .moves import bounds, groups, moved_part, slide, touch
 
-# For a page point, the heights of the level surfaces on its ray, the nearest first.
+# For a page point, the heights of the level surfaces on its ray.
 Heights = Callable[[Floats], list[float]]
 
 PROBES = 8  # points of a base that look for a surface
 CARRIED = 0.7  # the share of them that a surface must lie under: the rest may overhang, or be drawn loosely
+THERE = 1e-4  # a surface this near, as a share of the object's size, differs only by the noise of finding it
 LEVEL = 0.05  # heights that differ by less than this share of the object's size are one surface
 
 
@@ -48,5 +49,6 @@ def _seat(parts: Sequence[Part], camera: Camera, heights: Heights) -> Floats:
     found = [np.array(heights(point)) for point in camera.project(probes)]
     for height in sorted(np.concatenate(found), reverse=True):
         if np.mean([(np.abs(others - height) < LEVEL * size).any() for others in found]) >= CARRIED:
-            return slide(camera, base.mean(0), height)
+            is_there = abs(height - low[2]) < THERE * size
+            return np.eye(4) if is_there else slide(camera, base.mean(0), height)
     return np.eye(4)

@@ -92,6 +92,7 @@ def test_changes_alone_are_solved_and_the_rest_stays_put(artist, monkeypatch):
     sketch = artist.pencil(artist.on_front(artist.box_edges(SIZE)))
     reconstruct(artist.scene, [sketch])
     first = artist.parts()["Cuboid"]
+    first.data.materials.append(artist.bpy.data.materials.new("Stone"))
     before, solve, sizes = artist.bounds(first), pipeline.reconstruct, []
     monkeypatch.setattr(pipeline, "reconstruct", lambda s, *more: sizes.append(len(s.strokes)) or solve(s, *more))
 
