@@ -53,7 +53,11 @@ def activate(context: bpy.types.Context, *objects: bpy.types.Object) -> None:
 def resume(context: bpy.types.Context, source: Any, view: Any) -> None:
     """Look at a sketch as it was drawn, and take up the pen again if it is Grease Pencil."""
     turn_to_sketch(context.scene, source, view)
-    if getattr(source, "type", None) == "GREASEPENCIL" and source.visible_get():
+    if getattr(source, "type", None) != "GREASEPENCIL" or source.name not in context.view_layer.objects:
+        return
+    source.hide_viewport = False
+    source.hide_set(False)
+    if source.visible_get():
         activate(context, source)
         bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
 

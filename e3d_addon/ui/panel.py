@@ -30,7 +30,10 @@ class E3D_PT_sketch(Sidebar, bpy.types.Panel):
         layout, sources, settings = self.layout, active_sources(context), context.window_manager.e3d
         column = layout.column(align=True)
         column.operator("e3d.new_sketch", icon="GREASEPENCIL")
-        column.operator("e3d.sketch_view", icon="VIEW_CAMERA")
+        row = column.row(align=True)
+        row.operator("e3d.sketch_view", icon="VIEW_CAMERA")
+        if context.mode == "OBJECT" and len(sources) == 1 and isinstance(sources[0], bpy.types.Object):
+            row.prop(sources[0], "hide_viewport", text="")
         if E3D_OT_trace_image.poll(context):
             column.operator("e3d.trace_image", icon="IMAGE_DATA")
         if context.mode == "PAINT_GREASE_PENCIL":
