@@ -43,8 +43,8 @@ def sample_lines(shape: Shape, flat: Floats, count: int, see_through: bool) -> S
     drawn = (shape.creases & (facing | see_through)) | (front[..., 0] != front[..., 1])
     steps = flat[:, shape.edges[:, 1]] - flat[:, shape.edges[:, 0]]
     lengths = norm(steps)
-    # A short edge of a polyhedron fixes a dimension as a long one does, so it gets more than its share.
-    shares = drawn * (lengths if shape.curved else np.sqrt(lengths)) + 1e-12
+    # A short edge fixes a dimension as a long one does, or is part of a tight bend, so it gets more than its share.
+    shares = drawn * lengths**0.65 + 1e-12
     shares /= shares.sum(1, keepdims=True)
     reached = shares.cumsum()
     at = np.arange(len(flat))[:, None] + (np.arange(count) + 0.5) / count

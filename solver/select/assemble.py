@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..cameras.lenses import guess_views
+from ..cameras.vote import oddness
 from ..clues import Arcs, Segments
 from ..drawing import Drawing
 from ..ink import Ink
@@ -16,42 +17,50 @@ from ..propose.partial.evidence import Evidence
 from ..reading import Reading
 from ..refine.limits import adjust_within_limits
 from ..view import View
-from .energy import energy, figures_of
+from . import prices
+from .energy import figures_of
 from .figure import Page
-from .grow import grown, marked
+from .grow import grown
+from .marks import reading_of
 from .pool import Pool
-from .search import Search
+from .search import Layout, Search
 
 MOST_VIEWS = 4
-RIVAL_VIEW = 0.75  # a view with this share of the best one's votes is tried too
-GOOD_ENOUGH = 0.1  # of the ink: a reading whose picture costs less ends the search
+# A view is tried if it has this share of the best one's votes, or the lesser share if no start so far is fair.
+CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
+GOOD_ENOUGH, FAIR = 0.08, 0.25  # flaws in a start's picture, as a share of the ink
+CONTENDER = 0.04  # a start that is behind the best by less than this share of the ink is finished too
 # The length of far edges found drawn on one solid, from which the drawing may be see-through, and surely is.
 MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
 def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
     segments, arcs, ink = Segments.of(drawing), Arcs.of(drawing), Ink.of(drawing)
-    votes = guess_views(segments, arcs, lens)[:MOST_VIEWS]
-    readings: list[Reading] = []
+    votes, total = guess_views(segments, arcs, lens)[:MOST_VIEWS], ink.weights.sum()
+    starts: list[tuple[Search, Layout]] = []
     for option in votes:
-        if option.share < RIVAL_VIEW * votes[0].share:
+        flaws = min((start.flaws / total for _, start in starts), default=1)
+        if starts and (
+            flaws < GOOD_ENOUGH or option.share < votes[0].share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)
+        ):
             break
-        for reading in _under(Evidence(drawing, segments, arcs, ink, option.view), ink):
-            readings.append(reading)
-            if energy(reading, drawing, ink).picture < GOOD_ENOUGH * ink.weights.sum():
-                return readings
-    return readings
+        starts += [
+            (search, search.start()) for search in _searches(Evidence(drawing, segments, arcs, ink, option.view))
+        ]
+    costs = [start.cost + prices.ODD_VIEW * oddness(search.pool.page.view) for search, start in starts]
+    ranked = [starts[i] for i in np.argsort(costs)[:2] if costs[i] < min(costs) + CONTENDER * total]
+    return [_reading(search.finish(start), drawing) for search, start in ranked if start.figures]
 
 
-def _under(evidence: Evidence, ink: Ink) -> Iterator[Reading]:
-    proposed = propose(evidence)
+def _searches(evidence: Evidence) -> Iterator[Search]:
+    proposed, ink = propose(evidence), evidence.ink
     pool = Pool(proposed, Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any())))
     for see_through in _modes(pool):
-        page = replace(pool.page, see_through=see_through)
-        layout = Search(pool if see_through == pool.page.see_through else Pool(proposed, page)).run()
-        if layout.figures:
-            reading = Reading(page.view, marked(grown(layout)), see_through=see_through)
-            yield remarked(adjust_within_limits(reading, page.view.loose, 3).reading, evidence.drawing, ink)
+        yield Search(
+            pool
+            if see_through == pool.page.see_through
+            else Pool(proposed, replace(pool.page, see_through=see_through))
+        )
 
 
 def _modes(pool: Pool) -> list[bool]:
@@ -63,5 +72,8 @@ def _modes(pool: Pool) -> list[bool]:
     return [False, True] if far_edges > MAY_BE_SEE_THROUGH and ink.crossings >= edges // 12 else [False]
 
 
-def remarked(reading: Reading, drawing: Drawing, ink: Ink) -> Reading:
-    return replace(reading, bodies=marked(figures_of(reading, drawing, ink)))
+def _reading(layout: Layout, drawing: Drawing) -> Reading:
+    """The layout fitted as a whole, and matched to the ink again from there."""
+    page = layout.figures[0].page
+    reading = adjust_within_limits(reading_of(grown(layout)), page.view.loose, 3).reading
+    return replace(reading_of(figures_of(reading, drawing, page.ink)), ties=reading.ties)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +21,8 @@ FEWEST_SAMPLES, MOST_SAMPLES = 28, 120
 CLOSED_SHARE, CLOSED_LENGTH = 0.25, 0.06
 SHARED_LINE = 0.28  # two near edges of a thin solid are not both drawn by one line: this is left for the second
 SMALL = 0.4  # below this size, the smaller a thing the more exactly it is drawn
+FLUSH = np.float32(1.8)  # a cutter has to be flush with several faces at one depth, so it gets this much more leeway
+INK_STEP = 3
 NOTHING = np.float32(-1e3)  # the nearness at which a ray that misses is said to hit
 
 
@@ -32,21 +35,18 @@ class Page:
     tolerance: float
     see_through: bool
 
-
-@dataclass(frozen=True, eq=False)
-class Hits:
-    """Where rays first enter a body and last leave it: nearness (n,), and the face."""
-
-    near: Floats
-    near_face: Ints
-    far: Floats
-    far_face: Ints
+    @cached_property
+    def probes(self) -> Floats:
+        """(n, 2, 2): a point to each side of every so many samples of ink."""
+        points, aside = self.ink.points[::INK_STEP], 0.8 * self.tolerance * across(self.ink.tangents[::INK_STEP])
+        return np.stack([points + aside, points - aside], axis=1).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     body: Body
     page: Page
+    _probed: WeakKeyDictionary[Figure | Page, Floats] = field(default_factory=WeakKeyDictionary)
 
     @cached_property
     def placed(self) -> Floats:
@@ -138,7 +138,7 @@ class Figure:
         claimed = np.bincount(edges[near], (agreement * showing).max(1) > 0.4, edges[-1] + 1) / np.maximum(
             np.bincount(edges), 1
         )
-        own = np.clip((claimed[edges[self.nearest_ink]] - 0.55) / 0.3, 0, 1)
+        own = np.clip((claimed[edges[self.nearest_ink]] - 0.72) / 0.16, 0, 1)
         drawn = np.bincount(sides.ravel(), (counted * own * (self.inked > 0.5)).repeat(2), len(shape.faces))
         return (
             shape.flat
@@ -147,10 +147,14 @@ class Figure:
         )
 
     @cached_property
-    def owed(self) -> Floats:
-        """(samples,): the length of each that is not drawn, less for the edges of an open end."""
-        at_open_end = self.open_faces[self.body.shape.sides[self.samples.edges]].any(1)
-        return self.samples.lengths * (1 - self.inked) * np.where(at_open_end, prices.UNDRAWN_OPEN, 1)
+    def stakes(self) -> tuple[Floats, Floats]:
+        """(samples,) twice: the length of each that is not drawn, and the length that is. Less at an open end."""
+        shape, samples = self.body.shape, self.samples
+        at_open_end = self.open_faces[shape.sides[samples.edges]].any(1)
+        gaps = samples.lengths * (1 - self.inked) + bridges(samples, self.page.ink.edges[self.nearest_ink], self.inked)
+        if self.body.cutter and not self.page.see_through:  # a round hollow has no outline
+            gaps = gaps * shape.creases[samples.edges]
+        return gaps * np.where(at_open_end, prices.UNDRAWN_OPEN, 1), samples.lengths * self.inked * ~at_open_end
 
     @cached_property
     def _tables(self) -> tuple[Floats, Floats, Floats, Floats]:
@@ -167,23 +171,41 @@ class Figure:
         box, lines = np.array([placed.min(0), placed.max(0)]), np.array([slope, start[:, 0] - slope * start[:, 1]])
         return box[:, :2], placed[:, 1].astype(np.float32), lines.astype(np.float32), planes.astype(np.float32)
 
-    def hits(self, points: Floats) -> Hits:
-        """Where the rays through page points (n, 2) meet the body."""
+    def probed_by(self, other: Figure | Page) -> Floats:
+        """The `hits` of the probes of a figure or of the ink."""
+        if other not in self._probed:
+            self._probed[other] = self.hits(other.probes.reshape(-1, 2))
+        return self._probed[other]
+
+    def hits(self, points: Floats) -> Floats:
+        """(4, n): the nearness at which the rays through page points first enter it and last leave it, and the faces."""
         box, heights, lines, planes = self._tables
         shape, x, y = self.body.shape, points[:, 0], points[:, 1]
-        near, far = np.full((2, len(points)), NOTHING)
-        near_face, far_face = np.zeros((2, len(points)), int)
+        hits = np.zeros((4, len(points)), np.float32)
+        hits[:2] = NOTHING
         within = np.flatnonzero((x > box[0, 0]) & (x < box[1, 0]) & (y > box[0, 1]) & (y < box[1, 1]))
+        if not len(within):
+            return hits
         x, y, rows = x[within, None], y[within, None], np.arange(len(within))
         above = (heights > y).view(np.int8)
         crossings = (above[:, shape.edges[:, 1]] - above[:, shape.edges[:, 0]]) * (y * lines[0] + lines[1] > x)
         winding = crossings.astype(np.float32) @ shape.incidence
         nearness = x * planes[0] + y * planes[1] + planes[2]
         entering, leaving = np.where(winding > 0, nearness, NOTHING), np.where(winding < 0, nearness, -NOTHING)
-        near_face[within], far_face[within] = first, last = entering.argmax(1), leaving.argmin(1)
-        near[within] = entering[rows, first]
-        far[within] = np.minimum(leaving[rows, last], near[within])
-        return Hits(near, near_face, far, far_face)
+        first, last = entering.argmax(1), leaving.argmin(1)
+        near = entering[rows, first]
+        hits[:, within] = near, np.minimum(leaving[rows, last], near), first, last
+        return hits
+
+
+def bridges(samples: Samples, drawn_edges: Ints, inked: Floats) -> Floats:
+    """Where one edge passes from one drawn line to another, the pen stopped: that counts as a gap, however short."""
+    passes = (
+        (np.diff(samples.edges) == 0)
+        & (np.diff(drawn_edges) != 0)
+        & (np.minimum(inked[..., 1:], inked[..., :-1]) > 0.3)
+    )
+    return prices.BRIDGE * np.concatenate([passes, np.zeros_like(passes[..., :1])], axis=-1)
 
 
 def _forgiving(agreement: Floats) -> Floats:

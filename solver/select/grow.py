@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..arrays import Bools, Floats
@@ -13,7 +11,8 @@ from .picture import Picture, draw
 from .search import Layout
 from .structure import Frame, Structure, sides_of
 
-WORSE = 0.03  # how much a hidden end may add to the picture's cost by reaching its support
+# How much a hidden end may add to the picture's cost by reaching what it rests on, or by moving for a lesser reason.
+WORSE_TO_REST, WORSE = 0.15, 0.03
 VESSEL = 0.8  # a bore this share of an upright round body's width leaves a wall, and so a floor
 
 
@@ -30,25 +29,25 @@ def grown(layout: Layout) -> list[Figure]:
     picture = picture_of(figures)[0]
     cost, unfixed = (
         picture.cost[0],
-        [f.unfixed(showing) for f, showing in zip(figures, _showing(figures, picture), strict=True)],
+        [f.unfixed(showing) for f, showing in zip(figures, showing_of(figures, picture), strict=True)],
     )
     for i in sorted(range(len(figures)), key=lambda i: figures[i].body.cutter):
         faces = sides_of(figures[i]).faces
         for side in np.flatnonzero(unfixed[i][faces] & (faces >= 0)):
-            for distance in (_exits if figures[i].body.cutter else _reaches)(figures, i, side):
+            for distance, allowance in (_exits if figures[i].body.cutter else _reaches)(figures, i, side):
                 body = figures[i].body.pushed(distance * (np.arange(len(unfixed[i])) == faces[side]))
                 tried = [*figures[:i], Figure(body, page), *figures[i + 1 :]]
-                if body.valid and (tried_cost := picture_of(tried)[0].cost[0]) < cost + WORSE:
+                if body.valid and (tried_cost := picture_of(tried)[0].cost[0]) < cost + allowance:
                     figures, cost = tried, tried_cost
                     break
     return figures
 
 
-def _showing(figures: list[Figure], picture: Picture) -> list[Bools]:
+def showing_of(figures: list[Figure], picture: Picture) -> list[Bools]:
     return np.split(picture.shows[0], np.cumsum([len(figure.nearness) for figure in figures[:-1]], dtype=int))
 
 
-def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
+def _reaches(figures: list[Figure], index: int, side: int) -> list[tuple[float, float]]:
     """How far an open side might move, likeliest first: onto a face, into a body, flush, or to mirror its far side."""
     own, tolerance = sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
@@ -61,7 +60,7 @@ def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
         shared = np.minimum(sides.boxes[:, 1], box[1]) - np.maximum(sides.boxes[:, 0], box[0])
         under = (shared > 0.3 * np.minimum(box[1] - box[0], sides.boxes[:, 1] - sides.boxes[:, 0]))[:, lateral].all(1)
         gaps = sign * (sides.boxes[:, 0, axis] - box[0, axis])
-        facing = (sides.axes == axis) & (sides.signs != sign) & under & (gaps > -3 * tolerance)
+        facing = (sides.axes == axis) & (sides.signs != sign) & under & (gaps > -5 * tolerance)
         ahead += [
             gap + (face < 0) * _sag(other.body, box, axis, sign)
             for gap, face in zip(gaps[facing], sides.faces[facing], strict=True)
@@ -70,7 +69,8 @@ def _reaches(figures: list[Figure], index: int, side: int) -> list[float]:
         if gap < 2 * tolerance:
             mirror = other.body.bounds[:, axis].sum() - bounds[int(sign < 0), axis]
             beside += [sign * (level - box[0, axis]) for level in (mirror, other.body.bounds[int(sign > 0), axis])]
-    return [*sorted(ahead)[:1], *sorted(gap for gap in beside if gap > -2 * tolerance)[:3]]
+    beside = sorted(gap for gap in beside if gap > -2 * tolerance)
+    return [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]] + [(gap, WORSE) for gap in beside[:3]]
 
 
 def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
@@ -82,7 +82,7 @@ def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
     return float(depths[body.contains(points.reshape(-1, 3)).reshape(-1, 3).sum(1).argmax()])
 
 
-def _exits(figures: list[Figure], index: int, side: int) -> list[float]:
+def _exits(figures: list[Figure], index: int, side: int) -> list[tuple[float, float]]:
     """How far a cutter's open side might move: to the end of the run of solids in its way, or to a vessel's floor."""
     body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, lateral = own.axes[side], own.signs[side], np.arange(3) != own.axes[side]
@@ -99,7 +99,7 @@ def _exits(figures: list[Figure], index: int, side: int) -> list[float]:
     for near, far, floor in sorted(spans):
         if far > ends[-1][0] + tolerance and (len(ends) == 1 or near < ends[-1][0] + 2 * tolerance):
             ends.append((far, floor))
-    return [end - floor - level for end, floor in ends[:0:-1]]
+    return [(end - floor - level, np.inf if end < level else WORSE) for end, floor in ends[:0:-1]]
 
 
 def _floor(bore: Body, solid: Body) -> float:
@@ -109,20 +109,3 @@ def _floor(bore: Body, solid: Body) -> float:
         solid.shape.curved and bore.shape.curved and VESSEL * width < bore_width < width and height > 0.4 * width
     )
     return float(width - bore_width) / 2 if is_vessel else 0.0
-
-
-def marked(figures: list[Figure]) -> tuple[Body, ...]:
-    """The bodies, each with marks where it shows on ink, and with the drawn edges that it does most to account for."""
-    picture, ink = picture_of(figures)[0], figures[0].page.ink
-    shows = _showing(figures, picture)
-    lengths = np.bincount(ink.edges)
-    accounted = np.bincount(ink.edges, picture.explained[0]) > 0.5 * lengths
-    shares = np.array(
-        [np.bincount(ink.edges[f.claims[0]], c[0], len(lengths)) for f, c in zip(figures, picture.credits, strict=True)]
-    )
-    bodies = []
-    for figure, showing, share in zip(figures, shows, shares, strict=False):
-        marks = ink.marks(figure.samples, figure.nearest_ink, figure.inked**2)[showing & (figure.inked > 0.2)]
-        edges = np.flatnonzero(accounted & (share >= 0.5 * shares.max(0)))
-        bodies.append(replace(figure.body, marks=marks, edges=frozenset(edges.tolist())))
-    return tuple(bodies)

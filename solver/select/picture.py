@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from . import prices
-from .figure import NOTHING, Figure, Hits
+from .figure import FLUSH, INK_STEP, NOTHING, Figure
 
 SEAM = np.cos(np.radians(25))  # two surfaces that meet more gently than this are one
 
@@ -26,29 +26,42 @@ class Picture:
     cost: Floats  # (d,)
 
 
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Where rays first enter a body and last leave it: the nearness (d, rays), and the face (rays,)."""
+
+    near: Floats
+    near_face: Ints
+    far: Floats
+    far_face: Ints
+
+
 def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Picture:
     """`cuts` (d, figures, figures) says which figure is subtracted from which."""
     page = figures[0].page
-    probes = np.concatenate([figure.probes for figure in figures]).reshape(-1, 2)
     firsts = np.cumsum([0, *(len(figure.normals) for figure in figures)])
-    hits = [
-        _slid(f.hits(probes), s, first, page.view.convergence)
-        for f, s, first in zip(figures, slides, firsts, strict=False)
-    ]
+    hits = [_hits(figure, figures, slide, first) for figure, slide, first in zip(figures, slides, firsts, strict=False)]
     own = [
         _nearer(figure.nearness, slide, page.view.convergence) for figure, slide in zip(figures, slides, strict=True)
     ]
     nearness = np.concatenate([np.broadcast_to(z, (len(cuts), z.shape[1])) for z in own], axis=1).repeat(2, axis=1)
     leeway = np.concatenate([figure.leeway for figure in figures])
     normals = np.concatenate([-figure.normals if figure.body.cutter else figure.normals for figure in figures])
+    cosines = normals @ normals.T
 
-    surface, face, hollowed = _first_surface(figures, hits, cuts, leeway)
-    gap, room = surface - nearness, leeway[face]
-    covered, on_surface = gap > room, np.abs(gap) <= room
+    surface, face, hollowed = _first_surface(figures, hits, cuts, leeway, cosines < -SEAM)
     counts = [len(figure.nearness) for figure in figures]
     is_cutter = np.repeat([figure.body.cutter for figure in figures], counts)
+    owners, split = np.repeat(np.arange(len(figures)), np.diff(firsts)), nearness.shape[1]
+    joins = _joins(figures, surface[:, split:], face[:, split:], owners, leeway, cosines)
+    surface, face, hollowed = surface[:, :split], face[:, :split], hollowed[:, :split]
+    gap, room = surface - nearness, leeway[face]
+    covered, on_surface = (
+        gap > room,
+        (gap <= room) & (gap >= room * np.where(is_cutter, -FLUSH, np.float32(-1)).repeat(2)),
+    )
     shows = _either(on_surface) & (_either(hollowed) | ~is_cutter)
-    seam = _both(on_surface) & ((normals @ normals.T) > SEAM)[face[:, ::2], face[:, 1::2]]
+    seam = _both(on_surface) & (cosines > SEAM)[face[:, ::2], face[:, 1::2]]
     touching, buried, nibbled = _among_others(figures, hits, nearness, leeway)
     hidden = ~shows & _either(covered) & (~is_cutter | (touching & cuts.any(2).repeat(counts, axis=1)))
     due = prices.UNDRAWN * (shows & ~seam & ~_either(covered)) * np.where(nibbled, np.float32(0.5), np.float32(1))
@@ -57,8 +70,11 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     as_visible = shows * np.where(seam, np.float32(prices.SEAM_CREDIT), np.float32(1))
     as_hidden = hidden * np.where(buried & ~is_cutter, np.float32(prices.BURIED_CREDIT), np.float32(1))
     explained, credits = _explained(figures, as_visible, as_hidden)
+    explained = np.maximum(explained, prices.JOIN_CREDIT * joins.repeat(INK_STEP, axis=1)[:, : explained.shape[1]])
     starts = np.cumsum([0, *counts[:-1]])
-    undrawn = np.add.reduceat(due * np.concatenate([figure.owed for figure in figures]), starts, axis=1)
+    gaps, inked = np.concatenate([figure.stakes for figure in figures], axis=1)
+    by_chance = prices.COINCIDENCE * (shows & _either(covered) & ~is_cutter)
+    undrawn = np.add.reduceat(due * gaps + by_chance * inked, starts, axis=1)
     # A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces.
     seen = shows | (hidden & page.see_through)
     sunk, total = np.add.reduceat([seen & touching & ~nibbled & ~is_cutter, seen], starts, axis=2, dtype=np.float32)
@@ -82,17 +98,20 @@ def _nearer(nearness: Floats, slide: Floats, convergence: float) -> Floats:
     return (nearness + slide) / (1 - slide * np.float32(convergence))
 
 
-def _slid(hits: Hits, slide: Floats, first_face: int, convergence: float) -> Hits:
-    near, far = _nearer(hits.near, slide, convergence), _nearer(hits.far, slide, convergence)
-    return Hits(near, hits.near_face + first_face, far, hits.far_face + first_face)
+def _hits(figure: Figure, figures: Sequence[Figure], slide: Floats, first_face: int) -> Hits:
+    """Where the probes of all the figures, and then the ink's, meet one of them."""
+    near, far, *faces = np.concatenate([figure.probed_by(other) for other in (*figures, figure.page)], axis=1)
+    convergence = figure.page.view.convergence
+    near_face, far_face = (face.astype(np.intp) + first_face for face in faces)
+    return Hits(_nearer(near, slide, convergence), near_face, _nearer(far, slide, convergence), far_face)
 
 
 def _first_surface(
-    figures: Sequence[Figure], hits: list[Hits], cuts: Bools, leeway: Floats
+    figures: Sequence[Figure], hits: list[Hits], cuts: Bools, leeway: Floats, opposed: Bools
 ) -> tuple[Floats, Ints, Bools]:
     """The nearness and the face of what each probe sees, and whether it has passed through a cut.
 
-    Skin no thicker than the leeway is no skin.
+    A thin skin over a cutter's face is no skin. `opposed` says which pairs of faces could be its two sides.
     """
     surface, face = np.full((1, hits[0].near.shape[1]), NOTHING), np.zeros((1, 1), int)
     hollowed = np.zeros(surface.shape, bool)
@@ -101,12 +120,27 @@ def _first_surface(
         near, near_face = hits[i].near, hits[i].near_face
         cutters = np.flatnonzero(cuts[:, :, i].any(0)).tolist()
         for j in cutters + cutters[-2::-1]:  # there and back, since a ray may pass them in any order
-            opened = cuts[:, j, i, None] & (hits[j].near + leeway[near_face] > near) & (hits[j].far < near)
-            through = hits[j].far < hits[i].far + leeway[hits[i].far_face]
+            cutter = hits[j]
+            skin = FLUSH * leeway[near_face] * opposed[near_face, cutter.near_face]
+            opened = cuts[:, j, i, None] & (cutter.near + skin > near) & (cutter.far < near)
+            through = (
+                cutter.far < hits[i].far + FLUSH * leeway[hits[i].far_face] * opposed[hits[i].far_face, cutter.far_face]
+            )
             near = np.where(opened, np.where(through, NOTHING, hits[j].far), near)
             near_face, hollowed = np.where(opened, hits[j].far_face, near_face), hollowed | opened
         face, surface = np.where(near > surface, near_face, face), np.maximum(near, surface)
     return surface, face, hollowed
+
+
+def _joins(
+    figures: Sequence[Figure], surface: Floats, face: Ints, owners: Ints, leeway: Floats, cosines: Floats
+) -> Bools:
+    """Which pairs of the ink's probes lie across a line that is no figure's own edge, but where two pass into each other."""
+    left, right, hit = face[:, ::2], face[:, 1::2], surface > NOTHING / 10
+    walls = np.array([figure.body.cutter for figure in figures])[owners][face] & hit
+    level = np.abs(surface[:, ::2] - surface[:, 1::2]) < leeway[left] + leeway[right]
+    two_solids = _both(hit) & level & (owners[left] != owners[right]) & (cosines[left, right] < SEAM)
+    return two_solids | (_either(walls) & ~_both(hit))
 
 
 def _among_others(figures: Sequence[Figure], hits: list[Hits], nearness: Floats, leeway: Floats) -> tuple[Bools, ...]:
@@ -114,8 +148,9 @@ def _among_others(figures: Sequence[Figure], hits: list[Hits], nearness: Floats,
     touching, buried, nibbled = np.zeros((3, len(nearness), nearness.shape[1] // 2), bool)
     stops = np.cumsum([len(figure.nearness) for figure in figures])
     for figure, hit, stop in zip(figures, hits, stops, strict=True):
-        under, over = hit.near - nearness, nearness - hit.far
-        above, below = leeway[hit.near_face], leeway[hit.far_face]
+        count = nearness.shape[1]
+        under, over = hit.near[:, :count] - nearness, nearness - hit.far[:, :count]
+        above, below = leeway[hit.near_face[:count]], leeway[hit.far_face[:count]]
         inside = _either((under > -above) & (over > -below))
         inside[:, stop - len(figure.nearness) : stop] = False
         if figure.body.cutter:

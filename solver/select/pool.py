@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..fit import Candidates, fit
 from ..lines import Samples, sample_lines
 from ..reading import Body
 from . import prices
-from .figure import Figure, Page
+from .figure import Figure, Page, bridges
 
 SAMPLES = 48
 PULLS = (1.6, 1.0)  # the fit's rounds: how far ink attracts in each, in tolerances
@@ -39,8 +39,11 @@ class Pool:
         samples = Samples(*map(np.concatenate, zip(*drawn, strict=True)))
         self.ink, quality = page.ink.match(samples, page.tolerance)
         self.inked, self.undrawn = samples.lengths * quality, samples.lengths * (1 - quality)
+        self.bridges = bridges(samples, page.ink.edges[self.ink], quality)
         self.facing, self.showing = samples.facing, samples.facing | page.see_through
         self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
+        plain = np.array([batch.shape.template != "extrusion" for batch, _ in self.members])
+        self.plain = np.stack([plain, np.zeros_like(plain)], axis=1).ravel()
         low, high = page.ink.points.min(0) - 0.05, page.ink.points.max(0) + 0.05
         self.grid = (low + (np.mgrid[:GRID, :GRID].reshape(2, -1).T + 0.5) / GRID * (high - low)).astype(np.float32)
         self.cells = np.clip((samples.points - low) / (high - low) * GRID, 0, GRID - 1).astype(int) @ [GRID, 1]
@@ -57,6 +60,9 @@ class Pool:
             self._figures[entry] = figure
         return self._figures[entry]
 
+    def entries_of(self, figure: Figure) -> Bools:
+        return np.arange(len(self)) == next(entry for entry, other in self._figures.items() if other is figure)
+
     def far_edges_drawn(self) -> float:
         """The most ink on the far edges of any candidate that is all but wholly drawn, near side and far."""
         if not self.members:
@@ -71,15 +77,22 @@ class Pool:
         for figure in figures:
             covered |= self._shadow(figure)
         covered, new = covered[self.cells], self.inked * (1 - explained[self.ink])
-        undrawn = prices.UNDRAWN * np.where(covered, 0.3 if self.page.see_through else 0.1, 0.75) * self.undrawn
+        undrawn = (
+            prices.UNDRAWN * np.where(covered, 0.3 if self.page.see_through else 0.1, 0.75) * self.undrawn
+            + self.bridges / 2
+        )
         gains = [(self.showing * new).sum(1), np.where(covered, new, -self.inked).sum(1)]
-        doubts = np.stack([(self.showing * undrawn).sum(1), undrawn.sum(1)], axis=1) + self.prices[:, None]
+        doubts = (
+            np.stack([(self.showing * undrawn).sum(1), undrawn.sum(1)], axis=1)
+            + self.prices[:, None]
+            + [0, prices.CUTTER]
+        )
         return (np.stack(gains, axis=1) - doubts).ravel(), doubts.ravel()
 
     def _shadow(self, figure: Figure) -> Floats:
         """The cells that a solid covers, and their neighbours."""
         if figure not in self._shadows:
-            cells = (figure.hits(self.grid).near > -100).reshape(GRID, GRID) & (not figure.body.cutter)
+            cells = (figure.hits(self.grid)[0] > -100).reshape(GRID, GRID) & (not figure.body.cutter)
             for axis in (0, 1):
                 cells = cells | np.roll(cells, 1, axis) | np.roll(cells, -1, axis)
             self._shadows[figure] = cells.ravel()
@@ -89,7 +102,12 @@ class Pool:
 def price(body: Body) -> float:
     shape = body.shape
     numbers = shape.size + 3 - 2 * (shape.template == "extrusion")  # two of a profile's numbers only place it
-    return prices.PART + prices.NUMBER * numbers + prices.RARITY.get(shape.template, prices.USUAL_RARITY)
+    return (
+        prices.PART
+        + prices.NUMBER * numbers
+        + prices.RARITY.get(shape.template, prices.USUAL_RARITY)
+        + prices.CUTTER * body.cutter
+    )
 
 
 def _lines(candidates: Candidates, page: Page) -> Samples:

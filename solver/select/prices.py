@@ -3,7 +3,10 @@
 UNDRAWN = 0.7  # a length of edge that should show and was not drawn
 UNDRAWN_HIDDEN = 0.5  # the same for a hidden edge, in a drawing that has those
 UNDRAWN_OPEN = 0.4  # the share of that paid by the edges of an end that is free to grow out of sight
+COINCIDENCE = 0.4  # a length of edge that runs just along the outline of something nearer
+BRIDGE = 0.05  # the least length that a break in a drawn edge counts for
 PART = 0.03
+CUTTER = 0.015  # on top of that
 NUMBER = 0.012  # each of a part's parameters, and the three that place it
 # People draw boxes and cylinders most, and a free form can be bent to fit anything.
 RARITY = {
@@ -22,6 +25,7 @@ USUAL_RARITY = 0.02
 RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face
 FLOATING = 0.05  # on top of that, if it touches no other at all
+HANGING = 0.02  # a solid that stands on nothing, though it may be held from the side or above
 IDLE = 0.3  # a cutter that cuts nothing
 OVERLAP = 0.12  # a part wholly inside another
 SUNK = 0.5  # and this share of the ink that it lies on
@@ -29,5 +33,6 @@ ODD_VIEW = 0.03  # a view that is one spread from the usual one
 
 # How far an edge accounts for the ink that it lies on, where that is less than fully.
 SEAM_CREDIT = 0.92  # it runs across one flat surface
+JOIN_CREDIT = 0.8  # it is where two parts pass into each other
 BURIED_CREDIT = 0.5  # it is inside another part, in a drawing with hidden edges
 UNSEEN_CREDIT = 0.15  # it is hidden and the ink is not, or the other way round

@@ -17,8 +17,10 @@ MOST_PARTS = 40
 SEATS_DRAWN = 14  # of a figure's seats, those that hold together best
 TRIALS = 8  # figures tried for one place in the model
 SURPRISE = 0.04  # how much more than its hope a figure may gain
-CAUTIONS = (8.0, 0.0)  # the search starts with each in turn, until its picture is all but right
-FLAWLESS = 0.05  # as a share of the ink
+CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
+FLAWLESS = 0.035  # as a share of the ink
+CHEAPEST = 0.06  # no figure adds less than this to a layout's description
+BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
 PROGRESS = 2e-3  # a smaller gain is none
 
 
@@ -29,6 +31,7 @@ class Layout:
     figures: tuple[Figure, ...]
     slides: Floats
     cost: float
+    flaws: float  # the part of that which a right reading would not have
     explained: Floats  # (ink,)
     locks: Bools  # (figures, figures)
     touches: Bools  # (figures, figures)
@@ -53,56 +56,87 @@ def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = 
     needs = np.maximum(credits[:-1] - np.sort(credits, axis=0)[-2], 0) @ ink.weights
     seat, doubts = drawn[best], own_prices + picture.undrawn[best]
     locks, touches = structure.locks[seat], structure.touches[seat]
-    return Layout(figures, options[seat], float(costs[best]), picture.explained[best], locks, touches, doubts, needs)
+    return Layout(
+        figures,
+        options[seat],
+        float(costs[best]),
+        float(picture.cost[best] + structure.flaws[seat]),
+        picture.explained[best],
+        locks,
+        touches,
+        doubts,
+        needs,
+    )
 
 
 class Search:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.ink = pool, pool.page.ink
-        none = np.zeros(0)
-        self.empty = Layout((), none, float(self.ink.weights.sum()), 0 * self.ink.weights, none, none, none, none)
+        none, total = np.zeros(0), float(self.ink.weights.sum())
+        self.empty = Layout((), none, total, total, 0 * self.ink.weights, none, none, none, none)
 
-    def run(self) -> Layout:
-        best = self.empty
-        for caution in CAUTIONS if len(self.pool) else ():
-            best = _better(best, self.improve(self.reseat(self.fill(self.empty, caution), loose_only=False)))
-            if self.flaws(best) < FLAWLESS * self.empty.cost:
-                break
+    def start(self) -> Layout:
+        """What is drawn whole goes first, and so the picture is peeled from front to back."""
+        return self.fill(self.empty, CAUTION) if len(self.pool) else self.empty
+
+    def finish(self, layout: Layout) -> Layout:
+        """Improve on the start. While it is flawed, start again: with plain solids first, then with large gains first."""
+        best = self.improve(layout)
+        if best.flaws > FLAWLESS * self.empty.cost or not all(
+            self.pool.plain[self.pool.entries_of(f)] for f in best.figures
+        ):
+            best = self.challenge(
+                best,
+                self.fill(
+                    self.fill(self.empty, CAUTION, self.pool.plain, best.cost + BEHIND),
+                    CAUTION,
+                    True,
+                    best.cost + BEHIND,
+                ),
+            )
+        if best.flaws > FLAWLESS * self.empty.cost:
+            best = self.challenge(best, self.fill(self.empty, 0.0, True, best.cost + BEHIND))
         return best
 
-    def flaws(self, layout: Layout) -> float:
-        """What is wrong with its picture."""
-        undrawn = layout.doubts.sum() - sum(price(figure.body) for figure in layout.figures)
-        return float((1 - layout.explained) @ self.ink.weights + undrawn)
+    def challenge(self, best: Layout, other: Layout) -> Layout:
+        is_new = set(other.figures) != set(best.figures)
+        return _better(best, self.improve(other)) if is_new and other.cost < best.cost + 2 * BEHIND else best
 
     def improve(self, layout: Layout) -> Layout:
         """Take each figure out in turn, alone and with its smaller neighbours, and keep a better filling of the gap."""
         tried: set[Figure] = set()
+        layout = self.reseat(layout, loose_only=False)
         while len(tried) < MOST_PARTS and (left := [i for i, f in enumerate(layout.figures) if f not in tried]):
             i = max(left, key=lambda i: layout.doubts[i] / (layout.needs[i] + 1e-9))
             figure, alone = layout.figures[i], np.arange(len(layout.figures)) == i
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
             for gone in [alone, group][: 1 + (group.sum() > 1)]:
-                other = self.fill(self.reseat(self.without(layout, gone)), CAUTIONS[0], figure)
+                other = self.fill(
+                    self.reseat(self.without(layout, gone)), CAUTION, ~self.pool.entries_of(figure), layout.cost
+                )
                 if _better(layout, other) is other:
                     layout = other
                     break
         return layout
 
-    def fill(self, layout: Layout, caution: float, banned: Figure | None = None) -> Layout:
+    def fill(self, layout: Layout, caution: float, allowed: Bools | bool = True, to_beat: float = np.inf) -> Layout:
         """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""
         letdowns = np.zeros(len(self.pool))  # by how much each entry fell short of its hope when last tried
         while len(layout.figures) < MOST_PARTS:
-            larger = self.add(layout, caution, letdowns, banned)
+            affordable = (to_beat - layout.cost + layout.flaws) / CHEAPEST
+            if affordable < 1:
+                break
+            least_hope = max(0.7 * (layout.cost - to_beat) / affordable if to_beat < np.inf else 0, 0) - SURPRISE
+            larger = self.add(layout, caution, letdowns, allowed, least_hope)
             if larger is layout:
                 break
             layout = self.prune(self.reseat(larger))
         return layout
 
-    def add(self, layout: Layout, caution: float, letdowns: Floats, banned: Figure | None) -> Layout:
+    def add(self, layout: Layout, caution: float, letdowns: Floats, allowed: Bools | bool, least: float) -> Layout:
         hopes, doubts = self.pool.hopes(layout.figures, layout.explained)
-        hopeful = np.flatnonzero(hopes > -SURPRISE)
+        hopeful = np.flatnonzero((hopes > least) & allowed)
         ranks = _worth(hopes, doubts, caution) - letdowns
         best, most = layout, -np.inf
         last = np.arange(len(layout.figures) + 1) == len(layout.figures)
@@ -110,7 +144,7 @@ class Search:
             if ranks[entry] + SURPRISE < most:
                 break
             figure = self.pool.figure(entry)
-            if figure is banned or figure in layout.figures:
+            if figure in layout.figures:
                 continue
             tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
             gain = layout.cost - tried.cost

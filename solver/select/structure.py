@@ -14,13 +14,14 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..reading import ROOMY
 from . import prices
-from .figure import Figure
+from .figure import FLUSH, Figure
 
 # What each relation is worth, in numbers saved.
-CONTACT, FLUSH, LEVEL, ON_GROUND = 1.0, 0.7, 0.25, 1.0
-CENTRED = np.array([1.0, 1.0, 0.4])
-REPEATED, MIRRORED = 1.2, 1.8
-BEYOND_NEED = 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
+CONTACT, IN_PLANE, LEVEL, ON_GROUND = 1.0, 0.7, 0.25, 1.0
+CENTRED = np.array([1.5, 1.5, 0.4])
+REPEATED, MIRRORED = 1.2, 1.0
+NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
+AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
 
@@ -110,23 +111,31 @@ class Structure:
         return (cutters[:, None] & ~cutters) & (self.shared > tolerance / 2).all(3) & ~housed
 
     @cached_property
-    def _pairs(self) -> tuple[Floats, Floats]:
-        """(d, pairs): how nearly each pair of sides is in one plane, and how firmly one rests on the other."""
+    def _pairs(self) -> tuple[Floats, Floats, Floats]:
+        """(d, pairs): how nearly two sides are in one plane, how firmly one rests on the other, and how far it could."""
         frame, sides = self.frame, self.frame.sides
         f, g = frame.later, frame.earlier
         gap = (self.levels[:, g] - self.levels[:, f]) * sides.signs[f].astype(np.float32)
-        level = self._same(gap) * ~(sides.open[f] | sides.open[g])
         cut_f, cut_g = frame.cutters[frame.owners[f]], frame.cutters[frame.owners[g]]
+        level = self._same(gap / np.where(cut_f != cut_g, FLUSH, np.float32(1))) * ~(sides.open[f] | sides.open[g])
         meet = np.flatnonzero((sides.signs[f] != sides.signs[g]) == (cut_f == cut_g))
         a, b, gap = self.boxes[:, f[meet]], self.boxes[:, g[meet]], gap[:, meet]
         shared = np.minimum(a[:, :, 1], b[:, :, 1]) - np.maximum(a[:, :, 0], b[:, :, 0]) + frame.tolerance / 2
         share = np.clip(shared / (np.minimum(a[:, :, 1] - a[:, :, 0], b[:, :, 1] - b[:, :, 0]) + 1e-9), 0, 1)
         share[:, np.arange(len(meet)), sides.axes[f[meet]]] = 1
         grows = ((sides.open[f] | sides.open[g]) & ~cut_f & ~cut_g)[meet]
-        reach = grows * np.where(gap > 0, 1 - REACH * gap, self._same(gap / 3))
-        rests = np.zeros_like(level)
-        rests[:, meet] = share[..., 0] * share[..., 1] * share[..., 2] * np.maximum(level[:, meet], reach)
-        return level, rests
+        reach = grows * np.where(gap > 0, 1 - REACH * gap, self._same(gap / 4))
+        facing, rests = np.zeros((2, *level.shape), np.float32)
+        facing[:, meet] = share[..., 0] * share[..., 1] * share[..., 2]
+        rests[:, meet] = facing[:, meet] * np.maximum(level[:, meet], reach)
+        return level, rests, facing
+
+    def contacts(self) -> Ints:
+        """(n, 2): the pairs of real faces that rest on each other at the first depths, as sides."""
+        frame, sides = self.frame, self.frame.sides
+        pairs = np.stack([frame.later, frame.earlier], axis=1)
+        gaps = np.abs(np.diff(self.levels[0, pairs])[:, 0])
+        return pairs[(self._pairs[2][0] > 0.3) & (gaps < FLUSH * frame.tolerance) & (sides.faces[pairs] >= 0).all(1)]
 
     @cached_property
     def links(self) -> Floats:
@@ -136,7 +145,7 @@ class Structure:
     @cached_property
     def locks(self) -> Bools:
         """(d, figures, figures): which rest on each other by drawn faces, so that neither can slide alone."""
-        return self._between_figures(np.minimum(*self._pairs)) > 0.5
+        return self._between_figures(np.minimum(*self._pairs[:2])) > 0.5
 
     def _between_figures(self, values: Floats) -> Floats:
         frame, count = self.frame, len(self.frame.figures)
@@ -149,8 +158,8 @@ class Structure:
         return (self.shared > -self.frame.tolerance).all(3) | (self.links > 0.2)
 
     @cached_property
-    def cost(self) -> Floats:
-        """(d,)"""
+    def flaws(self) -> Floats:
+        """(d,): the price of what is loose, overlaps or cuts nothing."""
         solids = ~self.frame.cutters
         volumes = self.sizes.prod(2) + 1e-9
         inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(
@@ -159,41 +168,58 @@ class Structure:
         overlap = (inside * (1 - self.links) * np.tril(solids[:, None] & solids, -1)).sum((1, 2))
         apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
         apart += prices.IDLE * (self.frame.cutters & ~self.cuts.any(2)).sum(1)
-        saved = self._planes() + self._middles()
-        saved = np.minimum(saved, 1.5) + BEYOND_NEED * np.maximum(saved - 1.5, 0)
-        return apart + prices.OVERLAP * overlap - prices.RELATION * saved.sum((1, 2))
+        return apart + prices.OVERLAP * overlap
+
+    @cached_property
+    def cost(self) -> Floats:
+        """(d,)"""
+        centred, repeated, mirrored = self._middles()
+        saved = self._planes() + centred + repeated
+        saved = np.minimum(saved, NEED) + BEYOND_NEED * np.maximum(saved - NEED, 0) + mirrored
+        return self.flaws + prices.HANGING * self._hanging() - prices.RELATION * saved.sum((1, 2))
+
+    def _hanging(self) -> Floats:
+        """How many solids have an underside that is neither on the ground nor on another solid."""
+        frame, sides = self.frame, self.frame.sides
+        under = np.where(sides.signs[frame.later] < 0, frame.later, frame.earlier)
+        resting = _largest(self._pairs[1] * (sides.axes[under] == 2), frame.owners[under], len(frame.figures))
+        standing = self._same((self.bounds[:, :, 0, 2] - self._ground) / 2)
+        return (1 - np.maximum(resting, standing)) @ ~frame.cutters
+
+    @cached_property
+    def _ground(self) -> Floats:
+        return self.bounds[:, ~self.frame.cutters, 0, 2].min(1, keepdims=True, initial=np.inf)
 
     def _planes(self) -> Floats:
         """Numbers saved by sides that lie in the plane of an earlier one."""
-        frame, (level, rests) = self.frame, self._pairs
+        frame, (level, rests, _) = self.frame, self._pairs
         f, g, sides = frame.later, frame.earlier, frame.sides
         same_way = sides.signs[f] == sides.signs[g]
         flush = (
             self.touches[:, frame.owners[f], frame.owners[g]] & same_way & (sides.faces[f] >= 0) & (sides.faces[g] >= 0)
         )
-        ground = self.bounds[:, ~frame.cutters, 0, 2].min(1, keepdims=True, initial=np.inf)
-        standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < ground + 2 * frame.tolerance)
+        standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < self._ground + 2 * frame.tolerance)
         worth = np.maximum(
-            np.maximum(CONTACT * rests, FLUSH * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing)
+            np.maximum(CONTACT * rests, IN_PLANE * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing)
         )
         slots = np.eye(3 * len(frame.figures), dtype=np.float32)[3 * frame.owners + sides.axes]
         return (_largest(level * worth, f, len(sides.axes)) @ slots).reshape(len(level), -1, 3)
 
-    def _middles(self) -> Floats:
+    def _middles(self) -> tuple[Floats, Floats, Floats]:
         """Numbers saved by bodies that are centred on an earlier one, repeat it, or mirror it about a third."""
         frame, middles = self.frame, self.middles
         fixed = ~frame.stretchy[:, None] & ~frame.stretchy
-        centred = self._same(middles[:, :, None] - middles[:, None]) * (
+        centred = self._same((middles[:, :, None] - middles[:, None]) / 1.2) * (
             fixed & np.tri(len(fixed), k=-1, dtype=bool)[..., None]
         )
         i, j = np.nonzero(frame.of_a_kind)
         alike = np.where(fixed[i, j], self._same((self.sizes[:, i] - self.sizes[:, j]) / 1.5), 1).prod(2, keepdims=True)
-        in_line = self._same(self.bounds[:, i] - self.bounds[:, j]).max(2)
+        in_line = self._same((self.bounds[:, i] - self.bounds[:, j]) / AFAR).max(2)
         twins = alike * in_line[..., [1, 2, 0]] * in_line[..., [2, 0, 1]] * (1 - in_line)
         between = (middles[:, i] + middles[:, j]) / 2
-        mirrored = (self._same(between[:, :, None] - middles[:, None]) * ~frame.stretchy).max(2) * [1, 1, 0]
-        copies = _largest((twins * (REPEATED + MIRRORED * mirrored)).swapaxes(1, 2), i, len(fixed))
-        return centred.max(2) * CENTRED + copies.swapaxes(1, 2)
+        mirrored = (self._same((between[:, :, None] - middles[:, None]) / 1.2) * ~frame.stretchy).max(2) * [1, 1, 0]
+        copies = _largest(np.stack([twins, twins * mirrored]).swapaxes(2, 3), i, len(fixed)).swapaxes(2, 3)
+        return centred.max(2) * CENTRED, REPEATED * copies[0], MIRRORED * copies[1]
 
 
 def _largest(values: Floats, groups: Ints, count: int) -> Floats:
