@@ -7,13 +7,14 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ..solver.edits.moves import magnification, world_from_page
+from ..solver.arrays import norm
+from ..solver.edits.moves import bounds, depth_of, magnification, world_from_page
 from ..solver.edits.revise import renumbered
 from ..solver.model import Camera, Model
 from ..solver.sketch import Sketch, Stroke
 from .reading.strokes import stroke_keys
 from .reading.viewpoint import Viewpoint, store
-from .scene.camera import add_camera, aim, sketch_depth
+from .scene.camera import add_camera, aim
 from .scene.pencil import draw, new_pencil, strokes_of
 from .scene.record import Record, State
 from .scene.sync import sync
@@ -29,7 +30,7 @@ def build_parts(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
 def build_document(sketch: Sketch, model: Model) -> Record:
     """Fill an empty scene with the parts, the sketch and a camera that lines them up. Reconstruct works on it."""
     scene, strokes = bpy.context.scene, strokes_of(sketch)
-    pencil, order = lined_up_pencil("Sketch", scene.collection, strokes, model.camera, sketch_depth(model))
+    pencil, order = lined_up_pencil("Sketch", scene.collection, strokes, model.camera, _sketch_depth(model))
     record = Record.new(scene, pencil.name)
     record.sources = [pencil]
     aim(add_camera(record), model, np.concatenate([stroke.points for stroke in strokes]), scene)
@@ -45,7 +46,7 @@ def build_document(sketch: Sketch, model: Model) -> Record:
         open_ends=tuple(map(tuple, ends.tolist())),
         in_known_world=camera.projection != "oblique",
     )
-    record.state = sync(record, State(_viewpoint(camera, sketch_depth(model)), model, keys), None)
+    record.state = sync(record, State(_viewpoint(camera, _sketch_depth(model)), model, keys), None)
     return record
 
 
@@ -58,6 +59,14 @@ def lined_up_pencil(
     pencil = new_pencil(name, collection, frame)
     store(pencil, replace(_viewpoint(camera, depth), ground=ground), distance=depth)
     return pencil, draw(pencil, [replace(s, points=(s.points - camera.centre) * size) for s in strokes])
+
+
+def _sketch_depth(model: Model) -> float:
+    """How far ahead of the model's camera its sketch is put: just in front of the parts."""
+    box = bounds(model.parts)
+    nearest = float(min(depth_of(model.camera, part.vertices).min() for part in model.parts))
+    depth = nearest - 0.1 * float(norm(box[1] - box[0]))
+    return max(depth, abs(nearest) / 2) if model.camera.focal else depth
 
 
 def _viewpoint(camera: Camera, depth: float) -> Viewpoint:

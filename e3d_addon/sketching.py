@@ -105,6 +105,8 @@ def _turn(view: Any, viewpoint: Viewpoint, source: Any) -> None:
         middle = eye @ Vector((0, 0, -view.view_distance))
     view.view_perspective = "PERSP" if viewpoint.perspective else "ORTHO"
     view.view_rotation, view.view_location = eye.to_quaternion(), middle
+    view.is_orthographic_side_view = False
+    view.is_orthographic_side_view = not viewpoint.perspective  # Blender takes it up only for a view along an axis
 
 
 def _home_collection(context: bpy.types.Context) -> bpy.types.Collection:

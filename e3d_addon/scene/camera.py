@@ -13,13 +13,14 @@ from ...solver.edits.moves import bounds, depth_of, magnification, world_from_pa
 from ...solver.model import Camera, Model
 from . import parts
 from .record import Record, State
-from .tags import tag_of
 
 CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
 MARGIN = 1.25  # the picture is this many times as large as the drawing
 # Blender has no oblique camera. One this many model sizes away, with its lens shifted, is off by about one part in
 # as many, and single precision still holds.
 FAR_AWAY = 400.0
+STAND_OFF = 4.0  # an orthographic camera's distance, in model sizes
+NEAR_CAMERA = 0.1  # the copy is this share of the way to the parts, so that it does not lie over them in other views
 
 
 def sync_camera(record: Record, state: State, points: Floats) -> None:
@@ -34,13 +35,15 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
         sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
         copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
         wanted = {CAMERA, *copies}
-        page = state.viewpoint.camera
         if CAMERA not in kept:
-            aim(own.get(CAMERA) or add_camera(record), state.in_sketch, page.project(points), record.scene)
-        to_page = np.linalg.inv(world_from_page(page, float(depth_of(page, points).mean())))
-        move = world_from_page(state.model.camera, sketch_depth(state.in_sketch)) @ to_page
-        for key in copies.keys() - kept:
-            _place_copy(own.get(key) or _add_copy(record, copies[key], key), copies[key], Matrix(move))
+            page, model = state.viewpoint.camera, state.in_sketch
+            camera = aim(own.get(CAMERA) or add_camera(record), model, page.project(points), record.scene)
+            far = float(depth_of(camera, bounds(model.parts).mean(0)))
+            depth = far * (1 - 2 / FAR_AWAY if model.camera.projection == "oblique" else NEAR_CAMERA)
+            to_page = np.linalg.inv(world_from_page(page, float(depth_of(page, points).mean())))
+            move = Matrix(world_from_page(camera, depth) @ to_page)
+            for key in copies.keys() - kept:
+                _place_copy(own.get(key) or _add_copy(record, copies[key], key), copies[key], move)
     record.remove([own[key] for key in own.keys() - wanted - kept])
 
 
@@ -50,16 +53,8 @@ def add_camera(record: Record) -> bpy.types.Object:
     return obj
 
 
-def sketch_depth(model: Model) -> float:
-    """How far ahead of the model's camera its sketch is put: just in front of the parts."""
-    box = bounds(model.parts)
-    nearest = float(min(depth_of(model.camera, part.vertices).min() for part in model.parts))
-    depth = nearest - 0.1 * float(norm(box[1] - box[0]))
-    return max(depth, abs(nearest) / 2) if model.camera.focal else depth
-
-
-def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scene) -> None:
-    """Set a camera so that the parts lie on the page points, and the scene's picture frames them."""
+def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scene) -> Camera:
+    """Set a camera so that the parts lie on the page points and its picture frames them. Returns what it has become."""
     box = bounds(model.parts)
     size, middle = float(norm(box[1] - box[0])), box.mean(0)
     camera = _standing_off(model.camera, middle, size)
@@ -76,6 +71,7 @@ def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scen
     data.display_size = size / 4 * min(1, 50 / data.lens)
     obj.matrix_basis = Matrix(np.linalg.inv(camera.view_from_world))
     parts.stamp(obj)
+    return camera
 
 
 def _standing_off(camera: Camera, middle: Floats, size: float) -> Camera:
@@ -83,7 +79,7 @@ def _standing_off(camera: Camera, middle: Floats, size: float) -> Camera:
     if camera.focal:
         return camera
     oblique, shear = camera.projection == "oblique", np.array(camera.shear)
-    distance = size * (FAR_AWAY if oblique else 2)
+    distance = size * (FAR_AWAY if oblique else STAND_OFF)
     view = camera.view_from_world.copy()
     view[:3, 3] = -view[:3, :3] @ middle + distance * np.array([*shear, -1])
     x, y = camera.project(middle[None])[0] - camera.scale * distance * shear
@@ -101,7 +97,3 @@ def _place_copy(copy: bpy.types.Object, source: bpy.types.Object, move: Matrix) 
         copy.data = source.data
     copy.matrix_basis = move @ source.matrix_world
     parts.stamp(copy)
-
-
-def camera_of(record: Record) -> bpy.types.Object | None:
-    return next((obj for obj in record.collection.objects if (tag_of(obj) or {}).get("key") == CAMERA), None)

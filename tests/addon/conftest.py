@@ -4,6 +4,10 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from e3d.solver.catalogue import CATALOGUE, make_part
+from e3d.solver.model import Camera, Model
+from e3d.solver.sketch import Sketch, Stroke
+from e3d.solver.view import orbit
 
 
 @pytest.fixture(scope="module")
@@ -89,8 +93,6 @@ class Artist:
     @staticmethod
     def on_front(lines):
         """Lines in space as they are seen from a corner, drawn on the XZ plane."""
-        from e3d.solver.view import orbit
-
         return np.insert(np.asarray(lines) @ orbit(0.6, 0.45)[:2].T, 1, 0, axis=-1)
 
     @staticmethod
@@ -105,17 +107,23 @@ class Artist:
 
     @staticmethod
     def part(template, values, at=(0, 0, 0), **fields):
-        from e3d.solver.catalogue import CATALOGUE, make_part
-
         matrix = np.eye(4)
         matrix[:3, 3] = at
         names = [dimension.name for dimension in CATALOGUE[template].dimensions]
         return make_part(template, dict(zip(names, values, strict=True)), matrix, **fields)
 
+    def drawn_box(self, projection="orthographic"):
+        """A sketch of a box, and its model."""
+        view = np.eye(4)
+        view[:3, :3], view[:3, 3] = orbit(0, 0) if projection == "oblique" else orbit(0.6, 0.4), (1, -0.5, -9)
+        focal, shear = 4.0 if projection == "perspective" else None, (-0.4, -0.3) if projection == "oblique" else (0, 0)
+        camera = Camera(projection, view, 300.0, (5000.0, -700.0), focal, shear)
+        sketch = Sketch(tuple(Stroke(camera.project(edge)) for edge in self.box_edges((3, 2, 1))))
+        return sketch, Model(camera, (self.part("cuboid", (3, 2, 1), strokes=tuple(range(12))),))
+
     def solved_as(self, sketch, *parts, **fields):
         """Reconstruct, with the solver's answer given: these parts, in the world that the sketch's view shows."""
         from e3d.e3d_addon import rebuild
-        from e3d.solver.model import Model
 
         job = rebuild.prepare(self.scene, [sketch])
         model = Model(job.page.viewpoint.camera, parts, in_known_world=True, **fields)

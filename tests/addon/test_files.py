@@ -4,25 +4,14 @@ import json
 
 import numpy as np
 import pytest
-from e3d.solver.model import Camera, Model
-from e3d.solver.sketch import Sketch, Stroke
-from e3d.solver.view import orbit
-
-
-def drawn_box(artist, projection="orthographic"):
-    view = np.eye(4)
-    view[:3, :3], view[:3, 3] = orbit(0, 0) if projection == "oblique" else orbit(0.6, 0.4), (1, -0.5, -9)
-    focal, shear = 4.0 if projection == "perspective" else None, (-0.4, -0.3) if projection == "oblique" else (0, 0)
-    camera = Camera(projection, view, 300.0, (5000.0, -700.0), focal, shear)
-    sketch = Sketch(tuple(Stroke(camera.project(edge)) for edge in artist.box_edges((3, 2, 1))))
-    return sketch, Model(camera, (artist.part("cuboid", (3, 2, 1), strokes=tuple(range(12))),))
+from e3d.solver.model import Model
 
 
 @pytest.mark.parametrize("projection", ["orthographic", "oblique", "perspective"])
 def test_a_saved_document_lines_up_and_can_be_reconstructed_again(artist, tmp_path, projection):
     from e3d.e3d_addon.export import save
 
-    save(*drawn_box(artist, projection), tmp_path / "box.blend", "blend")
+    save(*artist.drawn_box(projection), tmp_path / "box.blend", "blend")
     artist.bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "box.blend"))
     box, camera = artist.parts()["Cuboid"], artist.scene.camera
     assert not artist.bpy.data.libraries and artist.volume(box) == pytest.approx(6)
@@ -57,7 +46,7 @@ def test_an_export_is_closed_upright_and_the_right_size_to_another_library(artis
     import trimesh
     from e3d.e3d_addon.export import save
 
-    sketch, model = drawn_box(artist)
+    sketch, model = artist.drawn_box()
     peg, hole = artist.part("post", (0.5, 3), (1.25, 0.75, 1)), artist.part("cube", (1,), (-0.5, 0, 0.5), cuts=(0,))
     save(sketch, Model(model.camera, (*model.parts, peg, hole)), path := tmp_path / f"model.{format}", format)
     assert list(tmp_path.iterdir()) == [path]
@@ -89,7 +78,7 @@ def write_png(path, sketch):
 
 @pytest.mark.parametrize("suffix, write", [("json", write_json), ("SVG", write_svg), ("png", write_png)])
 def test_an_imported_file_gives_a_model_two_metres_across(artist, tmp_path, suffix, write):
-    write(path := tmp_path / f"caja é.{suffix}", drawn_box(artist)[0])
+    write(path := tmp_path / f"caja é.{suffix}", artist.drawn_box()[0])
     artist.scene.unit_settings.scale_length = 0.01
     artist.bpy.ops.e3d.import_sketch(filepath=str(path))
     assert (artist.bpy.context.object.type, artist.bpy.context.object.name) == ("GREASEPENCIL", "caja é")
@@ -99,7 +88,7 @@ def test_an_imported_file_gives_a_model_two_metres_across(artist, tmp_path, suff
 
 
 def test_a_bad_file_among_good_ones_costs_only_itself(artist, tmp_path):
-    write_json(tmp_path / "good.json", drawn_box(artist)[0])
+    write_json(tmp_path / "good.json", artist.drawn_box()[0])
     (tmp_path / "cut.json").write_text('{"strokes": [{"points": [[0, ')
     with pytest.raises(RuntimeError, match="cut.json.*cut off"):
         artist.bpy.ops.e3d.import_sketch(filepath=str(tmp_path / "cut.json"))
@@ -110,7 +99,7 @@ def test_a_bad_file_among_good_ones_costs_only_itself(artist, tmp_path):
 def test_a_traced_image_lies_on_its_empty(artist, tmp_path):
     from e3d.e3d_addon.reading.strokes import read_strokes
 
-    sketch, _ = drawn_box(artist)
+    sketch, _ = artist.drawn_box()
     write_png(tmp_path / "scan.png", sketch)
     empty = artist.add("Reference", None)
     empty.empty_display_type, empty.data = "IMAGE", artist.bpy.data.images.load(str(tmp_path / "scan.png"))

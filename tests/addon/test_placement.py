@@ -6,6 +6,17 @@ import pytest
 SIZE = (3, 2, 1)
 
 
+@pytest.mark.parametrize("projection", ["oblique", "perspective"])
+def test_the_added_camera_lines_up_in_any_projection(artist, projection):
+    from e3d.e3d_addon import rebuild
+
+    sketch, model = artist.drawn_box(projection)
+    pencil = artist.pencil([np.insert(stroke.points, 1, 0, axis=1) for stroke in sketch.strokes])
+    rebuild.apply(artist.scene, [pencil], rebuild.prepare(artist.scene, [pencil]), model)
+    copy = artist.scene.objects["Drawing Lined Up"]
+    assert artist.off_the_lines(artist.scene.camera, copy, artist.parts()["Cuboid"]) < 1e-3
+
+
 @pytest.mark.parametrize("scale", [1e-2, 1, 300])
 def test_a_page_gives_a_part_beside_it_at_the_size_drawn_and_a_camera_that_lines_up(artist, scale):
     lines = scale * artist.on_front(artist.box_edges(SIZE, (0, 0, 2)))
