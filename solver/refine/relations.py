@@ -95,7 +95,7 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
                 ties.append(((j, outward * outer[side] - share * (outer[1] - outer[0])), (i, -outward * inner)))
                 # The fit is conditioned on the tie, so that one which it settles is not added as well.
                 row = adjusted.row(ties[-1])
-                gain = spread @ row / max(row @ spread @ row, SETTLED)
+                gain = spread @ row / (row @ spread @ row + SETTLED)
                 state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
     return tuple(ties)
 
