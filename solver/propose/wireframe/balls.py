@@ -16,6 +16,7 @@ from .turned import settled
 
 SEGMENTS = 16
 LEAST_SHARE = 0.6  # of the ellipse has to be drawn
+FLATTEST = 0.62  # a loop that is lower than this for its width is a level circle
 STRAY = 0.04  # of its radius, plus the noise: how far the outline may be from the ellipse
 
 
@@ -60,4 +61,4 @@ def ball_of(part: Component, noise: float) -> Ball | None:
     own = Component(line.points[:1], (replace(line, ends=(0, 0)),), part.trusted)
     ball = Ball(own, middle + offset, radii)
     drawn = arc_length((line.points - ball.centre) / radii)[-1] / (2 * np.pi)
-    return ball if drawn > LEAST_SHARE and ball.off(line) < STRAY + noise else None
+    return ball if drawn > LEAST_SHARE and radii[1] > FLATTEST * radii[0] and ball.off(line) < STRAY + noise else None

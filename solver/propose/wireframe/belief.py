@@ -39,6 +39,7 @@ def angles_of(rotation: Floats) -> Floats:
 class Belief:
     lens: View  # its rotation is not used
     noise: float
+    least_noise: float  # a hand bends the whole page, which the errors of single solids do not show
     doubt: float = 1.0  # the spread of the noise's logarithm
     angles: Floats = field(default_factory=USUAL_ANGLES.copy)
     spreads: Floats = field(default_factory=USUAL_SPREADS.copy)
@@ -51,6 +52,7 @@ class Belief:
     def _noise_costs(self) -> Floats:
         """For each of `NOISES`: the surprise at it, and the price of settling the view that finely."""
         surprise = 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / 3)
+        surprise += 1e3 * (0.8 * self.least_noise > NOISES)
         return surprise + np.log1p((LEVER * self.spreads / NOISES[:, None]) ** 2).sum(1) / 2
 
     @property

@@ -16,16 +16,18 @@ from .balls import Ball, ball_of
 from .belief import Belief, Piece
 from .examples import best_example
 from .faces import face_sets, likeliest, skews
-from .graph import Component, components, connected
+from .graph import Component, connected, lines_of
 from .labels import Hull
 from .lift import best_polyhedron
+from .mend import mended
 from .others import Other, other_of
 from .stacks import Stack, stack_of
 from .turned import turned_piece
 
-LEAST_CLOSED = 0.25  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
+LEAST_CLOSED = 0.1  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
 LEAST_READ = 0.75  # ...nor with less than this share in solids of any kind
 USUAL_NOISE = 0.03
+LEAST_NOISE_IN_SHAKES = 6.0
 MOST_OTHERS = 6  # components whose ink is matched against all templates
 RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
 
@@ -64,7 +66,7 @@ class Solids:
 
 def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
     """The solids of a wireframe, or None if the drawing is no wireframe."""
-    parts = components(drawing)
+    parts = connected(drawing.vertices, lines_of(drawing), trusted=True) if drawing.trusted else mended(drawing)
     sets = {part: faces for part in parts if (faces := face_sets(part))}
     stacks = [stack for part in parts if part not in sets and (stack := stack_of(part))]
     total = sum(len(part.edges) for part in parts)
@@ -73,15 +75,16 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     quads = {part: tuple(face for face in faces[0] if len(face) == 4) for part, faces in sets.items()}
     off = np.concatenate([*map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
     # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
-    noise = max(float(np.quantile(off, 0.4)) / 0.7, 1e-3) if len(off) else USUAL_NOISE
-    solids = Solids(Belief(lens, noise) if len(off) > 3 else Belief(lens, max(noise, USUAL_NOISE), 3.0))
+    least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
+    noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
+    solids = Solids(Belief(lens, noise, least) if len(off) > 3 else Belief(lens, max(noise, USUAL_NOISE), least, 3.0))
     for part, options in sets.items():
         hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
         solids.faceted.append(Faceted(part, hulls))
     rest = [left for part in _with_rings([p for p in parts if p not in sets]) for left in _sort(part, solids)]
     if not solids.faceted and not solids.stacks:
         return None
-    others = (other_of(part, drawing, lens, templates) for part in rest[:MOST_OTHERS] if part.curves.any())
+    others = (other_of(part, drawing, lens, templates) for part in rest[:MOST_OTHERS] if len(part.lines) > 1)
     solids.rounded += filter(None, others)
     read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
     return solids if sum(len(part.edges) for part in read) >= LEAST_READ * total else None

@@ -5,7 +5,7 @@ A piece that lies behind the face that it meets is a hole or a pocket.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -19,7 +19,7 @@ from ...refine.hunches import Plane, planes
 from ...refine.limits import adjust_within_limits
 from ...view import View
 from .belief import Belief, Piece
-from .graph import Component, groups
+from .graph import Component, groups, to_segments
 
 PARALLEL = np.cos(np.radians(12))
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
@@ -32,6 +32,7 @@ TOO_DEEP = 3.0  # the most that a pocket pays for coming out at the back, where 
 BY_A_SIDE = 1.0  # a prism meets its host with an end
 ROUNDABOUT = 0.7  # for a link that passes a nearer corner
 COINCIDENCE = 3.0  # the most that is gained by being centred, or by going just through
+FLUSH = 1.0  # is gained if two sides become flush as well, and twice that if both pieces then stand on the ground
 IN_COMPANY = -0.5  # for each other piece that could meet the same face, up to three
 UNLIKELY = 3.5  # a contact with no link is not made at this price
 
@@ -110,12 +111,37 @@ class Assembly:
 
 
 def join_at_faces(pieces: Sequence[Piece], links: Floats, belief: Belief) -> Assembly:
-    """Make the likeliest contacts first, as long as each joins two groups or obeys a link that none has."""
-    assembly = Assembly([piece.body for piece in pieces], belief.view)
+    """The pieces in groups that are joined by flat faces."""
     faces = [_faces(i, piece, belief.view) for i, piece in enumerate(pieces)]
+    contacts = _contacts(pieces, faces, _link_ends(pieces, links), belief)
+    assembly = _greedily(Assembly([piece.body for piece in pieces], belief.view), contacts, bool(len(links)))
+    bores = _bores(assembly, contacts)
+    if not bores:
+        return assembly
+    contacts = [replace(c, cost=c.cost - TOO_DEEP - COINCIDENCE, through=True) if c in bores else c for c in contacts]
+    return _greedily(Assembly([piece.body for piece in pieces], belief.view), contacts, bool(len(links)))
+
+
+def _bores(assembly: Assembly, contacts: list[Contact]) -> set[Contact]:
+    """The contacts at the two ends of each piece that just reaches through two others, now that those are joined."""
+    pockets, found = defaultdict(list), set()
+    for contact in contacts:
+        if contact.pocket and not contact.links:
+            pockets[contact.guest.plane.body].append(contact)
+    for first, second in (pair for own in pockets.values() for pair in combinations(own, 2)):
+        a, b, normal = first.host.plane.body, second.host.plane.body, first.host.plane.normal
+        if a != b and assembly.groups[a] == assembly.groups[b] and normal @ second.host.plane.normal < -PARALLEL:
+            apart = assembly.gap(first.guest, first.host) - assembly.gap(second.guest, second.host)
+            if abs(apart * (normal @ assembly.view.eye)) < first.slack:
+                found |= {first, second}
+    return found
+
+
+def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> Assembly:
+    """Make the likeliest contacts first, as long as each joins two groups, obeys a new link or opens a hole."""
     obeyed: set[int] = set()
     hosts: dict[int, Contact] = {}
-    for contact in sorted(_contacts(pieces, faces, _link_ends(pieces, links), belief), key=lambda c: c.cost):
+    for contact in sorted(contacts, key=lambda contact: contact.cost):
         guest, host = contact.guest.plane.body, contact.host.plane.body
         gap = assembly.gap(contact.guest, contact.host)
         if assembly.groups[guest] != assembly.groups[host]:
@@ -123,8 +149,8 @@ def join_at_faces(pieces: Sequence[Piece], links: Floats, belief: Belief) -> Ass
                 continue
             assembly.join(guest, host, gap)
         else:
-            near = abs(gap * (contact.host.plane.normal @ belief.view.eye)) < 4 * contact.slack
-            if not near or not (contact.links - obeyed or contact.through and not len(links) and guest in hosts):
+            near = abs(gap * (contact.host.plane.normal @ assembly.view.eye)) < 4 * contact.slack
+            if not near or not (contact.links - obeyed or contact.through and not linked and guest in hosts):
                 continue
         assembly.tie(contact.guest, contact.host)
         obeyed |= contact.links
@@ -185,9 +211,24 @@ def _contacts(pieces: Sequence[Piece], faces: list[list[Face]], ends: Ints, beli
     found: list[Contact] = []
     for i, j in pairs:
         links = {n: pair for n, pair in enumerate(ends.tolist()) if {pair[0][0], pair[1][0]} == {i, j}}
-        found += _between(faces[i], faces[j], pieces, links, belief)
+        between = list(_between(faces[i], faces[j], pieces, links, belief))
+        found += between if links else _with_flush(between, Assembly([piece.body for piece in pieces], belief.view))
     company = Counter(host for host, _ in {(c.host, c.guest.plane.body) for c in found if c.cost < 1})
     return [replace(c, cost=c.cost + IN_COMPANY * min(max(company[c.host] - 1, 0), 3)) for c in found]
+
+
+def _with_flush(contacts: list[Contact], assembly: Assembly) -> list[Contact]:
+    """The contacts of two pieces, each cheaper if it also brings two other faces into one plane."""
+    if not contacts:
+        return []
+    first = contacts[0].guest.plane.body
+    gaps = np.array([assembly.gap(c.guest, c.host) * (1 if c.guest.plane.body == first else -1) for c in contacts])
+    normals = np.array([contact.host.plane.normal for contact in contacts])
+    alike = np.array([contact.guest.plane.normal @ contact.host.plane.normal > 0 for contact in contacts])
+    off = np.abs((gaps[:, None] - gaps) * (normals @ assembly.view.eye)) / contacts[0].slack
+    flush = alike & (np.abs(normals @ normals.T) < 0.5) & (off < 1)
+    gains = (flush * np.where(normals[:, 2] < -PARALLEL, 2 * FLUSH, FLUSH)).max(1)
+    return [replace(c, cost=c.cost - gain * (not c.pocket)) for c, gain in zip(contacts, gains, strict=True)]
 
 
 def _between(
@@ -261,6 +302,5 @@ def sticks_out(points: Floats, polygon: Floats) -> float:
     starts = polygon - points[:, None]
     stops = np.roll(starts, -1, axis=1)
     outside = np.abs(np.arctan2(cross2(starts, stops), dot(starts, stops)).sum(1)) < np.pi
-    steps = stops - starts
-    along = np.clip(-dot(starts, steps) / (dot(steps, steps) + 1e-30), 0, 1)
-    return float((norm(starts + along[..., None] * steps).min(1) * outside).max())
+    sides = np.stack([polygon, np.roll(polygon, -1, axis=0)], axis=1)
+    return float(norm(to_segments(points[outside], sides)).min(1).max()) if outside.any() else 0.0

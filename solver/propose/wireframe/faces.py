@@ -34,7 +34,7 @@ def face_sets(part: Component) -> list[Faces]:
     if min(map(len, around)) < 3 or sum(map(len, around)) != 2 * len(part.lines):
         return []
     search = _Search(around)
-    for cycle in _short_cycles(around):
+    for cycle in short_cycles(around):
         if search.allows(cycle):
             search.change(cycle, 1)
     return list(islice(filter(None, map(_oriented, search.completions())), MOST_FOUND))
@@ -62,7 +62,7 @@ def skews(part: Component, faces: Faces) -> Floats:
     return np.abs(cross2(steps[:, 0], steps[:, 1])) / np.maximum(spread, 1e-12)
 
 
-def _short_cycles(around: list[set[int]]) -> Iterator[Cycle]:
+def short_cycles(around: list[set[int]]) -> Iterator[Cycle]:
     """Triangles, then quadrilaterals with no diagonal. These are faces unless they cut the graph in two."""
     triangles: list[Cycle] = []
     quads: list[Cycle] = []

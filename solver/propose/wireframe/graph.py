@@ -24,10 +24,13 @@ class Line:
     ends: tuple[int, int]
     points: Floats  # (n, 2)
     edges: frozenset[int]  # the drawing's
+    reverse: Line | None = None  # the line that this one runs back along
 
     def leaving(self, vertex: int) -> Line:
         """The same line, starting at one of its ends."""
-        return self if self.ends[0] == vertex else Line(self.ends[::-1], self.points[::-1], self.edges)
+        if self.ends[0] == vertex:
+            return self
+        return self.reverse or Line(self.ends[::-1], self.points[::-1], self.edges, self)
 
     @cached_property
     def bow(self) -> float:
@@ -83,10 +86,9 @@ class Component:
         return Marks(np.c_[rows, rows], np.zeros(len(rows)), self.points[rows], normals, 1 / self.spans[rows])
 
 
-def components(drawing: Drawing) -> list[Component]:
-    """The drawing's connected pieces, the largest first."""
-    lines = [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
-    return connected(drawing.vertices, lines, drawing.trusted)
+def lines_of(drawing: Drawing) -> list[Line]:
+    """The drawing's edges, less those that are likely to be clutter."""
+    return [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
 
 
 def connected(vertices: Floats, lines: list[Line], trusted: bool) -> list[Component]:
@@ -114,6 +116,12 @@ def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:
         low, high = sorted((root(a), root(b)))
         parent[high] = low
     return np.array([root(i) for i in range(count)], int)
+
+
+def to_segments(points: Floats, segments: Floats) -> Floats:
+    """(..., n, 2): the way from each of the points (..., 2) to the nearest place on each segment (n, 2, 2)."""
+    starts, steps = segments[:, 0] - points[..., None, :], segments[:, 1] - segments[:, 0]
+    return starts + np.clip(-dot(starts, steps) / (dot(steps, steps) + 1e-30), 0, 1)[..., None] * steps
 
 
 def _component(vertices: Floats, lines: list[Line], trusted: bool) -> Component:

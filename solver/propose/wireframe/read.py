@@ -34,6 +34,8 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     if solids is None:
         return []
     belief, pieces, assembly = _joined(solids, drawing.links, templates)
+    if not drawing.trusted and any(map(_doubtful, pieces)):
+        return []
     if bars := leaning(assembly, pieces, solids.stacks, belief):
         # What leans says nothing of the view, and has misled the first reading.
         solids = replace(solids, stacks=[s for s in solids.stacks if s not in bars], bars=solids.bars + bars)
@@ -42,6 +44,11 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
         seat_bars(assembly, pieces, solids.bars, _learnt(belief, assembly.adjust()))
     stand_together(assembly)
     return [_in_parts(assembly.adjust(), pieces)]
+
+
+def _doubtful(piece: Piece) -> bool:
+    """Four lines at a corner of no known solid are more often a slip in tracing than an odd shape."""
+    return not piece.body.shape.template and np.bincount(piece.part.ends.ravel()).max() > 3
 
 
 def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tuple[Belief, list[Piece], Assembly]:
@@ -96,10 +103,13 @@ def _weighed(pieces: list[Piece], belief: Belief) -> list[Piece]:
 
 def _learnt(belief: Belief, adjusted: Adjusted) -> Belief:
     """What a joint fit says of the view and the noise."""
-    spreads = np.minimum(np.sqrt(np.abs(adjusted.covariance.diagonal()[-6:-3])) + 1e-3, USUAL_SPREADS)
+    spreads = np.minimum(
+        np.sqrt(np.abs(adjusted.covariance.diagonal()[-6:-3])) + 1e-3 + belief.least_noise, USUAL_SPREADS
+    )
     angles = angles_of(adjusted.reading.view.rotation)
     spare = max(sum(len(body.marks.along) - body.shape.size - 2 for body in adjusted.reading.bodies) - 3, 0)
     noise = (adjusted.noise**spare * belief.noise**GUESS_WORTH) ** (1 / (spare + GUESS_WORTH))
+    noise = max(noise, belief.least_noise)
     return replace(belief, angles=angles, spreads=spreads, noise=noise, doubt=min(belief.doubt, 0.2 + 2 / (spare + 1)))
 
 

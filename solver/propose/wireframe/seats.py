@@ -16,7 +16,7 @@ from ...reading import Body
 from ...refine.hunches import planes
 from .belief import Belief
 from .contacts import slack_between, sticks_out
-from .graph import Component
+from .graph import Component, to_segments
 from .stacks import Stack
 from .tubes import SUNK, centre_line, circles, held_in_place, tube
 from .turned import about, frame_of
@@ -46,9 +46,7 @@ class Seat:
         local = (points - self.point) @ self.frame
         if self.profile is None:
             return -local[..., 2:] * self.frame[:, 2]
-        starts = self.profile[:, 0] - np.stack([norm(local[..., :2]), local[..., 2]], axis=-1)[..., None, :]
-        steps = self.profile[:, 1] - self.profile[:, 0]
-        ways = starts + np.clip(-dot(starts, steps) / dot(steps, steps), 0, 1)[..., None] * steps
+        ways = to_segments(np.stack([norm(local[..., :2]), local[..., 2]], axis=-1), self.profile)
         way = np.take_along_axis(ways, norm(ways).argmin(-1)[..., None, None], axis=-2)[..., 0, :]
         return np.concatenate([way[..., :1] * unit(local[..., :2]), way[..., 1:]], axis=-1) @ self.frame.T
 

@@ -96,7 +96,7 @@ class Stack:
             ends = np.linspace(points[0], points[-1], len(points))
             side = unit(points[-1] - points[0])
             x, y = (points - ends.mean(0)) @ side, cross2(side, points - ends)
-            if np.abs(np.hypot(x / x[-1], y / np.abs(y).max()) - 1).max() > 2 * STRAY + 2 * noise:
+            if np.abs(np.hypot(x / (x[-1] + 1e-9), y / (np.abs(y).max() + 1e-9)) - 1).max() > 2 * STRAY + 2 * noise:
                 return False
         return bool((np.abs(np.diff(self._bows(noise))) < 2).all()) and not self.bent(noise)
 
@@ -176,7 +176,7 @@ def _walked(part: Component, arcs: list[Line]) -> Stack | None:
         leaving = [line.leaving(v) for line in unused for v in line.ends if v in rims[-1].vertices]
         if len(leaving) != 2:
             return Stack(part, tuple(rims), tuple(outlines)) if not unused and outlines else None
-        if leaving[0].edges == leaving[1].edges:
+        if leaving[0].ends[1] in rims[-1].vertices:
             return Stack(part, tuple(rims), tuple(outlines), dome=leaving[0]) if len(unused) == 1 else None
         outlines.append((leaving[0], leaving[1]))
         unused, feet = _without(unused, leaving), (leaving[0].ends[1], leaving[1].ends[1])
@@ -190,8 +190,8 @@ def _walked(part: Component, arcs: list[Line]) -> Stack | None:
 
 
 def _without(lines: list[Line], taken: list[Line]) -> list[Line]:
-    edges = {line.edges for line in taken}
-    return [line for line in lines if line.edges not in edges]
+    gone = {line.reverse or line for line in taken}
+    return [line for line in lines if line not in gone]
 
 
 def _path(lines: list[Line], start: int, stop: int) -> list[Line]:
