@@ -44,6 +44,8 @@ def output_format(args: Namespace) -> str:
 
 
 def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
+    if args.out_dir and os.path.isfile(args.out_dir):
+        raise E3DError(f"--out-dir {args.out_dir} is a file")
     files = {job.path.absolute(): job for path in args.sketches for job in _files(path)}
     jobs = _open_blends(list(files.values()), runner)
     if args.output is None:

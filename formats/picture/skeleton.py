@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from skimage.morphology import remove_small_holes, skeletonize
 
-from ...solver.arrays import Bools, Floats, Ints
+from ...solver.arrays import Bools, Floats, Ints, components
 from .. import limits
 
 # Lengths are in widths of the line.
@@ -29,16 +27,11 @@ def branches_of(mask: Bools, width: float) -> list[Branch]:
     rows, columns = np.nonzero(thin)
     places = np.stack([columns, rows], axis=1) - 0.5  # the middle of the pixel, less the padding
     chains = _chains(_neighbours(thin, rows, columns))
-    meeting = Counter(end for chain in chains for end in (chain[0], chain[-1]))
-    junctions = DisjointSet(meeting)
-    kept = []
-    for chain in chains:
-        dead_ends = (meeting[chain[0]] == 1) + (meeting[chain[-1]] == 1)
-        if len(chain) > (BRIDGE, SPUR, 0)[dead_ends] * width:
-            kept.append(chain)
-        elif not dead_ends:
-            junctions.merge(chain[0], chain[-1])
-    return [Branch(places[chain], (junctions[chain[0]], junctions[chain[-1]])) for chain in kept]
+    ends = np.array([(chain[0], chain[-1]) for chain in chains], int).reshape(-1, 2)
+    dead_ends = (np.bincount(ends.ravel())[ends] == 1).sum(axis=1)
+    long = np.array([len(chain) for chain in chains]) > np.array([BRIDGE, SPUR, 0])[dead_ends] * width
+    junctions = components(len(places), ends[~long])[ends].tolist()
+    return [Branch(places[chains[i]], tuple(junctions[i])) for i in np.flatnonzero(long)]
 
 
 def _neighbours(thin: Bools, rows: Ints, columns: Ints) -> list[list[int]]:

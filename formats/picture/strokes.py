@@ -10,10 +10,10 @@ from itertools import combinations
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
-from skimage.measure import approximate_polygon
 
 from ...solver.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, unit
 from ...solver.sketch import Stroke
+from ...solver.trace.paths import Line, Paths
 from .ink import Ink
 from .skeleton import Branch, branches_of
 
@@ -29,6 +29,7 @@ STUB = 0.02  # a stroke that sticks out of a junction by less than this share of
 LONGEST = 0.06  # no aim or gap is more than this share of the drawing, however broad the pen
 TRUST = 0.03  # the weight of the skeleton's own junction against that of a line: it settles near-parallel lines
 DASHED = 0.2  # a stroke of three dashes or more is a hidden line if this share of it is gaps
+FIRM = 0.75  # a line with this share of the usual darkness has full strength: a fine line only looks paler
 FAITHFUL = 0.35  # pixels by which a stroke may stray from the middle of the ink
 
 
@@ -56,12 +57,18 @@ def strokes_of(ink: Ink) -> list[Stroke]:
         points, dashed = _drawn(run, lines, ends, partner, ink.width)
         is_stub = ends.free[run[0]] != ends.free[run[-1] ^ 1]
         if arc_length(points)[-1] > max(SPECK * ink.width, is_stub * STUB * max(ink.mask.shape)):
-            found.append((points, dashed))
-    darkness = [float(np.percentile(ink.darkness_at(points), 70)) for points, _ in found]
-    full = np.percentile(np.repeat(darkness, [len(points) for points, _ in found]), 60) if found else 1
+            found.append(Line(points, (), dashed, float(np.percentile(ink.darkness_at(points), 70))))
+    return _simplified(Paths(found)) if found else []
+
+
+def _simplified(paths: Paths) -> list[Stroke]:
+    """With only the points that are needed, and each darkness made a share of that of a firm line."""
+    firm = FIRM * np.median(np.array([line.strength for line in paths.lines])[paths.owner])
+    kept = paths.skeleton(np.full(len(paths.lines), FAITHFUL))
+    simple = np.split(paths.points[kept], np.searchsorted(kept, paths.first[1:]))
     return [
-        Stroke(approximate_polygon(points, FAITHFUL), "hidden" if dashed else "line", float(np.clip(dark / full, 0, 1)))
-        for (points, dashed), dark in zip(found, darkness, strict=True)
+        Stroke(points, "hidden" if line.hidden else "line", float(np.clip(line.strength / max(firm, 1e-6), 0, 1)))
+        for points, line in zip(simple, paths.lines, strict=True)
     ]
 
 

@@ -86,6 +86,7 @@ def test_a_resumed_run_does_only_what_is_left(box, run, files):
         ("a.svg b.svg -o a.json", "-o takes one sketch"),
         ("a.svg -o a.fbx", "must end in"),
         ("a.svg -o a.json --format glb", "disagrees"),
+        ("a.svg --out-dir b.svg", "is a file"),
         ("a.svg --jobs 0", "1 or more"),
         ("a.svg --force --skip-existing", "not allowed"),
         ("a.svg --report a.svg --force", "also an input"),

@@ -99,7 +99,7 @@ def test_dashes_become_one_hidden_line_and_a_pale_line_is_weak():
     ink = coverage([*dashes, LINES[2], LINES[2] - (300, 0)], pen=2) + 0.5 * coverage([LINES[2] - (0, 200)], pen=2)
     strokes = sorted(picture.read(saved(1 - ink)).strokes, key=lambda stroke: stroke.points[:, 1].mean())
     assert [stroke.role for stroke in strokes] == ["line", "hidden", "line", "line"]
-    assert strokes[0].strength == pytest.approx(0.5, abs=0.1)
+    assert strokes[0].strength == pytest.approx(0.5 / 0.75, abs=0.1)
     assert arc_length(strokes[1].points)[-1] == pytest.approx(292, abs=4)
 
 
