@@ -93,11 +93,13 @@ def _completed(part: Component, ink: Floats, tolerance: float) -> list[Line]:
     for a, b, i in sorted(options, key=lambda option: float(norm(points[option[0]] - points[option[1]]))):
         start = b if i < 0 else sum(lines[i].ends) - b
         needed = degrees[a] < 3 and (degrees[b] < 3 if i < 0 else degrees[b] > 3 and b in lines[i].ends)
-        if needed and start != a and all(set(line.ends) != {a, start} for line in lines):
-            if _off_ink(np.linspace(points[start], points[a], 7), ink) < ON_A_LINE * tolerance:
-                edges = frozenset() if i < 0 else lines[i].edges
-                lines[i if i >= 0 else len(lines) : i + 1 or None] = [Line((start, a), points[[start, a]], edges)]
-                degrees[[a, b]] += (1, 1 if i < 0 else -1)
+        new = start != a and all(set(line.ends) != {a, start} for line in lines)
+        if needed and new and _off_ink(np.linspace(points[start], points[a], 7), ink) < ON_A_LINE * tolerance:
+            if i < 0:
+                lines.append(Line((start, a), points[[start, a]], frozenset()))
+            else:
+                lines[i] = Line((start, a), points[[start, a]], lines[i].edges)
+            degrees[[a, b]] += (1, 1 if i < 0 else -1)
     return lines
 
 
@@ -108,7 +110,8 @@ def _off_ink(points: Floats, ink: Floats) -> float:
 
 def _taken_apart(part: Component, tolerance: float) -> list[Component]:
     """The parts of a component, if it is several that were each drawn whole."""
-    closed, waiting = [], connected(part.points, _with_junctions(part, tolerance), trusted=False)
+    closed: list[Component] = []
+    waiting = connected(part.points, _with_junctions(part, tolerance), trusted=False)
     while waiting:
         piece = waiting.pop()
         simple = (np.bincount(piece.ends.ravel()) == 3).all()
