@@ -1,29 +1,78 @@
-"""Ask the proposers in turn, and keep the reading of least energy."""
+"""Ask the proposers in turn, the quickest first, and keep the reading of least energy.
+
+Enough parts can follow any wobble and any mark on a face. So the rougher the hand, the more an assembly has to gain
+over one plain solid, and the better it has to fit before it is believed at all.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..catalogue import Template
 from ..drawing import Drawing
 from ..ink import Ink
-from ..propose.whole import read_whole
+from ..propose.whole import Match, match_drawing
 from ..propose.wireframe import read_wireframe
 from ..reading import Reading
 from ..view import View
-from .assemble import GOOD_ENOUGH, assemble
-from .energy import energy
+from .assemble import assemble
+from .energy import Energy, energy
+
+# Energies here are shares of the ink. Those that follow the hand are given at these three shakes.
+SHAKES = 0.007, 0.0105, 0.015
+ONE_SOLID_CREDIT = 0.04, 0.28, 0.42
+MOST_BELIEVED = 0.6, 0.33, 0.27
+WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
+CLEAN_WIREFRAME = 0.06  # with a picture that costs less, no other proposer is asked
+CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
+RULED_TOLERANCE = 0.013
+CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
+CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
 
 def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
-    """The best reading of one object's drawing, if there is any."""
+    """The best reading of one object's drawing, or none if it shows no solid."""
     wireframes = read_wireframe(drawing, lens, templates)[:1]
     if drawing.trusted and wireframes:
         return wireframes[0]
     ink = Ink.of(drawing)
-    scored = [
-        (energy(reading, drawing, ink), reading) for reading in wireframes + read_whole(drawing, lens, templates)[:1]
-    ]
-    if not drawing.trusted and all(cost.picture > GOOD_ENOUGH / 2 * ink.weights.sum() for cost, _ in scored):
-        scored += [(energy(reading, drawing, ink), reading) for reading in assemble(drawing, lens)]
-    return min(scored, key=lambda pair: pair[0].total)[1] if scored else None
+    length, options = ink.weights.sum(), []
+    # Whoever draws through a known lens follows it, so a small, shaky object in a scene is no doodle.
+    shake = 0.0 if lens and lens.convergence else drawing.shake
+    for reading in wireframes:
+        cost = energy(reading, drawing, ink)
+        if cost.picture < CLEAN_WIREFRAME * length and shake < SHAKES[1]:
+            return reading
+        if _is_believed(reading, cost, drawing, ink, shake):
+            options.append((cost.total / length - WIREFRAME_CREDIT, reading))
+    for match in match_drawing(drawing, lens, templates)[:1]:
+        if match.plausible and _is_settled(match, drawing, shake):
+            return match.reading
+        if match.plausible:
+            credit = np.interp(shake, SHAKES, ONE_SOLID_CREDIT)
+            options.append((energy(match.reading, drawing, ink).total / length - credit, match.reading))
+    for reading in assemble(drawing, lens):
+        cost = energy(reading, drawing, ink)
+        if _is_believed(reading, cost, drawing, ink, shake):
+            options.append((cost.total / length, reading))
+    return min(options, key=lambda option: option[0])[1] if options else None
+
+
+def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
+    """Whether one solid is so plainly what was meant that a search for parts would be wasted."""
+    if drawing.trusted and match.reading.see_through:
+        return True
+    unexplained, undrawn, shakes = CLEAN_SOLID
+    clean = match.unexplained < unexplained and match.undrawn < undrawn
+    steady = match.tolerance < max(shakes * drawing.shake, RULED_TOLERANCE)
+    return (clean and steady) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
+
+
+def _is_believed(reading: Reading, cost: Energy, drawing: Drawing, ink: Ink, shake: float) -> bool:
+    share = cost.total / ink.weights.sum()
+    curves = np.average([not drawing.edges[i].straight for i in ink.edges], weights=ink.weights)
+    if shake > SHAKES[1] and curves > CURLY:
+        return bool(share < CURLY_ENERGY) and len(reading.bodies) <= CURLY_PARTS
+    return bool(share < np.interp(shake, SHAKES, MOST_BELIEVED))
