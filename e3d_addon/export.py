@@ -30,6 +30,10 @@ def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str
 def _save_document(sketch: Sketch, model: Model, path: str, source: str) -> None:
     build_document(sketch, model)
     bpy.context.scene["e3d_source"] = source
+    for area in bpy.data.screens["Layout"].areas:  # the file opens on the parts, lined up with the sketch
+        if area.type == "VIEW_3D":
+            view = area.spaces.active.region_3d
+            view.view_perspective, view.view_location, view.view_distance = "CAMERA", (0, 0, 0.5), 6
     bpy.ops.wm.save_as_mainfile(filepath=path, compress=True, copy=True)
 
 

@@ -75,6 +75,7 @@ def _pieces(solids: list[bpy.types.Object], swell: float) -> tuple[Matrix, list[
     """
     graph = bpy.context.evaluated_depsgraph_get()
     meshes = [bpy.data.meshes.new_from_object(obj.evaluated_get(graph)) for obj in solids]
+    _share_materials(meshes)
     largest = max(solids, key=lambda obj: np.prod(obj.dimensions)).matrix_world
     frame = Matrix.LocRotScale(largest.translation, largest.to_quaternion(), None)
     points = [_points(mesh, frame.inverted() @ obj.matrix_world) for mesh, obj in zip(meshes, solids, strict=True)]
@@ -85,6 +86,18 @@ def _pieces(solids: list[bpy.types.Object], swell: float) -> tuple[Matrix, list[
         mesh.vertices.foreach_set("co", own.astype(np.float32).ravel())
         mesh.update()
     return frame, meshes, tolerance
+
+
+def _share_materials(meshes: list[bpy.types.Mesh]) -> None:
+    """Give them all one list of materials. Left to merge the lists, Blender 5.2 paints the faces that have none."""
+    slots = [list(mesh.materials) or [None] for mesh in meshes]
+    shared = list(dict.fromkeys(material for own in slots for material in own))
+    for mesh, own in zip(meshes, slots, strict=True):
+        numbers = [shared.index(own[min(face.material_index, len(own) - 1)]) for face in mesh.polygons]
+        mesh.materials.clear()
+        for material in shared if any(shared) else ():
+            mesh.materials.append(material)
+        mesh.polygons.foreach_set("material_index", numbers)
 
 
 def _points(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
@@ -119,7 +132,7 @@ def _unions(groups: Sequence[list[bpy.types.Mesh]]) -> list[bpy.types.Mesh]:
             first, *rest = objects = [bpy.data.objects.new("E3D", mesh) for mesh in meshes]
             union = first.modifiers.new("Union", "BOOLEAN")
             union.operation, union.operand_type, union.show_viewport = "UNION", "COLLECTION", bool(rest)
-            union.solver, union.material_mode, union.collection = "EXACT", "TRANSFER", bpy.data.collections.new("E3D")
+            union.solver, union.collection = "EXACT", bpy.data.collections.new("E3D")
             scrap += [union.collection, *objects, *meshes]
             for obj in rest:
                 union.collection.objects.link(obj)
@@ -135,9 +148,6 @@ def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> bool:
     """Weld slivers and join the faces that lie in one plane, unless that would open the mesh. Says if it is closed."""
     work = bmesh.new()
     work.from_mesh(mesh)
-    materials = list(mesh.materials)
-    for face in work.faces if materials else ():  # each part with no material brought an empty slot of its own
-        face.material_index = materials.index(materials[face.material_index])
     bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
     bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
     if closed := all(edge.is_manifold for edge in work.edges):

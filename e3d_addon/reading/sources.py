@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from ..library.modifiers import OWN_CURVE
 from ..scene.tags import collection_of, recorded_collections, sources_of, tag_of
 from ..versions import annotation_of
 
@@ -16,14 +17,14 @@ def active_sources(context: bpy.types.Context) -> list[Any]:
     """A Grease Pencil object, some curves, or the annotations. A part stands for the sketch that it came from."""
     scene, layer = context.scene, context.view_layer
     chosen = [obj for obj in (layer.objects.active, *layer.objects.selected) if obj]
-    for obj in chosen:
+    sketches = {source: sources for sources in _recorded(scene) for source in sources}
+    for obj in (obj for obj in chosen if obj.type in KINDS or tag_of(obj)):
         collection = collection_of(scene, obj)
-        sources = sources_of(collection) if collection else [obj] if _is_drawing(obj) else []
+        sources = sources_of(collection) if collection else [obj] * _is_drawing(obj)
         if sources and getattr(sources[0], "type", None) == "CURVE":
-            curves = [other for other in chosen if other.type == "CURVE" and not collection_of(scene, other)]
-            joined = (collection_of(scene, other) for other in chosen if other.type == "CURVE")
-            known = sources_of(found) if (found := collection or next(filter(None, joined), None)) else []
-            return list(dict.fromkeys([*known, *sorted(curves, key=lambda curve: curve.name)]))
+            curves = [other for other in chosen if other.type == "CURVE" and _is_drawing(other)]
+            known = sources if collection else next((sketches[curve] for curve in curves if curve in sketches), [])
+            return [*known, *sorted({curve for curve in curves if curve not in sketches}, key=lambda c: c.name)]
         if sources:
             return sources
     if _has_annotations(scene):
@@ -34,10 +35,11 @@ def active_sources(context: bpy.types.Context) -> list[Any]:
 
 def all_sources(scene: bpy.types.Scene) -> list[list[Any]]:
     """Each sketch in a scene. Curves that are not part of one yet make one for each collection."""
-    sketches = [sources for sources in map(sources_of, recorded_collections(scene)) if sources]
+    sketches = _recorded(scene)
+    taken = {source for sources in sketches for source in sources}
     curves: dict[str, list[Any]] = {}
     for obj in sorted(scene.objects, key=lambda obj: obj.name):
-        if _is_drawing(obj) and not collection_of(scene, obj):
+        if _is_drawing(obj) and obj not in taken:
             if obj.type == "CURVE":
                 curves.setdefault(obj.users_collection[0].name, []).append(obj)
             else:
@@ -50,8 +52,12 @@ def name_of(sources: list[Any]) -> str:
     return sources[0].name if len(sources) == 1 else sources[0].users_collection[0].name
 
 
+def _recorded(scene: bpy.types.Scene) -> list[list[Any]]:
+    return [sources for sources in map(sources_of, recorded_collections(scene)) if sources]
+
+
 def _is_drawing(obj: bpy.types.Object) -> bool:
-    return obj.type in KINDS and not tag_of(obj)
+    return obj.type in KINDS and not tag_of(obj) and OWN_CURVE not in obj
 
 
 def _has_annotations(scene: bpy.types.Scene) -> bool:

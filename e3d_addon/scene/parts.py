@@ -12,6 +12,7 @@ from mathutils import Matrix
 from ...solver.model import Part
 from ..library import apply_template, curve_object, dimensions, template_modifier
 from ..library.groups import title
+from ..library.modifiers import OWN_CURVE
 from .tags import tag_of
 
 CUT = "Cut"  # the start of the name of each Boolean modifier that E3D adds
@@ -115,5 +116,5 @@ def _fingerprint(obj: bpy.types.Object) -> str:
         numbers += [*dimensions(obj).values(), *vertices]
         if curve := curve_object(obj):
             points = (point for spline in curve.data.splines for point in (*spline.points, *spline.bezier_points))
-            numbers += [*np.ravel(curve.matrix_basis), *(value for point in points for value in point.co)]
+            numbers += [OWN_CURVE in curve, *(value for point in points for value in point.co)]
     return f"{zlib.crc32(np.array(numbers, np.float32).tobytes()):08x}"

@@ -109,12 +109,13 @@ class Record:
         if objects:
             bpy.data.batch_remove([*objects, *(obj.data for obj in objects if obj.data and obj.data.users == 1)])
 
-    def index_of(self, obj: bpy.types.Object | None) -> int | None:
+    def index_of(self, obj: bpy.types.Object) -> int | None:
         """The number in the model of the part that an object is."""
-        key = (tag_of(obj) or {}).get("key")
-        if key not in self.state.keys or (obj.name != tag_of(obj)["name"] and self.objects.get(key) != obj):  # type: ignore[union-attr]
+        tag = tag_of(obj) or {}
+        if tag.get("key") not in self.state.keys:
             return None
-        return self.state.keys.index(key)
+        is_duplicate = obj.name != tag["name"] and self.objects.get(tag["key"]) != obj
+        return None if is_duplicate else self.state.keys.index(tag["key"])
 
 
 def _remember(revision: str, state: State) -> State:

@@ -34,7 +34,8 @@ def on_surfaces(model: Model, record_id: str, strokes: Collection[int] | None) -
         along = (middles - eye) @ ray
         near = (norm(eye + along[:, None] * ray - middles) < radii) & (ray[2] < 0)
         starts = np.maximum(along - radii, 0 if model.camera.focal else -np.inf)  # a parallel view has no eye
-        return [z for i in np.flatnonzero(near) for z in _levels(*scenery[i], eye + starts[i] * ray, ray, radii[i])]
+        crossings = (_levels(scenery[i], eye + starts[i] * ray, ray, radii[i]) for i in np.flatnonzero(near))
+        return [height for found in crossings for height in found]
 
     return seated(model, heights, strokes)
 
@@ -50,8 +51,9 @@ def _scenery(record_id: str) -> Iterator[tuple[bpy.types.Object, Matrix]]:
             yield obj, instance.matrix_world.copy()
 
 
-def _levels(obj: bpy.types.Object, matrix: Matrix, start: Floats, ray: Floats, size: float) -> Iterator[float]:
+def _levels(placed: tuple[bpy.types.Object, Matrix], start: Floats, ray: Floats, size: float) -> Iterator[float]:
     """The heights at which a ray passes through level faces of an object."""
+    obj, matrix = placed
     inverse = matrix.inverted_safe()
     place, way = inverse @ Vector(start), inverse.to_3x3() @ Vector(ray)
     for _ in range(MOST_HITS):

@@ -12,6 +12,7 @@ from ...solver.edits.moves import foot, groups
 from ...solver.edits.revise import counterparts, recut, renumbered
 from ...solver.model import Part
 from ..library import curve_object
+from ..library.modifiers import OWN_CURVE
 from . import parts
 from .record import Record, State
 from .tags import tag_of
@@ -29,7 +30,7 @@ def sync(record: Record, state: State, before: State | None) -> State:
     staying = _worth_keeping(record, {j: (old[j], before.model.parts[j]) for j in gone})
     numbers = {j: i for i, j in pairs.items()} | {j: len(state.model.parts) + n for n, j in enumerate(staying)}
     leaving = [old[j] for j in gone if j not in staying]
-    record.remove([*leaving, *filter(None, map(curve_object, leaving))])
+    record.remove([*leaving, *(curve for obj in leaving for curve in _own_curves(obj))])
 
     shown: list[tuple[bpy.types.Object, Part]] = []
     for i, part in enumerate(state.model.parts):
@@ -134,7 +135,7 @@ def _worth_keeping(record: Record, gone: dict[int, tuple[bpy.types.Object, Part]
         if parts.is_kept(obj)
         or parts.has_additions(obj)
         or parts.is_renamed(obj, part)
-        or users[obj] - ours - {curve_object(obj)}
+        or users[obj] - ours - set(_own_curves(obj))
     ]
 
 
@@ -143,6 +144,13 @@ def _retire(obj: bpy.types.Object, retired: bool) -> None:
     if retired != bool(tag_of(obj).get("retired")):
         tag_of(obj)["retired"] = obj.hide_viewport = retired
         obj.hide_render = retired or obj.display_type == "WIRE"
+        for curve in _own_curves(obj):
+            curve.hide_viewport = retired
+
+
+def _own_curves(obj: bpy.types.Object) -> list[bpy.types.Object]:
+    """A free form's curve, unless the artist has put one of their own in its place."""
+    return [curve for curve in (curve_object(obj),) if curve and OWN_CURVE in curve and curve.parent == obj]
 
 
 def _new_group(record: Record) -> bpy.types.Object:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..library.modifiers import OWN_CURVE
+
 TAG = "e3d"
 
 
@@ -43,16 +45,9 @@ def sources_of(collection: Any) -> list[Any]:
 
 def collection_of(scene: Any, block: Any) -> Any:
     """The collection that holds the parts of a sketch, given the sketch or anything that was made from it."""
-    tag = tag_of(block) or tag_of(getattr(block, "parent", None) if _is_free_form_curve(block) else None)
+    tag = tag_of(block.parent if block and OWN_CURVE in block else block)
     for collection in recorded_collections(scene):
         own = tag_of(collection)
-        if own["record"] == tag["record"] if tag else block and block in own["sources"].values():
+        if (own["record"] == tag["record"]) if tag else (block and block in own["sources"].values()):
             return collection
     return None
-
-
-def _is_free_form_curve(block: Any) -> bool:
-    from ..library import curve_object
-
-    parent: Any = getattr(block, "parent", None)
-    return bool(tag_of(parent) and parent.type == "MESH" and curve_object(parent) == block)

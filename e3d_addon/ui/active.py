@@ -34,4 +34,7 @@ def active_part(context: bpy.types.Context) -> tuple[Record, int] | None:
     if not tag_of(obj) or obj.type != "MESH" or not collection_of(context.scene, obj):
         return None
     record = active_record(context)
-    return None if (index := record.index_of(obj)) is None else (record, index)
+    try:
+        return None if (index := record.index_of(obj)) is None else (record, index)
+    except E3DError:  # the Sketch panel says why the record cannot be read
+        return None

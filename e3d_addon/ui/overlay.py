@@ -87,9 +87,11 @@ def _batches(scene: bpy.types.Scene, collection: bpy.types.Collection, shader: A
 
 
 def register() -> None:
-    drawn.handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+    if not bpy.app.background:  # nothing is drawn there, and a handler that is left makes the bpy module crash at exit
+        drawn.handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(drawn.handle, "WINDOW")
-    drawn.made_for, drawn.batches = None, {}
+    if drawn.handle:
+        bpy.types.SpaceView3D.draw_handler_remove(drawn.handle, "WINDOW")
+    drawn.handle, drawn.made_for, drawn.batches = None, None, {}

@@ -84,7 +84,8 @@ def test_make_mesh_gives_one_closed_mesh_beside_the_parts(artist, solve, turn):
     (mesh,) = artist.bpy.context.selected_objects
     assert artist.volume(mesh) == pytest.approx(VOLUME, rel=1e-4) and not mesh.modifiers
     assert len(mesh.data.vertices) - len(mesh.data.edges) + len(mesh.data.polygons) == 0  # one piece, one hole
-    assert len(mesh.data.vertices) <= 44 and "Oak" in mesh.data.materials  # 40 corners, and a few for seams
+    assert len(mesh.data.vertices) <= 44  # 40 corners, and a few for seams
+    assert sum(bool(mesh.data.materials[face.material_index]) for face in mesh.data.polygons) == 5
     assert artist.bounds(mesh)[0, 0] > artist.bounds(*parts)[1, 0]
     solve()
     assert len(artist.parts()) == len(parts) + 1 and len(artist.bpy.data.scenes) == 1

@@ -110,3 +110,15 @@ def test_a_traced_image_lies_on_its_empty(artist, tmp_path):
     pixels = (np.concatenate([stroke.points for stroke in sketch.strokes]) - (4600, -250)) / 2 + (0, 500)
     expected = np.insert((pixels - (350, 250)) / 100, 1, 0, axis=1) + (1, 2, 3)
     assert np.allclose([traced.min(0), traced.max(0)], [expected.min(0), expected.max(0)], atol=0.05)
+
+
+def test_a_graph_with_a_camera_is_imported_into_that_world(artist, tmp_path):
+    sketch, model = artist.drawn_box("perspective")
+    points = np.concatenate([stroke.points for stroke in sketch.strokes])
+    edges = [{"ends": [0, 5], "role": "guide"}, *({"ends": [i, i + 1]} for i in range(0, 24, 2))]
+    camera = {"type": "perspective", "focal": 4, "scale": 300, "centre": model.camera.centre}
+    camera["view_from_world"] = model.camera.view_from_world.tolist()
+    (tmp_path / "box.json").write_text(json.dumps({"vertices": points.tolist(), "edges": edges, "camera": camera}))
+    artist.bpy.ops.e3d.import_sketch(filepath=str(tmp_path / "box.json"))
+    artist.bpy.ops.e3d.reconstruct()
+    assert np.allclose(artist.bounds(artist.parts()["Cuboid"]), [[-1.5, -1, 0], [1.5, 1, 1]], atol=0.02)

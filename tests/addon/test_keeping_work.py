@@ -1,7 +1,10 @@
 """Reconstructing again loses nothing. The solver's answers are given here, so that each case is exact."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from e3d.solver.catalogue import make_part
 
 
 @pytest.fixture
@@ -180,3 +183,37 @@ def test_undo_and_redo(artist):
     artist.bpy.ops.e3d.reconstruct()
     assert list(artist.parts()) == ["Cuboid"]
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
+
+
+@pytest.fixture
+def odd_parts(artist):
+    """A free form, and a plain mesh that could also be a cube."""
+    hook = make_part("sweep", {"radius": 0.1}, np.eye(4), np.array([[0, 0, 0], [0, 0.3, 1], [1, 0, 1.5]]), strokes=(0,))
+    cube = artist.part("cube", (1,), (3, 0, 0))
+    return hook, replace(artist.part("ramp", (1, 2, 1), (3, 0, 0)), template=None, parameters={}, alternatives=(cube,))
+
+
+def test_free_forms_and_plain_meshes_go_through_everything(artist, sketch, odd_parts, tmp_path):
+    from e3d.e3d_addon.scene import record
+
+    artist.solved_as(sketch, *odd_parts)
+    volumes = {name: artist.volume(obj) for name, obj in artist.parts().items()}
+    artist.bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "work.blend"))
+    record._parsed.clear()
+    artist.bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "work.blend"))
+    artist.select(artist.scene.objects["Sweep Path"])  # it stands for its part, and is not a sketch
+    artist.bpy.ops.e3d.flip()
+    artist.select(artist.parts()["Sweep"])
+    artist.bpy.ops.e3d.real_size(measure="radius", length=0.2)
+    assert {name: artist.volume(obj) / 8 for name, obj in artist.parts().items()} == pytest.approx(volumes, rel=1e-3)
+    artist.select(artist.parts()["Mesh"])
+    artist.bpy.ops.e3d.use_reading(index=0)
+    assert artist.volume(artist.parts()["Cube"]) == pytest.approx(8, rel=1e-4)
+
+
+def test_a_free_form_goes_with_its_curve_unless_that_was_edited(artist, sketch, odd_parts):
+    for edited in (False, True):
+        artist.solved_as(sketch, *odd_parts)
+        artist.scene.objects["Sweep Path"].data.splines[0].points[0].co.x += edited
+        artist.solved_as(sketch, odd_parts[1])
+        assert ("Sweep" in artist.parts()) == bool(artist.bpy.data.curves) == edited
