@@ -6,6 +6,7 @@ is first called, so that `import e3d` loads neither bpy nor scipy.
 
 from __future__ import annotations
 
+import atexit
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -76,10 +77,13 @@ def register() -> None:
 
     e3d_addon.register()
     cli.register()
+    if not import_module("bpy").app.binary_path:  # the bpy 4.5 module hangs or crashes if it exits with this still on
+        atexit.register(unregister)
 
 
 def unregister() -> None:
     from . import cli, e3d_addon
 
+    atexit.unregister(unregister)
     cli.unregister()
     e3d_addon.unregister()

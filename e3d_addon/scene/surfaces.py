@@ -56,10 +56,11 @@ def _levels(placed: tuple[bpy.types.Object, Matrix], start: Floats, ray: Floats,
     obj, matrix = placed
     inverse = matrix.inverted_safe()
     place, way = inverse @ Vector(start), inverse.to_3x3() @ Vector(ray)
-    for _ in range(MOST_HITS):
+    for count in range(MOST_HITS):
         hit, place, normal, _ = obj.ray_cast(place, way.normalized())
         if not hit:
             return
-        if abs((normal @ inverse.to_3x3()).normalized().z) > LEVEL:
+        upward = (normal @ inverse.to_3x3()).normalized().z
+        if upward > LEVEL or (upward < -LEVEL and not count):  # a floor may be upside down, but no underside counts
             yield (matrix @ place).z
         place += way * PAST * size

@@ -40,7 +40,7 @@ def warm_up() -> None:
 def stop() -> None:
     if status.worker:
         status.worker.stop()
-    status.worker = None
+    status.worker = status.started = None
 
 
 class E3D_OT_reconstruct(Action):
@@ -71,6 +71,8 @@ class E3D_OT_reconstruct(Action):
         self._timer = context.window_manager.event_timer_add(POLL, window=context.window)
         context.window_manager.modal_handler_add(self)
         status.started = time.monotonic()
+        if not self.live:
+            context.workspace.status_text_set("Reconstructing. Esc cancels")
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
@@ -100,6 +102,8 @@ class E3D_OT_reconstruct(Action):
     def cancel(self, context: bpy.types.Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
         status.started = None
+        if not self.live and context.workspace:
+            context.workspace.status_text_set(None)
         if not self._future.done():
             stop()
         redraw()
@@ -123,6 +127,8 @@ class E3D_OT_reconstruct(Action):
     def _is_current(self, context: bpy.types.Context) -> bool:
         from ..rebuild import is_current
 
+        if self.live and context.mode.startswith("EDIT"):
+            return False
         return is_current(self._job, context.scene, self._sources(context))
 
     def _apply(self, context: bpy.types.Context, solved: Any) -> None:

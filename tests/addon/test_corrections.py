@@ -97,3 +97,26 @@ def test_parts_that_touch_only_along_a_line_still_give_a_closed_mesh(artist):
     artist.solved_as(sketch, *cubes, artist.part("cylinder", (0.5, 1), (-1, 0, 0)))
     artist.bpy.ops.e3d.make_mesh()
     assert artist.volume(artist.bpy.context.object) == pytest.approx(2 + np.pi / 4, rel=0.01)
+
+
+def test_a_template_from_the_users_file_can_be_chosen_and_outlasts_a_reload(artist, solve, tmp_path):
+    from e3d.e3d_addon.library.groups import template_group
+    from e3d.e3d_addon.scene import record
+
+    bpy = artist.bpy
+    group = template_group("ramp").copy()
+    group.name = "Doorstop"
+    bpy.data.libraries.write(str(tmp_path / "mine.blend"), {group}, fake_user=True)
+    bpy.data.node_groups.remove(group)
+    entry = bpy.context.preferences.addons.new()
+    try:
+        entry.module = "e3d"
+        entry.preferences.templates = str(tmp_path / "mine.blend")
+        artist.select(artist.parts()["Post"])
+        bpy.ops.e3d.use_template(template="Doorstop")
+    finally:
+        bpy.context.preferences.addons.remove(entry)
+    volume = artist.volume(artist.parts()["Doorstop"])
+    record._parsed.clear()
+    bpy.ops.e3d.real_size(measure="overall_height", length=2)
+    assert artist.volume(artist.parts()["Doorstop"]) == pytest.approx(8 * volume, rel=1e-4)

@@ -53,6 +53,13 @@ def test_it_stands_on_the_table_that_is_under_it(artist, kind):
         assert np.allclose(artist.bounds(artist.parts()["Cuboid"]), [[-0.75, -0.5, 0.75], [0.75, 0.5, 1.25]], atol=0.01)
 
 
+def test_the_underside_of_something_in_the_way_is_no_floor(artist):
+    artist.bpy.ops.mesh.primitive_cube_add(location=(-0.6, 0.8, 1), scale=(3, 3, 1.5))
+    artist.pencil(artist.through(artist.camera(type="ORTHO"), artist.box_edges((1.5, 1, 0.5))))
+    artist.bpy.ops.e3d.reconstruct()
+    assert artist.bounds(artist.parts()["Cuboid"])[0, 2] == pytest.approx(0, abs=1e-4)
+
+
 def test_a_new_sketch_keeps_its_view_and_works_from_draw_mode(artist):
     camera = artist.camera()
     artist.bpy.ops.e3d.new_sketch()

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 
 ON_AND_OFF = """
-import os, sys, bpy, e3d
+import sys, bpy, e3d
 
 def traces():
     handlers = [list(h) for h in bpy.app.handlers if isinstance(h, list)]
@@ -21,13 +21,14 @@ bpy.context.window_manager.e3d.live = True
 changed = repr(traces()) != before
 e3d.unregister()
 print("RESULT", changed, repr(traces()) == before, heavy, flush=True)
-os._exit(0)
+e3d.register()  # a script may end with it on
 """
 
 
 def test_turning_on_loads_no_libraries_and_turning_off_leaves_nothing():
     run = subprocess.run([sys.executable, "-c", ON_AND_OFF], capture_output=True, text=True, timeout=120)
     assert "RESULT True True set()" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 0
 
 
 def test_every_control_has_a_tooltip(artist):
