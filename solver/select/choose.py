@@ -29,6 +29,7 @@ CLEAN_WIREFRAME = 0.06  # with a picture that costs less, no other proposer is a
 CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
 RULED_TOLERANCE = 0.013
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
+SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
 
@@ -48,6 +49,8 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
         if _is_believed(reading, cost, drawing, ink, shake):
             options.append((cost.total / length - WIREFRAME_CREDIT, reading))
     for match in match_drawing(drawing, lens, templates)[:1]:
+        if match.reading.view.shear.any() and match.doubt < CLEAR_DOODLE:
+            shake *= SQUARE_ON
         if match.plausible and _is_settled(match, drawing, shake):
             return match.reading
         if match.plausible:
@@ -66,7 +69,7 @@ def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
         return True
     unexplained, undrawn, shakes = CLEAN_SOLID
     clean = match.unexplained < unexplained and match.undrawn < undrawn
-    steady = match.tolerance < max(shakes * drawing.shake, RULED_TOLERANCE)
+    steady = match.tolerance < max(shakes * max(shake, drawing.shake), RULED_TOLERANCE)
     return (clean and steady) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
 
 

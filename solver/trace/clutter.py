@@ -9,10 +9,9 @@ from itertools import compress
 import numpy as np
 
 from ..arrays import WAYS, Bools, Floats, Ints, components, cross2, dot, norm, unit
-from .join import Tips, even_points
 from .near import feet, near_lines, neighbours
+from .pieces import Piece, Tips, even_points
 from .primitives import Hand
-from .split import Piece
 
 FAINT = 0.5  # a line with less than this share of the strength of the firm lines is construction
 FIRM = 0.3  # the share of the ink that is taken to be firm

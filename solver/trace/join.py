@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, arc_length, norm, unit
+from ..arrays import Floats, Ints
+from .pieces import Piece, Tips
 from .primitives import Hand
-from .split import CURVE_POINTS, Piece
 
 MISS = 1.2  # how far an end misses sideways, in shakes, where there is room
 OVERSHOOT = 2.0  # how much vaguer an end is along its line
@@ -24,35 +24,6 @@ LONGEST_HOOK = 8.0  # in shakes
 CAREFUL = 0.25  # the least share of the usual miss
 WIDEST = 0.07  # the most that an end misses by, as a share of its piece
 NEIGHBOURS = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Tips:
-    """The ends of the pieces: those of piece i are 2i and 2i + 1."""
-
-    points: Floats
-    outward: Floats
-    lengths: Floats  # of each end's piece
-
-    @classmethod
-    def of(cls, pieces: Sequence[Piece]) -> Tips:
-        rows = np.array([piece.points[[0, 1, -1, -2] if piece.straight else [0, 3, -1, -4]] for piece in pieces])
-        lengths = norm(rows[:, 0] - rows[:, 1])
-        for i, piece in enumerate(pieces):
-            if not piece.straight:
-                lengths[i] = arc_length(piece.points)[-1]
-        rows = rows.reshape(-1, 2, 2)
-        return cls(rows[:, 0], unit(rows[:, 0] - rows[:, 1]), lengths.repeat(2))
-
-
-def even_points(pieces: Sequence[Piece]) -> Floats:
-    """(n, CURVE_POINTS, 2): even points along each piece."""
-    ends = np.array([piece.points[[0, -1]] for piece in pieces])
-    points = ends[:, :1] + np.linspace(0, 1, CURVE_POINTS)[:, None] * (ends[:, 1:] - ends[:, :1])
-    for i, piece in enumerate(pieces):
-        if not piece.straight:
-            points[i] = piece.points
-    return points
 
 
 @dataclass

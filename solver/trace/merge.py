@@ -6,17 +6,18 @@ import numpy as np
 
 from ..arrays import Floats, Ints, dot, norm, resample, unit
 from ..drawing import Edge
-from .join import Tips, even_points, join
+from .join import join
 from .near import feet, near_lines
+from .pieces import CURVE_POINTS, Piece, Tips, even_points
 from .primitives import Hand, ellipse_errors, fit_lines
-from .split import CURVE_POINTS, Piece
 
 AGAIN = 3.5  # a line drawn again lies within this many shakes of the first
 RULED_AGAIN = 0.001  # or within this share of the span
+BAND = 0.12  # and within this share of its own length
+ROUGHEST = 0.009  # a rougher hand than this, as a share of the span, is given no more room
 PARALLEL = np.cos(np.radians(22))
 ONWARD = np.cos(np.radians(35))  # two pieces that meet at less of a turn may be one
-ROUNDS = 8
-BAND = 0.12  # and within this share of its own length
+ROUNDS = 8  # of joining and merging in turn, at most
 LOOSE = 2.5  # an end that meets nothing may have missed by this many times the usual
 
 
@@ -74,18 +75,8 @@ def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) ->
     points = even[short, 4::8]
     offsets, directions, _ = feet(points, even[long])
     aligned = np.abs(dot(directions, unit(even[short, 6::8] - even[short, 2::8]))).mean(1) > PARALLEL
-    # An end is the piece's own where it meets something that does not run along with it.
-    labels = ends.ravel()
-    spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
-    corner = norm(spread) < 0.97 * np.bincount(labels)
-    shared = (ends[short, :, None] == ends[long, None]).any(2)
-    shared |= ((ends[short, 0] == ends[short, 1]) & (ends[long, 0] == ends[long, 1]))[:, None]  # loops start anywhere
-    own = (corner[ends[short]] & ~shared).sum(1)
-    allowed = np.select([shared.all(1), (own == 0) & shared.any(1), own == 0, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
-    allowed = (
-        np.minimum(allowed * AGAIN * min(hand.shake, 0.009 * hand.span), BAND * lengths[short])
-        + RULED_AGAIN * hand.span
-    )
+    room = _kinship(tips, ends, short, long) * AGAIN * min(hand.shake, ROUGHEST * hand.span)
+    allowed = np.minimum(room, BAND * lengths[short]) + RULED_AGAIN * hand.span
     gaps = np.sqrt(dot(offsets, offsets).mean(1))
     kept = dict(enumerate(pieces))
     repeats = np.flatnonzero(aligned & (gaps < allowed))
@@ -94,6 +85,17 @@ def _without_repeats(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) ->
             first, second = kept[long[i]], kept.pop(short[i])
             kept[long[i]] = _combined(first, second, _averaged(first, second, points[i], offsets[i]), first.slack)
     return list(kept.values())
+
+
+def _kinship(tips: Tips, ends: Ints, short: Ints, long: Ints) -> Floats:
+    """A factor on how far a repeat may lie: more for each junction that it shares, less for a corner of its own."""
+    labels = ends.ravel()
+    spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
+    corner = norm(spread) < 0.97 * np.bincount(labels)  # not all of a junction's lines run one way
+    shared = (ends[short, :, None] == ends[long, None]).any(2)
+    shared |= ((ends[short, 0] == ends[short, 1]) & (ends[long, 0] == ends[long, 1]))[:, None]  # loops start anywhere
+    own = (corner[ends[short]] & ~shared).any(1)
+    return np.select([shared.all(1), ~own & shared.any(1), ~own, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
 
 
 def _averaged(first: Piece, second: Piece, points: Floats, offsets: Floats) -> Floats:

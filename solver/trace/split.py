@@ -6,13 +6,14 @@ arcs, which finds rounded corners and tangent joins.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cross2, dot, norm, resample, unit
+from ..arrays import Floats, Ints, cross2, dot, norm
 from ..errors import E3DError
-from .paths import Line, Paths, weighted_median
+from .paths import Paths, weighted_median
+from .pieces import Piece, pieces_of
 from .primitives import Hand, ellipse_errors, fit_lines
 
 LINE, ARC = range(2)
@@ -23,27 +24,16 @@ FLATTEST = 4.2  # the largest radius of curvature on an ellipse, in its sizes: a
 FLAT_PRICE = 1.0  # for each size beyond that
 SMOOTH_CUT_PRICE = 0.4  # for a cut where the path hardly turns
 CORNER = np.radians(28)  # the least turn of a sharp corner
+SHARP = 22  # and the least turn times the shorter arm, in tolerances; a smooth curve reaches about 8
+REVERSAL = np.radians(138)  # a turn that is a corner however short its arms
+WELL_FITTED = 0.3  # a run that one piece fits for less than this is not cut
 MOST_CUTS = 14  # places tried in one run, which bounds the time
 SAMPLES = 20  # points that stand for a stretch
-CURVE_POINTS = 65
-ROUNDING = 0.45  # an arc between two lines is their rounded corner if it is shorter than this share of each
-LOOP_GAP = 0.1  # the widest gap in a loop, as a share of its size
 RULED = 0.0003  # lines that wobble less than this were not drawn freehand
 WOBBLE_SEEN = 2.8  # a whole line wobbles this many times as much as its middle does about its own best fit
 STEADIEST, ROUGHEST = 0.0025, 0.02  # the range of freehand wobble
 MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
-
-
-@dataclass(frozen=True, eq=False)
-class Piece(Line):
-    """A straight line of two points, or a smooth curve."""
-
-    inner: bool = False  # its stroke has a longer piece, so it may be only a hook of that
-
-    @property
-    def straight(self) -> bool:
-        return len(self.points) == 2
 
 
 def split(paths: Paths) -> tuple[list[Piece], Hand]:
@@ -53,7 +43,7 @@ def split(paths: Paths) -> tuple[list[Piece], Hand]:
     assumed, hand = hand, replace(hand, wobble=_wobble(paths, stretches, hand))
     if not 0.6 < hand.allowance / assumed.allowance < 1.3:
         stretches = _describe(paths, hand)
-    return _pieces(paths, stretches), hand
+    return pieces_of(paths, stretches[:, :2], stretches[:, 2] == ARC), hand
 
 
 def _tolerance(paths: Paths, hand: Hand) -> Floats:
@@ -72,11 +62,11 @@ def _describe(paths: Paths, hand: Hand) -> Ints:
     turns = np.pad(np.abs(np.arctan2(cross2(steps[:-1], steps[1:]), dot(steps[:-1], steps[1:]))), 1)
     arms = np.pad(np.minimum(norm(steps[:-1]), norm(steps[1:])), 1)
     # On a smooth curve, a chord sags by an eighth of its length times the turn, and no more than the tolerance.
-    sharp = (turns > CORNER) & (turns * arms > 22 * tolerances[owner]) | (turns > 2.4)
+    sharp = (turns > CORNER) & (turns * arms > SHARP * tolerances[owner]) | (turns > REVERSAL)
     stops = np.flatnonzero(sharp | (knots == paths.first[owner]) | (knots == paths.last[owner]))
     runs = np.stack([stops[:-1], stops[1:]], axis=1)[owner[stops[:-1]] == owner[stops[1:]]]
     prices, kinds = _prices(paths, knots, runs, hand)
-    plain = (runs[:, 1] - runs[:, 0] == 1) | (prices < np.where(kinds == ARC, ARC_PRICE, LINE_PRICE) + 0.3)
+    plain = (runs[:, 1] - runs[:, 0] == 1) | (prices < np.where(kinds == ARC, ARC_PRICE, LINE_PRICE) + WELL_FITTED)
     cut_prices = SMOOTH_CUT_PRICE * np.clip(1.5 - turns / CORNER, 0, 1)
     found = [np.c_[runs[plain], kinds[plain]], _cheapest(paths, knots, runs[~plain], turns, cut_prices, hand)]
     stretches = np.concatenate(found)
@@ -148,59 +138,3 @@ def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
         return 0.0
     mean = np.average(np.minimum(wobbles, 3 * typical), weights=weights)
     return float(min(np.hypot(WOBBLE_SEEN * mean, STEADIEST), ROUGHEST))
-
-
-def _pieces(paths: Paths, stretches: Ints) -> list[Piece]:
-    start, end = paths.along[stretches[:, :2].T]
-    points = paths.sample(start, end, CURVE_POINTS)
-    ends, owner, arcs = fit_lines(points)[0], paths.owner[stretches[:, 0]], stretches[:, 2] == ARC
-    slack, kept = np.array([line.slack for line in paths.lines])[owner], np.ones(len(ends), bool)
-    closed = norm(paths.points[paths.first] - paths.points[paths.last]) < 0.01 * paths.sizes
-    before, after = _neighbours(owner, closed)
-    lengths, heading = end - start, unit(ends[:, 1] - ends[:, 0])
-    sine = cross2(heading[before], heading[after])
-    flanked = (before >= 0) & (after >= 0) & ~arcs[before] & ~arcs[after] & (np.abs(sine) > 0.3)
-    for i in np.flatnonzero(flanked & (lengths < ROUNDING * np.minimum(lengths[before], lengths[after]))):
-        a, b = before[i], after[i]
-        corner = ends[a, 1] + heading[a] * cross2(ends[b, 0] - ends[a, 1], heading[b]) / sine[i]
-        gap = norm(points[i] - corner).min()
-        if _is_rounded(points[i], heading[a], heading[b]) and gap < lengths[i]:
-            ends[a, 1], ends[b, 0], slack[a, 1], slack[b, 0], kept[i] = corner, corner, gap, gap, False
-    inner = lengths < np.maximum.reduceat(lengths, np.searchsorted(owner, np.arange(len(paths.lines))))[owner]
-    return [
-        Piece(
-            _closed(points[i]) if arcs[i] else ends[i],
-            line.sources,
-            line.hidden,
-            line.strength,
-            (slack[i, 0], slack[i, 1]),
-            inner[i],
-        )
-        for i in np.flatnonzero(kept)
-        for line in [paths.lines[owner[i]]]
-    ]
-
-
-def _closed(curve: Floats) -> Floats:
-    """A curve that ends near its start, or runs past it, as one closed loop."""
-    fine = resample(curve, 2 * CURVE_POINTS)
-    tail = 2 * len(fine) // 3
-    gaps = norm(fine[tail:] - fine[0])
-    if gaps.min() > LOOP_GAP * norm(np.ptp(curve, axis=0)):
-        return curve
-    return resample(np.concatenate([fine[: tail + gaps.argmin()], fine[:1]]), CURVE_POINTS)
-
-
-def _neighbours(owner: Ints, closed: Ints) -> tuple[Ints, Ints]:
-    """The stretch before and the one after each, round a closed path; -1 at the ends of an open one."""
-    number = np.arange(len(owner))
-    first, last = np.searchsorted(owner, owner), np.searchsorted(owner, owner, "right") - 1
-    before = np.where(number > first, number - 1, np.where(closed[owner], last, -1))
-    return before, np.where(number < last, number + 1, np.where(closed[owner], first, -1))
-
-
-def _is_rounded(points: Floats, entry: Floats, leaving: Floats) -> bool:
-    """Whether a stretch bends from one direction to the other, as against a chamfer or a step."""
-    third = len(points) // 3
-    bend = np.arcsin(np.clip(cross2(unit(points[third] - points[0]), unit(points[-1] - points[-1 - third])), -1, 1))
-    return bool(bend / np.arctan2(cross2(entry, leaving), entry @ leaving) > 0.3)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.errors import E3DError
 from e3d.solver.lines import facing_faces
+from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.whole import match_edges, read_whole
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
@@ -125,3 +127,18 @@ FLAT = {
 @pytest.mark.parametrize("name", FLAT)
 def test_a_flat_figure_is_no_solid(name):
     assert [reading.bodies[0].shape.template for reading in read(*FLAT[name])] == []
+
+
+@pytest.mark.parametrize(
+    ("subject", "seed"), [("box", 1), ("box", 5), ("box", 10), ("can", 5), ("mug", 2), ("tent", 1)]
+)
+def test_marks_and_wobble_make_no_parts(subject, seed):
+    assert doodles.is_read_as_meant(subject, seed)
+
+
+@pytest.mark.parametrize("name", FLAT)
+def test_a_flat_doodle_gets_a_message(name):
+    rng = np.random.default_rng(0)
+    strokes = [stroke for line in FLAT[name] for stroke in doodles.scrawled(rng, np.array(line, float), 0.02)]
+    with pytest.raises(E3DError, match="do not show a solid"):
+        reconstruct(Sketch(tuple(map(Stroke, strokes))))

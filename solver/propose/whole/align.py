@@ -19,6 +19,7 @@ from .guesses import Guesses, Rows, Traces
 ALONG = 0.15  # in finding the nearest line, a distance along it counts this much, squared
 TURN = 0.12  # and lines at right angles are this far apart
 ROLL_SPREAD = np.radians(2.5)
+LEAN = 1.5  # and this many radians more for each unit of noise: rough drawings lean
 FREEDOM = 14  # about how many independent errors a drawing of one solid has
 STRIDE = 0.25  # a usual step of a dimension, or of an angle in radians: it holds still what no line sees
 PULL = 4.0  # a pair that is this many times the usual distance apart is half trusted
@@ -139,7 +140,7 @@ def stepped(
     axes = np.stack([-views[:, :, 2], np.c_[np.cos(roll), np.sin(roll), 0 * roll], np.tile([0, 0, 1], (count, 1))], 2)
     by_shear = by_position[..., :2] * guesses.placed(batch.points)[..., 2:] if guesses.oblique.any() else 0 * normals
     slopes = np.concatenate([by_size, by_position[..., :2], by_turn @ axes, by_shear], axis=2)
-    stiffness, expected = _expectations(guesses)
+    stiffness, expected = _expectations(guesses, noise)
     step = descend(
         np.hstack([errors, expected]), np.concatenate([slopes, stiffness[:, None] * np.eye(k + 7)], 1), 1e-12
     )
@@ -156,7 +157,7 @@ def stepped(
     )
 
 
-def _expectations(guesses: Guesses) -> tuple[Floats, Floats]:
+def _expectations(guesses: Guesses, noise: Floats) -> tuple[Floats, Floats]:
     """For each unknown, one over its spread, and how many spreads it is from where it is expected."""
     oblique = guesses.oblique[:, None]
     stiffness = np.full((len(guesses), guesses.parameters.shape[1] + 7), 1 / STRIDE)
@@ -165,6 +166,7 @@ def _expectations(guesses: Guesses) -> tuple[Floats, Floats]:
         [HELD, HELD, 1 / ROLL_SPREAD, 2 / STRIDE, 2 / STRIDE],
         [1 / STRIDE, 1 / ELEVATION_SPREAD, 1 / ROLL_SPREAD, HELD, HELD],
     )
+    stiffness[:, -3] = 1 / (ROLL_SPREAD + LEAN * noise)
     expected = np.zeros_like(stiffness)
     expected[:, -4:-2] = (guesses.cameras[:, 1:3] - ~oblique * [ELEVATION, 0]) * stiffness[:, -4:-2]
     stiffness[guesses.level, -4:-2], expected[guesses.level] = HELD, 0

@@ -22,6 +22,7 @@ ROUGH = 0.035  # the tolerance at which a drawing counts as half rough
 ODD = 0.03  # for proportions near a limit, where a solid is nearly a simpler one
 FLATTENED = 0.2  # for a planar solid, if all the ink is curved
 POSED = 0.04  # for not being upright
+UNUSUAL_WHEN_ROUGH = 0.04  # for that again, and for being see-through, in a rough drawing
 OBLIQUE = 0.03
 VIEW = 0.012  # for each squared spread between the camera and the usual one
 FROM_BELOW = 0.3
@@ -31,7 +32,8 @@ LOWEST = np.radians(4)  # a view that is any lower shows no top
 def prices(kinds: Sequence[Kind], guesses: Guesses, tolerance: float, curves: float) -> Floats:
     """`curves` is the share of the ink that is curved."""
     roughness = 1 / (1 + (ROUGH / tolerance) ** 4)
-    solid = POSED * (guesses.poses > 0)
+    solid = (POSED + UNUSUAL_WHEN_ROUGH * roughness) * (guesses.poses > 0)
+    solid += UNUSUAL_WHEN_ROUGH * roughness * guesses.see_through
     for number in np.unique(guesses.kinds):
         kind, rows = kinds[number], guesses.kinds == number
         solid[rows] += (
