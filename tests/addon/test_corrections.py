@@ -116,7 +116,10 @@ def test_a_template_from_the_users_file_can_be_chosen_and_outlasts_a_reload(arti
         bpy.ops.e3d.use_template(template="Doorstop")
     finally:
         bpy.context.preferences.addons.remove(entry)
-    volume, solids = artist.volume(artist.parts()["Doorstop"]), [o for o in artist.parts().values() if not o.hide_render]
+    volume, solids = (
+        artist.volume(artist.parts()["Doorstop"]),
+        [o for o in artist.parts().values() if not o.hide_render],
+    )
     record._parsed.clear()
     bpy.ops.e3d.real_size(measure="overall_height", length=2 * np.ptp(artist.bounds(*solids)[:, 2]))
     assert artist.volume(artist.parts()["Doorstop"]) == pytest.approx(8 * volume, rel=1e-4)
