@@ -49,8 +49,9 @@ def _agrees(given: View, drawing: Drawing) -> bool:
     if not given.convergence and abs(np.sin(2 * np.arcsin(np.clip(given.rotation[2, 2], -1, 1)))) < 2 * EDGE_ON:
         return False
     segments, arcs = Segments.of(drawing), Arcs.of(drawing)
-    free = vote(segments, arcs, replace(given, loose=Loose.ROTATION), most=1)
-    return vote(segments, arcs, given, most=1)[0].share > AGREEING * free[0].share
+    rivals = (replace(given, loose=Loose.ROTATION), View(FRONT))  # the same lens turned, and any parallel view
+    best = max(vote(segments, arcs, rival, most=1)[0].share for rival in rivals)
+    return vote(segments, arcs, given, most=1)[0].share > AGREEING * best
 
 
 def lens_within(lens: View | None, drawing: Drawing, part: Drawing) -> View | None:
