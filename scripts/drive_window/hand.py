@@ -19,7 +19,7 @@ from mathutils import Vector
 from PIL import Image  # the extension brings it
 
 Steps = Iterator[None]
-PATIENCE = 40  # seconds: software rendering on a busy machine is slow
+PATIENCE = 90  # seconds: software rendering on a busy machine is slow
 ROW = 14  # pixels between looks for a button: less than the height of one
 WOBBLE = 1.5  # pixels by which the pen misses
 

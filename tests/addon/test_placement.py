@@ -78,7 +78,8 @@ def test_a_drawing_that_disagrees_with_the_camera_is_a_page(artist):
     artist.pencil(artist.on_front(artist.box_edges(SIZE)))
     artist.bpy.ops.e3d.reconstruct()
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.05)
-    assert artist.scene.camera == camera and "Sketch Camera" in artist.scene.objects
+    added, copy = artist.scene.objects["Sketch Camera"], artist.scene.objects["Drawing Lined Up"]
+    assert artist.scene.camera == camera and artist.off_the_lines(added, copy, artist.parts()["Cuboid"]) < 1e-3
 
 
 def test_selected_curves_are_one_sketch_from_then_on(artist):
@@ -137,3 +138,16 @@ def test_a_drawing_that_grows_pushes_untouched_parts_aside(artist):
     artist.draw(sketch, lines := artist.on_front(artist.box_edges(SIZE, (8, 0, 0))))
     reconstruct(artist.scene, [sketch], changes_only=True)
     assert artist.bounds(*artist.parts().values())[0, 0] > lines[..., 0].max()
+
+
+def test_erasing_everything_clears_the_parts_and_drawing_again_brings_them_back(artist):
+    from e3d.e3d_addon.rebuild import clear, reconstruct
+
+    sketch = artist.pencil(lines := artist.on_front(artist.box_edges(SIZE)))
+    record = reconstruct(artist.scene, [sketch])
+    artist.erase(sketch, range(12))
+    clear(record)
+    assert artist.scene.objects.keys() == ["Drawing"]
+    artist.draw(sketch, lines)
+    reconstruct(artist.scene, [sketch], changes_only=True)
+    assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
