@@ -38,7 +38,7 @@ class Drawing:
     @property
     def tolerance(self) -> float:
         """How far ink may lie from a true solid's edge. Any hand bends the page, however steady its single lines."""
-        return 0.006 + min(3 * self.shake, 0.005) + 1.2 * self.shake
+        return 0.008 + min(3 * self.shake, 0.003) + 1.2 * self.shake
 
     def part(self, numbers: Sequence[int]) -> Drawing:
         """Some of the edges, and the links among them, as a drawing of their own."""

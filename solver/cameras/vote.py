@@ -21,6 +21,9 @@ _TURNS = np.radians([0, 90, 60, 120, 45, 135])
 DIRECTIONS = np.array([*np.stack([np.cos(_TURNS), np.sin(_TURNS), 0 * _TURNS], axis=1), (0, 0, 1)])
 AXES = [0, 1, 6]
 FAMILIES = np.array([[1, 1, 0, 0, 0, 0, 1], [1, 0.9, 0.9, 0.9, 0, 0, 1], [1, 1, 0, 0, 0.8, 0.8, 1]])
+BALLS = np.array(
+    [[(aspect**2, 0, 1)] for aspect in np.geomspace(0.78, 1.3, 16)]
+)  # forms of a ball's outline, squashed or not
 FAMILY_HANDICAP = np.array([0, 0.04, 0.04])  # more directions catch more lines by chance
 
 
@@ -85,6 +88,6 @@ def _arc_fits(arcs: Arcs, lens: View, axes: Floats, shake: float, blur: float) -
     """From 1 down to 0 for each view and arc: how well it is a circle about an axis, or a ball's outline."""
     spread = (0.3 * shake + 0.0005 + 0.03 * blur * arcs.weights) ** 2 + arcs.errors(arcs.own_forms) ** 2
     errors = arcs.errors(circle_forms(lens.drift(arcs.middles), axes[..., None, :]))
-    as_ball = arcs.errors(np.broadcast_to([1.0, 0, 1], (len(arcs.weights), 3)))
+    as_ball = arcs.errors(BALLS + 0 * arcs.weights[:, None]).min(0)
     upright = np.array([0.8, 0.8, 1])[:, None]  # most round things stand on end
     return np.maximum((upright / (1 + errors**2 / (4 * spread))).max(-2), 1 / (1 + as_ball**2 / (4 * spread)))

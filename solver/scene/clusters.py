@@ -46,9 +46,9 @@ def _touching(drawing: Drawing, points: Floats, ends: Ints, webs: Ints, lengths:
     tree = KDTree(points.reshape(-1, 2))
     linked = webs[tree.query(drawing.links)[1] // SAMPLES]
     edge, end = np.nonzero(np.bincount(ends.ravel())[ends] == 1)
-    distances, found = tree.query(points[edge, -end], k=SAMPLES + 1)
+    distances, found = tree.query(points[edge, -end], k=min(4 * SAMPLES, tree.n))
     other = found // SAMPLES
-    first = (other != edge[:, None]).argmax(1)
+    first = (webs[other] != webs[edge, None]).argmax(1)
     distances, other = distances[np.arange(len(edge)), first], other[np.arange(len(edge)), first]
     near = distances < REACH_IN_SHAKES * drawing.shake + REACH_IN_LENGTHS * lengths[edge] + lengths[other] / SAMPLES
     return np.concatenate([linked.reshape(-1, 2), np.c_[webs[edge], webs[other]][near]])

@@ -18,6 +18,7 @@ from ..reading import Reading
 from ..refine.limits import adjust_within_limits
 from ..view import View
 from . import prices
+from .copies import with_copies
 from .energy import figures_of
 from .figure import Page
 from .grow import grown
@@ -67,7 +68,7 @@ def _modes(pool: Pool) -> list[bool]:
     """Whether to take the drawing for see-through: no, yes, or each in turn. Lines cross only if it is."""
     ink, far_edges = pool.page.ink, pool.far_edges_drawn()
     edges = len(np.unique(ink.edges))
-    if ink.hidden.any() or (far_edges > SEE_THROUGH and ink.crossings > 0.15 * edges):
+    if ink.hidden.any() or (far_edges > SEE_THROUGH and ink.crossings > 3 + 0.15 * edges):
         return [True]
     return [False, True] if far_edges > MAY_BE_SEE_THROUGH and ink.crossings >= edges // 12 else [False]
 
@@ -75,5 +76,5 @@ def _modes(pool: Pool) -> list[bool]:
 def _reading(layout: Layout, drawing: Drawing) -> Reading:
     """The layout fitted as a whole, and matched to the ink again from there."""
     page = layout.figures[0].page
-    reading = adjust_within_limits(reading_of(grown(layout)), page.view.loose, 3).reading
+    reading = adjust_within_limits(reading_of(with_copies(grown(layout))), page.view.loose, 3).reading
     return replace(reading_of(figures_of(reading, drawing, page.ink)), ties=reading.ties)

@@ -58,10 +58,19 @@ class Figure:
         return self.body.shape.normals(self.body.vertices)
 
     @cached_property
+    def _toward_eye(self) -> Floats:
+        view = self.page.view
+        return self.normals @ unit(view.eye - view.convergence * self.body.bounds.mean(0))
+
+    @property
+    def turned_away(self) -> Bools:
+        """(faces,)"""
+        return self._toward_eye < 0
+
+    @cached_property
     def leeway(self) -> Floats:
         """(faces,): how far along a ray a point may be from each face and still lie on it. More if it is round."""
-        view = self.page.view
-        squareness = np.abs(self.normals @ unit(view.eye - view.convergence * self.body.bounds.mean(0)))
+        squareness = np.abs(self._toward_eye)
         return (self.page.tolerance * np.where(self.body.shape.flat, 1, 1.5) / np.maximum(squareness, 0.12)).astype(
             np.float32
         )
@@ -115,7 +124,7 @@ class Figure:
         agreement, samples = self._agreement[1], self.samples
         lines = self.body.shape.lines[samples.edges]
         winners = lines[(agreement * np.where(samples.facing, 1, 0.8)).argmax(1)]
-        agreement = agreement * np.where(winners[:, None] == lines, 1, SHARED_LINE)
+        agreement = agreement * np.where(winners[:, None] == lines, 1, SHARED_LINE * (1 + self.page.see_through))
         return _forgiving(agreement.max(0))
 
     @cached_property
@@ -178,7 +187,7 @@ class Figure:
         return self._probed[other]
 
     def hits(self, points: Floats) -> Floats:
-        """(4, n): the nearness at which the rays through page points first enter it and last leave it, and the faces."""
+        """(4, n): the nearness at which rays through page points first enter and last leave it, and the faces."""
         box, heights, lines, planes = self._tables
         shape, x, y = self.body.shape, points[:, 0], points[:, 1]
         hits = np.zeros((4, len(points)), np.float32)

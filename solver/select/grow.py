@@ -33,7 +33,8 @@ def grown(layout: Layout) -> list[Figure]:
     )
     for i in sorted(range(len(figures)), key=lambda i: figures[i].body.cutter):
         faces = sides_of(figures[i]).faces
-        for side in np.flatnonzero(unfixed[i][faces] & (faces >= 0)):
+        free = unfixed[i] | (figures[i].body.cutter & figures[i].turned_away)
+        for side in np.flatnonzero(free[faces] & (faces >= 0)):
             for distance, allowance in (_exits if figures[i].body.cutter else _reaches)(figures, i, side):
                 body = figures[i].body.pushed(distance * (np.arange(len(unfixed[i])) == faces[side]))
                 tried = [*figures[:i], Figure(body, page), *figures[i + 1 :]]

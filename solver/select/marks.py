@@ -35,7 +35,9 @@ def reading_of(figures: list[Figure]) -> Reading:
 
 
 def _marks(figure: Figure, showing: Bools) -> Marks:
-    samples, on_ink = figure.samples, np.flatnonzero(showing & (figure.inked > 0.2))
+    samples = figure.samples
+    at_open_end = figure.unfixed(showing)[figure.body.shape.sides[samples.edges]].any(1)
+    on_ink = np.flatnonzero(showing & (figure.inked > 0.2) & ~at_open_end)
     across = figure.page.ink.marks(samples, figure.nearest_ink, figure.inked**2)
     held = np.linspace(0, len(samples.along) - 1, ANCHORS).astype(int)
     anchors = Marks(

@@ -36,6 +36,16 @@ class Hits:
     far_face: Ints
 
 
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What the eye makes of each sample (d, samples), and of the ink (d, ink)."""
+
+    shows: Bools
+    seam: Bools  # it runs across one flat surface
+    covered: Bools  # something is in front of it, on one side at least
+    joins: Bools  # the ink is where one figure passes into another
+
+
 def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Picture:
     """`cuts` (d, figures, figures) says which figure is subtracted from which."""
     page = figures[0].page
@@ -46,43 +56,56 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     ]
     nearness = np.concatenate([np.broadcast_to(z, (len(cuts), z.shape[1])) for z in own], axis=1).repeat(2, axis=1)
     leeway = np.concatenate([figure.leeway for figure in figures])
-    normals = np.concatenate([-figure.normals if figure.body.cutter else figure.normals for figure in figures])
-    cosines = normals @ normals.T
-
-    surface, face, hollowed = _first_surface(figures, hits, cuts, leeway, cosines < -SEAM)
     counts = [len(figure.nearness) for figure in figures]
     is_cutter = np.repeat([figure.body.cutter for figure in figures], counts)
-    owners, split = np.repeat(np.arange(len(figures)), np.diff(firsts)), nearness.shape[1]
-    joins = _joins(figures, surface[:, split:], face[:, split:], owners, leeway, cosines)
-    surface, face, hollowed = surface[:, :split], face[:, :split], hollowed[:, :split]
-    gap, room = surface - nearness, leeway[face]
-    covered, on_surface = (
-        gap > room,
-        (gap <= room) & (gap >= room * np.where(is_cutter, -FLUSH, np.float32(-1)).repeat(2)),
-    )
-    shows = _either(on_surface) & (_either(hollowed) | ~is_cutter)
-    seam = _both(on_surface) & (cosines > SEAM)[face[:, ::2], face[:, 1::2]]
+    if page.see_through and not page.ink.hidden.any():  # nothing tells which edges are in front
+        sight = Sight(
+            *np.zeros((2, 1, len(is_cutter)), bool), np.ones((1, len(is_cutter)), bool), np.zeros((1, 1), bool)
+        )
+    else:
+        sight = _sight(figures, hits, cuts, nearness, is_cutter, leeway)
+    shows, seam, covered = sight.shows, sight.seam, sight.covered
     touching, buried, nibbled = _among_others(figures, hits, nearness, leeway)
-    hidden = ~shows & _either(covered) & (~is_cutter | (touching & cuts.any(2).repeat(counts, axis=1)))
-    due = prices.UNDRAWN * (shows & ~seam & ~_either(covered)) * np.where(nibbled, np.float32(0.5), np.float32(1))
+    hidden = ~shows & covered & (~is_cutter | (touching & cuts.any(2).repeat(counts, axis=1)))
+    due = prices.UNDRAWN * (shows & ~seam & ~covered) * np.where(nibbled, np.float32(0.5), np.float32(1))
     if page.see_through:
-        due = due + prices.UNDRAWN_HIDDEN * (hidden & np.where(is_cutter, buried, ~touching & ~nibbled))
+        sure = np.where(is_cutter, buried, ~touching & ~nibbled)
+        due = due + prices.UNDRAWN_HIDDEN * hidden * np.where(sure, 1, np.where(is_cutter, *prices.UNDRAWN_TOUCHING))
     as_visible = shows * np.where(seam, np.float32(prices.SEAM_CREDIT), np.float32(1))
     as_hidden = hidden * np.where(buried & ~is_cutter, np.float32(prices.BURIED_CREDIT), np.float32(1))
     explained, credits = _explained(figures, as_visible, as_hidden)
-    explained = np.maximum(explained, prices.JOIN_CREDIT * joins.repeat(INK_STEP, axis=1)[:, : explained.shape[1]])
+    explained = np.maximum(explained, prices.JOIN_CREDIT * sight.joins)
     starts = np.cumsum([0, *counts[:-1]])
     gaps, inked = np.concatenate([figure.stakes for figure in figures], axis=1)
-    by_chance = prices.COINCIDENCE * (shows & _either(covered) & ~is_cutter)
+    by_chance = prices.COINCIDENCE * (shows & covered & ~is_cutter)
     undrawn = np.add.reduceat(due * gaps + by_chance * inked, starts, axis=1)
     # A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces.
     seen = shows | (hidden & page.see_through)
-    sunk, total = np.add.reduceat([seen & touching & ~nibbled & ~is_cutter, seen], starts, axis=2, dtype=np.float32)
-    undrawn += np.clip(6 * sunk / (total + 1e-3) - 4.8, 0, 1) * [
+    lengths = seen * np.concatenate([figure.samples.lengths for figure in figures])
+    sunk, total = np.add.reduceat([lengths * (touching & ~nibbled & ~is_cutter), lengths], starts, axis=2)
+    undrawn += np.clip(6 * sunk / (total + 1e-6) - 4.9, 0, 1) * [
         prices.SUNK * f.inked @ f.samples.lengths for f in figures
     ]
     cost = (1 - explained) @ page.ink.weights + undrawn.sum(1)
     return Picture(seen, explained, credits, undrawn, cost)
+
+
+def _sight(
+    figures: Sequence[Figure], hits: list[Hits], cuts: Bools, nearness: Floats, is_cutter: Bools, leeway: Floats
+) -> Sight:
+    normals = np.concatenate([-figure.normals if figure.body.cutter else figure.normals for figure in figures])
+    cosines, split = normals @ normals.T, nearness.shape[1]
+    surface, face, hollowed = _first_surface(figures, hits, cuts, leeway, cosines < -SEAM)
+    joins = _joins(figures, surface[:, split:], face[:, split:], leeway, cosines)
+    gap, face = surface[:, :split] - nearness, face[:, :split]
+    room = leeway[face]
+    on_surface = (gap <= room) & (gap >= room * np.where(is_cutter, -FLUSH, np.float32(-1)).repeat(2))
+    return Sight(
+        _either(on_surface) & (_either(hollowed[:, :split]) | ~is_cutter),
+        _both(on_surface) & (cosines > SEAM)[face[:, ::2], face[:, 1::2]],
+        _either(gap > room),
+        joins.repeat(INK_STEP, axis=1)[:, : len(figures[0].page.ink.points)],
+    )
 
 
 def _either(probes: Bools) -> Bools:
@@ -132,11 +155,10 @@ def _first_surface(
     return surface, face, hollowed
 
 
-def _joins(
-    figures: Sequence[Figure], surface: Floats, face: Ints, owners: Ints, leeway: Floats, cosines: Floats
-) -> Bools:
-    """Which pairs of the ink's probes lie across a line that is no figure's own edge, but where two pass into each other."""
+def _joins(figures: Sequence[Figure], surface: Floats, face: Ints, leeway: Floats, cosines: Floats) -> Bools:
+    """Which pairs of the ink's probes lie across a line where one figure passes into another."""
     left, right, hit = face[:, ::2], face[:, 1::2], surface > NOTHING / 10
+    owners = np.repeat(np.arange(len(figures)), [len(figure.normals) for figure in figures])
     walls = np.array([figure.body.cutter for figure in figures])[owners][face] & hit
     level = np.abs(surface[:, ::2] - surface[:, 1::2]) < leeway[left] + leeway[right]
     two_solids = _both(hit) & level & (owners[left] != owners[right]) & (cosines[left, right] < SEAM)

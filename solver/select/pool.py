@@ -15,12 +15,13 @@ from . import prices
 from .figure import Figure, Page, bridges
 
 SAMPLES = 48
-PULLS = (1.6, 1.0)  # the fit's rounds: how far ink attracts in each, in tolerances
+PULLS = ((1.6, 0.025), (1.0, 0.012))  # the fit's rounds: ink attracts from so many tolerances, and at least so far
 DAMPING = 3e-3  # keeps a side that no ink holds where the proposer put it
 UNSEEN_TRUST = 0.25  # in a drawing without hidden edges, ink on a far edge is a hollow's or mere chance
 LEAST_INKED = 0.2  # of a candidate's lines
 THINNEST = 1.0  # in tolerances
 THROUGH = 1.5  # a cutter's open end is taken this far
+ALIKE = 0.75  # of their ink
 GRID = 64  # cells across the page, for what the model covers
 
 
@@ -63,6 +64,16 @@ class Pool:
     def entries_of(self, figure: Figure) -> Bools:
         return np.arange(len(self)) == next(entry for entry, other in self._figures.items() if other is figure)
 
+    def alike(self, figure: Figure) -> Bools:
+        """The entries that lie on much the same ink as a figure."""
+        claimed = np.zeros(len(self.page.ink.weights))
+        ink, _, quality = figure.claims
+        claimed[ink] = quality.max(0)
+        shared, own = (self.inked * claimed[self.ink]).sum(1), self.inked.sum(1)
+        return np.repeat(
+            shared > ALIKE * np.maximum(own, own[self.entries_of(figure)[::2] | self.entries_of(figure)[1::2]]), 2
+        )
+
     def far_edges_drawn(self) -> float:
         """The most ink on the far edges of any candidate that is all but wholly drawn, near side and far."""
         if not self.members:
@@ -77,15 +88,14 @@ class Pool:
         for figure in figures:
             covered |= self._shadow(figure)
         covered, new = covered[self.cells], self.inked * (1 - explained[self.ink])
-        undrawn = (
-            prices.UNDRAWN * np.where(covered, 0.3 if self.page.see_through else 0.1, 0.75) * self.undrawn
-            + self.bridges / 2
+        excuse = 0.3 if self.page.see_through else 0.1
+        solid, cutter = (
+            prices.UNDRAWN * share * self.undrawn + self.bridges / 2
+            for share in (np.where(covered, excuse, 0.75), excuse)
         )
         gains = [(self.showing * new).sum(1), np.where(covered, new, -self.inked).sum(1)]
         doubts = (
-            np.stack([(self.showing * undrawn).sum(1), undrawn.sum(1)], axis=1)
-            + self.prices[:, None]
-            + [0, prices.CUTTER]
+            np.stack([(self.showing * solid).sum(1), cutter.sum(1)], axis=1) + self.prices[:, None] + [0, prices.CUTTER]
         )
         return (np.stack(gains, axis=1) - doubts).ravel(), doubts.ravel()
 
@@ -117,10 +127,13 @@ def _lines(candidates: Candidates, page: Page) -> Samples:
 def _settled(candidates: Candidates, page: Page) -> Candidates:
     """The distinct candidates that lie on enough ink, moved onto it."""
     candidates = candidates[_distinct(candidates, page, np.zeros(len(candidates)), 0.5)]
-    for pull in PULLS:
+    for pull, least in PULLS:
         samples = _lines(candidates, page)
-        which, quality = page.ink.match(samples, pull * page.tolerance)
-        trust = quality * np.where(samples.facing | page.see_through, 1, UNSEEN_TRUST)
+        which, quality = page.ink.match(samples, max(pull * page.tolerance, least))
+        lines = candidates.shape.lines[samples.edges]
+        lines = lines + (lines.max() + 1) * np.arange(len(lines))[:, None]
+        whole = (np.bincount(lines.ravel(), quality.ravel()) / np.maximum(np.bincount(lines.ravel()), 1))[lines]
+        trust = quality * whole**2 * np.where(samples.facing | page.see_through, 1, UNSEEN_TRUST)
         inked = (quality * samples.lengths).sum(1)
         good = inked > LEAST_INKED * samples.lengths.sum(1)
         candidates = fit(page.view, candidates[good], page.ink.marks(samples, which, trust)[good], damping=DAMPING)
@@ -155,7 +168,5 @@ def _distinct(candidates: Candidates, page: Page, merit: Floats, apart: float) -
 
 def _through(cutter: Figure) -> Body:
     """A hole goes through unless its floor shows: each open end that is away from the eye is taken far off."""
-    view, body = cutter.page.view, cutter.body
-    away = cutter.normals @ (view.eye - view.convergence * body.bounds.mean(0)) < 0
-    longer = body.pushed(THROUGH * (cutter.open_faces & away))
-    return longer if longer.valid else body
+    longer = cutter.body.pushed(THROUGH * (cutter.open_faces & cutter.turned_away))
+    return longer if longer.valid else cutter.body

@@ -1,7 +1,8 @@
 """The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
 
 UNDRAWN = 0.7  # a length of edge that should show and was not drawn
-UNDRAWN_HIDDEN = 0.5  # the same for a hidden edge, in a drawing that has those
+UNDRAWN_HIDDEN = 0.65  # the same for a hidden edge, in a drawing that has those
+UNDRAWN_TOUCHING = 0.5, 0.2  # the share of that for a cutter's edge and a solid's, where another body may erase it
 UNDRAWN_OPEN = 0.4  # the share of that paid by the edges of an end that is free to grow out of sight
 COINCIDENCE = 0.4  # a length of edge that runs just along the outline of something nearer
 BRIDGE = 0.05  # the least length that a break in a drawn edge counts for

@@ -80,7 +80,7 @@ class Search:
         return self.fill(self.empty, CAUTION) if len(self.pool) else self.empty
 
     def finish(self, layout: Layout) -> Layout:
-        """Improve on the start. While it is flawed, start again: with plain solids first, then with large gains first."""
+        """Improve on the start. While it is flawed, start again: plain solids first, then large gains first."""
         best = self.improve(layout)
         if best.flaws > FLAWLESS * self.empty.cost or not all(
             self.pool.plain[self.pool.entries_of(f)] for f in best.figures
@@ -111,14 +111,14 @@ class Search:
             figure, alone = layout.figures[i], np.arange(len(layout.figures)) == i
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
-            for gone in [alone, group][: 1 + (group.sum() > 1)]:
-                other = self.fill(
-                    self.reseat(self.without(layout, gone)), CAUTION, ~self.pool.entries_of(figure), layout.cost
-                )
+            itself = self.pool.entries_of(figure)
+            attempts = [(alone, itself), (group, itself), (group, self.pool.alike(figure))]
+            for gone, banned in attempts if group.sum() > 1 else attempts[:1]:
+                other = self.fill(self.reseat(self.without(layout, gone)), CAUTION, ~banned, layout.cost)
                 if _better(layout, other) is other:
                     layout = other
                     break
-        return layout
+        return self.reseat(self.reseat(layout, loose_only=False))
 
     def fill(self, layout: Layout, caution: float, allowed: Bools | bool = True, to_beat: float = np.inf) -> Layout:
         """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""

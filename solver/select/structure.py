@@ -22,12 +22,14 @@ CENTRED = np.array([1.5, 1.5, 0.4])
 REPEATED, MIRRORED = 1.2, 1.0
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
+THROUGH = 2.5  # a cutter that is flush at both ends
+TIP, TIP_HOLD = 0.08, 0.75  # a round body's tip is this share of it, and holds this firmly
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    """Faces that are square to an axis. Where a body has none at a side of its box, that side stands in."""
+    """Faces that are square to an axis. Where a body has none at one extreme, the box around its tip there stands in."""
 
     axes: Ints  # (n,)
     signs: Ints  # (n,): 1 if it faces up its axis, or -1
@@ -50,7 +52,13 @@ def sides_of(figure: Figure) -> Sides:
     lacking = np.ones((2, 3), bool)
     lacking[ups[outermost], axes[outermost]] = False
     more_ups, more_axes = np.nonzero(lacking)
-    more = np.repeat(body.bounds[None], len(more_axes), axis=0)
+    tips = (
+        np.abs(body.vertices[:, more_axes] - body.bounds[more_ups, more_axes])
+        < TIP * np.ptp(body.bounds, axis=0)[more_axes]
+    )
+    more = np.stack(
+        [way * np.where(tips[..., None], way * body.vertices[:, None], -np.inf).max(0) for way in (-1, 1)], axis=1
+    )
     more[np.arange(len(more)), :, more_axes] = body.bounds[more_ups, more_axes, None]
     return Sides(
         np.concatenate([axes, more_axes]),
@@ -112,7 +120,7 @@ class Structure:
 
     @cached_property
     def _pairs(self) -> tuple[Floats, Floats, Floats]:
-        """(d, pairs): how nearly two sides are in one plane, how firmly one rests on the other, and how far it could."""
+        """(d, pairs): how nearly two sides are in one plane, how firmly one rests on the other, and how far it can."""
         frame, sides = self.frame, self.frame.sides
         f, g = frame.later, frame.earlier
         gap = (self.levels[:, g] - self.levels[:, f]) * sides.signs[f].astype(np.float32)
@@ -127,7 +135,8 @@ class Structure:
         reach = grows * np.where(gap > 0, 1 - REACH * gap, self._same(gap / 4))
         facing, rests = np.zeros((2, *level.shape), np.float32)
         facing[:, meet] = share[..., 0] * share[..., 1] * share[..., 2]
-        rests[:, meet] = facing[:, meet] * np.maximum(level[:, meet], reach)
+        hold = np.where(sides.faces < 0, np.float32(TIP_HOLD), np.float32(1))
+        rests[:, meet] = facing[:, meet] * (hold[f] * hold[g])[meet] * np.maximum(level[:, meet], reach)
         return level, rests, facing
 
     def contacts(self) -> Ints:
@@ -175,8 +184,16 @@ class Structure:
         """(d,)"""
         centred, repeated, mirrored = self._middles()
         saved = self._planes() + centred + repeated
-        saved = np.minimum(saved, NEED) + BEYOND_NEED * np.maximum(saved - NEED, 0) + mirrored
+        saved = np.minimum(saved, NEED) + BEYOND_NEED * np.maximum(saved - NEED, 0) + mirrored + self._through()
         return self.flaws + prices.HANGING * self._hanging() - prices.RELATION * saved.sum((1, 2))
+
+    def _through(self) -> Floats:
+        """Numbers saved by cutters that are drawn just as long as what they pass through."""
+        frame, sides = self.frame, self.frame.sides
+        own = np.where(frame.cutters[frame.owners[frame.later]], frame.later, frame.earlier)
+        slots = 6 * frame.owners[own] + 2 * sides.axes[own] + (sides.signs[own] > 0)
+        flush = _largest(self._pairs[1] * frame.cutters[frame.owners[own]], slots, 6 * len(frame.figures))
+        return THROUGH * flush.reshape(len(flush), -1, 3, 2).min(3) * frame.figures[0].page.see_through
 
     def _hanging(self) -> Floats:
         """How many solids have an underside that is neither on the ground nor on another solid."""

@@ -123,7 +123,8 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
         depths = evidence.leaving(outline[None], np.array([axis]))[1]
         if len(depths):
             merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
-            found.append((merits.max(), sides, depths[[merits.argmax()]]))
+            each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
+            found.append((merits.max(), sides, depths[each_way]))
     for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[
         :MOST_PROFILES
     ]:
