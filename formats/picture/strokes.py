@@ -28,6 +28,7 @@ ACROSS_GAP = np.radians(24)
 STUB = 0.02  # a stroke that sticks out of a junction by less than this share of the drawing is an overshoot
 LONGEST = 0.06  # no aim or gap is more than this share of the drawing, however broad the pen
 TRUST = 0.03  # the weight of the skeleton's own junction against that of a line: it settles near-parallel lines
+ON_INK = 0.7  # a place with this share of a line's darkness is on it
 DASHED = 0.2  # a stroke of three dashes or more is a hidden line if this share of it is gaps
 FIRM = 0.75  # a line with this share of the usual darkness has full strength: a fine line only looks paler
 FAITHFUL = 0.35  # pixels by which a stroke may stray from the middle of the ink
@@ -80,20 +81,18 @@ def _trimmed(branches: list[Branch], ink: Ink) -> tuple[list[Floats], Ends]:
     hubs = np.concatenate([branch.points[[0, -1]] for branch in branches])
     free = np.zeros(len(hubs), bool)
     free[[members[0] for members in junctions.values() if len(members) == 1]] = True
-    lines, headings = [], []
+    lines = []
     aim = round(min(AIM * ink.width, max(ink.width, LONGEST * max(ink.mask.shape))))
     for branch, (start_free, end_free) in zip(branches, free.reshape(-1, 2), strict=True):
         cut = min(round(BLOT * ink.width), (len(branch.points) - 2) // 3)
-        points = _centred(branch.points[0 if start_free else cut : len(branch.points) - (0 if end_free else cut)], ink)
-        lines.append(points)
-        headings += [_heading(points[:aim]), _heading(points[::-1][:aim])]
+        first, after = 0 if start_free else cut, len(branch.points) - (0 if end_free else cut)
+        lines.append(_centred(branch.points[first:after], ink))
+    headings = np.array([_heading(points[::way][:aim]) for points in lines for way in (1, -1)])
     tips = np.concatenate([points[[0, -1]] for points in lines])
     for members in (members for members in junctions.values() if len(members) > 1):
-        hubs[members] = _hub(
-            tips[members], np.array([headings[end] for end in members]), hubs[members].mean(axis=0), ink
-        )
+        hubs[members] = _hub(tips[members], headings[members], hubs[members].mean(axis=0), ink)
     dashes = np.array([len(points) < DASH * ink.width for points in lines]) & free.reshape(-1, 2).any(axis=1)
-    return lines, Ends(tips, np.array(headings), hubs, free, dashes.repeat(2), list(junctions.values()))
+    return lines, Ends(tips, headings, hubs, free, dashes.repeat(2), list(junctions.values()))
 
 
 def _hub(tips: Floats, headings: Floats, guess: Floats, ink: Ink) -> Floats:
@@ -101,7 +100,7 @@ def _hub(tips: Floats, headings: Floats, guess: Floats, ink: Ink) -> Floats:
     normals = across(headings)
     pulls = normals.T @ normals + TRUST * np.eye(2)
     hub = guess + np.linalg.solve(pulls, normals.T @ dot(normals, tips - guess))
-    return hub if ink.darkness_at(hub[None]) > 0.7 * np.median(ink.darkness_at(tips)) else guess
+    return hub if ink.darkness_at(hub[None]) > ON_INK * np.median(ink.darkness_at(tips)) else guess
 
 
 def _centred(points: Floats, ink: Ink) -> Floats:
@@ -140,7 +139,9 @@ def _partners(ends: Ends, width: float) -> Ints:
     pairs = loose[KDTree(ends.tips[loose]).query_pairs(reach, output_type="ndarray")]
     pairs = pairs[np.lexsort(pairs.T)]
     near = norm(ends.tips[pairs[:, 0]] - ends.tips[pairs[:, 1]]) < GAP * width
-    join(pairs[(near | ends.on_dash[pairs].all(axis=1)) & ends.free[pairs].any(axis=1)], ACROSS_GAP)
+    afloat = ends.free[pairs] & ends.free[pairs ^ 1]  # two overshoots that face each other are no dashes
+    dashed = ends.on_dash[pairs].all(axis=1) & afloat.any(axis=1)
+    join(pairs[(near | dashed) & ends.free[pairs].any(axis=1)], ACROSS_GAP)
     return partner
 
 

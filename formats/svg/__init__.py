@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -21,10 +22,12 @@ NO_CONTRAST = 0.04  # a colour this near to the paper's does not show
 OPAQUE = 0.95
 FULL_PAGE = 0.85  # a rectangle round all else that spans this share of the page is its border
 # The widest that a filled shape is and still a stroke, as a share of the drawing's diagonal.
-PEN = 0.012  # among stroked lines or other colours, where a wider one may be a narrow face or a shadow
-ICON_PEN = 0.09  # where all is filled in one colour
+PEN = 0.012  # where a wider one may be a narrow face or a shadow
+BRUSH = 0.03  # where no line is stroked, and its outline has too many points for a face
+ICON_PEN = 0.09  # where all is filled with one paint
+FACE_CORNERS = 12
 SEPARATELY = 300  # up to this many thin shapes are traced one by one, which keeps overlapping strokes apart
-LINE_WORK = 0.3  # wide fills are shading if the lines are at least this share as long as their outlines
+LINE_WORK = 0.3  # with less line than this share of their borders, wide fills are the drawing and not its shading
 
 
 def read(data: bytes) -> Sketch:
@@ -95,29 +98,31 @@ def _ribbons(marks: list[Mark], paper: Colour | None) -> dict[Mark, float]:
     if not inked:
         return {}
     low, high = bounds([line for mark in marks for line in mark.lines])
-    one_colour = len({mark.fill.colour for mark in inked if mark.fill}) == 1
-    pen = ICON_PEN if one_colour and not any(mark.stroke for mark in set(marks) - set(inked)) else PEN
-    return {mark: width for mark in inked if 0 < (width := width_of(mark)) < pen * norm(high - low)}
+    among_lines = any(mark.stroke for mark in set(marks) - set(inked))
+    one_paint = len({mark.fill for mark in inked}) == 1
+
+    def widest(mark: Mark) -> float:
+        if among_lines:
+            return PEN
+        return ICON_PEN if one_paint else BRUSH if sum(map(len, mark.lines)) > FACE_CORNERS else PEN
+
+    return {mark: width for mark in inked if 0 < (width := width_of(mark)) < widest(mark) * norm(high - low)}
 
 
 def _layers(marks: list[Mark], ribbons: dict[Mark, float], paper: Colour | None) -> list[list[Stroke]]:
     """The strokes of each mark."""
-    paints = {mark: mark.fill if mark in ribbons else mark.stroke for mark in marks}
-    shading = [mark for mark in marks if paints[mark] is None and _contrast(mark.fill, paper)]
-    lines = [mark for mark in marks if _contrast(paints[mark], paper)]
-    if shading and _length(lines) < LINE_WORK * _length(shading):  # a drawing in flat colours: their borders
-        faces = {mark: [_closed(line, mark.role) for line in mark.lines] for mark in marks if not paints[mark]}
-    else:
-        faces = {}
-    darkest = max((_contrast(paints[mark], paper) for mark in lines), default=1.0)
-    layers = faces | _traced(ribbons)
-    for mark in lines:
-        paint = paints[mark]
+    pens = {mark: pen for mark in marks if (pen := mark.fill if mark in ribbons else mark.stroke)}
+    lines = {mark: pen for mark, pen in pens.items() if _contrast(pen, paper)}
+    areas = [mark for mark in marks if mark not in pens]
+    layers = _traced(ribbons)
+    if _length(lines) < LINE_WORK * _length(mark for mark in areas if _contrast(mark.fill, paper)):
+        layers |= {mark: [_closed(line, mark.role) for line in mark.lines] for mark in areas}
+    darkest = max((_contrast(pen, paper) for pen in lines.values()), default=1.0)
+    for mark, pen in lines.items():
         strokes = layers.get(mark, []) if mark in ribbons else [Stroke(line, _role(mark, line)) for line in mark.lines]
         # Hidden lines are grey by custom, and no less sure for that.
-        strength = paint.opacity if paint else 1.0
-        faint = strength * _contrast(paint, paper) / darkest
-        layers[mark] = [replace(one, strength=strength if one.role == "hidden" else faint) for one in strokes]
+        strength = pen.opacity * _contrast(pen, paper) / darkest
+        layers[mark] = [replace(one, strength=pen.opacity if one.role == "hidden" else strength) for one in strokes]
     return [layers.get(mark, []) for mark in marks]
 
 
@@ -136,7 +141,7 @@ def _traced(ribbons: dict[Mark, float]) -> dict[Mark, list[Stroke]]:
     }
 
 
-def _length(marks: list[Mark]) -> float:
+def _length(marks: Iterable[Mark]) -> float:
     return sum(arc_length(line)[-1] for mark in marks for line in mark.lines)
 
 

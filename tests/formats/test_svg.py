@@ -134,6 +134,12 @@ def test_an_outlined_ring_gives_one_closed_stroke():
     assert arc_length(stroke.points)[-1] == pytest.approx(260, abs=3)
 
 
+def test_broad_brush_strokes_in_two_colours_give_centre_lines():
+    dab = '<rect x="10" y="{}" width="80" height="2" rx="1" fill="{}"/>'
+    strokes = read(dab.format(9, "black") + dab.format(69, "blue"))
+    assert [stroke.points[:, 1].mean() for stroke in strokes] == pytest.approx([-10, -70], abs=0.3)
+
+
 def test_a_drawing_in_flat_colours_gives_its_borders():
     faces = '<path d="M10 10 40 20V50L10 40" fill="red"/><path d="M40 20 70 10V40L40 50" fill="blue"/>'
     assert points(read(faces))[0] == [[10, -10], [40, -20], [40, -50], [10, -40], [10, -10]]
