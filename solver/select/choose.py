@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import norm
 from ..catalogue import Template
 from ..drawing import Drawing
 from ..ink import Ink
@@ -23,13 +24,15 @@ from .energy import Energy, energy
 # Energies here are shares of the ink. Those that follow the hand are given at these three shakes.
 SHAKES = 0.007, 0.0105, 0.015
 ONE_SOLID_CREDIT = 0.04, 0.28, 0.42
-MOST_BELIEVED = 0.6, 0.33, 0.27
+MOST_BELIEVED = 0.5, 0.33, 0.27
 WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
 CLEAN_WIREFRAME = 0.06  # with a picture that costs less, no other proposer is asked
 CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
 RULED_TOLERANCE = 0.013
+PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is missing parts, however rough the hand
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
 SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
+BARE_DOUBT = 0.4  # the most for a solid whose drawing has no junctions
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
 
@@ -42,6 +45,9 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
     length, options = ink.weights.sum(), []
     # Whoever draws through a known lens follows it, so a small, shaky object in a scene is no doodle.
     shake = 0.0 if lens and lens.convergence else drawing.shake
+    if not drawing.trusted and not _branches(drawing, ink):
+        matches = match_drawing(drawing, lens, templates)
+        return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
     for reading in wireframes:
         cost = energy(reading, drawing, ink)
         if cost.picture < CLEAN_WIREFRAME * length and shake < SHAKES[1]:
@@ -54,13 +60,27 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
         if match.plausible and _is_settled(match, drawing, shake):
             return match.reading
         if match.plausible:
-            credit = np.interp(shake, SHAKES, ONE_SOLID_CREDIT)
+            credit = np.interp(
+                shake if match.tolerance < PAST_THE_HAND * drawing.shake else 0, SHAKES, ONE_SOLID_CREDIT
+            )
             options.append((energy(match.reading, drawing, ink).total / length - credit, match.reading))
     for reading in assemble(drawing, lens):
         cost = energy(reading, drawing, ink)
         if _is_believed(reading, cost, drawing, ink, shake):
             options.append((cost.total / length, reading))
     return min(options, key=lambda option: option[0])[1] if options else None
+
+
+def _branches(drawing: Drawing, ink: Ink) -> bool:
+    """Whether any line meets two others, or stops on one. Without that, only a ball, a dome or a ring shows depth."""
+    ends = np.array([edge.ends for edge in drawing.edges])
+    if np.bincount(ends.ravel()).max() > 2:
+        return True
+    reach = drawing.tolerance + ink.spacing
+    for vertex, place in enumerate(drawing.vertices):
+        if (ends[ink.edges[norm(ink.points - place) < reach]] != vertex).all(1).any():
+            return True
+    return False
 
 
 def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
