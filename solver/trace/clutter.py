@@ -22,6 +22,7 @@ HATCH_CORNERS = 0.3  # hatching has corners at less than this share of its ends;
 MEETS, RULED_MEETS = 4.5, 0.004  # ink this near other ink meets it: in shakes, and in spans
 LONGEST_OVERRUN = 0.45  # as a share of the line
 WORD_GAP, LARGEST_WORD, LARGEST_SCRIBBLE = 0.035, 0.4, 0.3  # in spans
+OPEN_CORNER = 0.08  # two ends that are nearer than this many spans may be a corner that was left open
 LEAST_CURLS = 4
 
 
@@ -232,5 +233,7 @@ def _stray(page: _Page) -> Bools:
     stray = page.open.reshape(-1, 2).all(1) & page.straight
     if stray.any() and not stray.all():
         inside = _inside(page.tips.points, page.even[~stray, ::4].reshape(-1, 2), page.reach)
-        stray &= ~inside.reshape(-1, 2).any(1)
+        a, b = neighbours(page.tips.points, page.tips.points, 3)
+        gaps = (a // 2 != b // 2) & (norm(page.tips.points[a] - page.tips.points[b]) < OPEN_CORNER * page.hand.span)
+        stray &= ~inside.reshape(-1, 2).any(1) & ~(np.bincount(a, gaps) > 0).reshape(-1, 2).all(1)
     return stray

@@ -174,6 +174,11 @@ def test_faint_construction_is_dropped_and_a_faint_edge_is_kept():
     assert_box(traced(box()[1:], Stroke(box()[0], strength=0.2), *frame))
 
 
+def test_a_side_with_open_corners_is_kept():
+    cone = [ellipse(0.5, 0.2, np.pi), np.array([(-0.5, 0), (0, 1.3)]), np.array([(0.05, 1.33), (0.54, 0.04)])]
+    assert len(traced(cone).edges) == 3
+
+
 def test_steps_are_not_hatching():
     profile = np.cumsum([(0, 0), *[(0, 0.035), (0.04, 0.012)] * 8], axis=0)
     lines = [profile, profile + X, *(np.array([point, point + X]) for point in profile)]
