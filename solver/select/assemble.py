@@ -8,15 +8,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..cameras.lenses import guess_views
-from ..cameras.vote import oddness
+from ..cameras.vote import Vote, oddness
 from ..clues import Arcs, Segments
 from ..drawing import Drawing
 from ..ink import Ink
 from ..propose.partial import propose
 from ..propose.partial.evidence import Evidence
+from ..propose.partial.tilted import ALONG_AN_AXIS, barrels
 from ..reading import Reading
 from ..refine.limits import adjust_within_limits
-from ..view import View
+from ..view import Loose, View, turned
 from . import prices
 from .copies import with_copies
 from .energy import figures_of
@@ -26,6 +27,9 @@ from .marks import reading_of
 from .pool import Pool
 from .search import Layout, Search
 
+MOST_EDGES = (
+    400  # in one cluster of lines. More are shading or a scribble, and the search's cost grows as their square.
+)
 MOST_VIEWS = 4
 # A view is tried if it has this share of the best one's votes, or the lesser share if no start so far is fair.
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
@@ -36,8 +40,11 @@ MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
 def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
+    if len(drawing.edges) > MOST_EDGES:
+        return []
     segments, arcs, ink = Segments.of(drawing), Arcs.of(drawing), Ink.of(drawing)
     votes, total = guess_views(segments, arcs, lens)[:MOST_VIEWS], ink.weights.sum()
+    votes[1:1] = _along_barrels(votes[0], segments, arcs)
     starts: list[tuple[Search, Layout]] = []
     for option in votes:
         flaws = min((start.flaws / total for _, start in starts), default=1)
@@ -51,6 +58,18 @@ def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
     costs = [start.cost + prices.ODD_VIEW * oddness(search.pool.page.view) for search, start in starts]
     ranked = [starts[i] for i in np.argsort(costs)[:2] if costs[i] < min(costs) + CONTENDER * total]
     return [_reading(search.finish(start), drawing) for search, start in ranked if start.figures]
+
+
+def _along_barrels(best: Vote, segments: Segments, arcs: Arcs) -> list[Vote]:
+    """Where few lines fix the azimuth, a barrel that leans does: the view turned so that it leans along X."""
+    if Loose.AZIMUTH not in best.view.loose or segments.weights.sum() > 0.4 * arcs.weights.sum():
+        return []
+    ways = barrels(segments, arcs).toward @ best.view.rotation
+    leaning = ways[np.abs(ways[:, 2]) < ALONG_AN_AXIS][:1]
+    return [
+        Vote(replace(best.view, rotation=turned(best.view.rotation, -np.arctan2(y, x))), best.share)
+        for x, y, _ in leaning
+    ]
 
 
 def _searches(evidence: Evidence) -> Iterator[Search]:

@@ -41,6 +41,21 @@ def grown(layout: Layout) -> list[Figure]:
                 if body.valid and (tried_cost := picture_of(tried)[0].cost[0]) < cost + allowance:
                     figures, cost = tried, tried_cost
                     break
+    return _propped(figures)
+
+
+def _propped(figures: list[Figure]) -> list[Figure]:
+    """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
+    picture, structure = picture_of(figures)
+    ground, cost = min(f.body.bounds[0, 2] for f in figures if not f.body.cutter), picture.cost[0]
+    for i in np.flatnonzero(structure.hanging[0] > 0.6):
+        figure = figures[i]
+        body = figure.body.pushed(
+            (figure.body.bounds[0, 2] - ground) * (figure.normals[:, 2] < -0.99) * figure.body.shape.flat
+        )
+        tried = [*figures[:i], Figure(body, figure.page), *figures[i + 1 :]]
+        if body.valid and not figure.page.see_through and (tried_cost := picture_of(tried)[0].cost[0]) < cost + WORSE:
+            figures, cost = tried, tried_cost
     return figures
 
 

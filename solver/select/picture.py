@@ -186,7 +186,12 @@ def _among_others(figures: Sequence[Figure], hits: list[Hits], nearness: Floats,
 def _explained(figures: Sequence[Figure], as_visible: Floats, as_hidden: Floats) -> tuple[Floats, tuple[Floats, ...]]:
     """How far each ink sample is accounted for, by all figures and by each."""
     page = figures[0].page
-    plain_hidden = 1.0 if page.see_through and not page.ink.hidden.any() else prices.UNSEEN_CREDIT
+    facing = np.concatenate([figure.samples.facing & (not figure.body.cutter) for figure in figures])
+    plain_hidden = (
+        1.0
+        if page.see_through and not page.ink.hidden.any()
+        else np.where(facing & (not page.see_through), prices.OVERDRAWN_CREDIT, prices.UNSEEN_CREDIT).astype(np.float32)
+    )
     worth = np.concatenate(
         [
             np.maximum(as_visible, plain_hidden * as_hidden),

@@ -22,6 +22,7 @@ LEAST_INKED = 0.2  # of a candidate's lines
 THINNEST = 1.0  # in tolerances
 THROUGH = 1.5  # a cutter's open end is taken this far
 ALIKE = 0.75  # of their ink
+MOST_OF_A_SHAPE = 2500  # a tangle of lines suggests more, and gets a sample of them
 GRID = 64  # cells across the page, for what the model covers
 
 
@@ -160,6 +161,10 @@ def _distinct(candidates: Candidates, page: Page, merit: Floats, apart: float) -
         4 * project(vertices.mean(1)) - 4 * project((low + high) / 2),
     ]
     order = np.argsort(-merit, kind="stable")
+    order = order[
+        np.sort(np.unique(np.round(signature[order] / (apart * page.tolerance)), axis=0, return_index=True)[1])
+    ]
+    order = order[:: 1 + len(order) // MOST_OF_A_SHAPE]
     kept = np.ones(len(order), bool)
     for better, worse in sorted(KDTree(signature[order]).query_pairs(apart * page.tolerance, p=np.inf)):
         kept[worse] &= not kept[better]

@@ -36,4 +36,5 @@ ODD_VIEW = 0.03  # a view that is one spread from the usual one
 SEAM_CREDIT = 0.92  # it runs across one flat surface
 JOIN_CREDIT = 0.8  # it is where two parts pass into each other
 BURIED_CREDIT = 0.5  # it is inside another part, in a drawing with hidden edges
+OVERDRAWN_CREDIT = 0.5  # another part hides it, but may have been drawn over it later
 UNSEEN_CREDIT = 0.15  # it is hidden and the ink is not, or the other way round

@@ -16,6 +16,7 @@ from .structure import Frame, Structure
 MOST_PARTS = 40
 SEATS_DRAWN = 14  # of a figure's seats, those that hold together best
 TRIALS = 8  # figures tried for one place in the model
+MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 FLAWLESS = 0.035  # as a share of the ink
@@ -71,7 +72,7 @@ def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = 
 
 class Search:
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.ink = pool, pool.page.ink
+        self.pool, self.ink, self.trials = pool, pool.page.ink, 0
         none, total = np.zeros(0), float(self.ink.weights.sum())
         self.empty = Layout((), none, total, total, 0 * self.ink.weights, none, none, none, none)
 
@@ -118,7 +119,7 @@ class Search:
                 if _better(layout, other) is other:
                     layout = other
                     break
-        return self.reseat(self.reseat(layout, loose_only=False))
+        return self.reseat(self.reseat(_better(layout, _on_their_feet(layout)), loose_only=False))
 
     def fill(self, layout: Layout, caution: float, allowed: Bools | bool = True, to_beat: float = np.inf) -> Layout:
         """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""
@@ -141,13 +142,13 @@ class Search:
         best, most = layout, -np.inf
         last = np.arange(len(layout.figures) + 1) == len(layout.figures)
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
-            if ranks[entry] + SURPRISE < most:
+            if ranks[entry] + SURPRISE < most or self.trials > MOST_TRIALS:
                 break
             figure = self.pool.figure(entry)
             if figure in layout.figures:
                 continue
             tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
-            gain = layout.cost - tried.cost
+            gain, self.trials = layout.cost - tried.cost, self.trials + 1
             worth = _worth(gain, max(tried.doubts[-1], tried.doubts.sum() - layout.doubts.sum()), caution)
             letdowns[entry] = 0.8 * max(ranks[entry] + letdowns[entry] - worth, 0)
             if gain > PROGRESS and worth > most:
@@ -177,6 +178,25 @@ class Search:
     def without(self, layout: Layout, gone: Bools) -> Layout:
         figures = tuple(figure for figure, is_gone in zip(layout.figures, gone, strict=True) if not is_gone)
         return self.empty if all(figure.body.cutter for figure in figures) else best_of(figures, layout.slides[~gone])
+
+
+def _on_their_feet(layout: Layout) -> Layout:
+    """All that end out of sight above, as legs do, stood on one ground, and the rest seated on them as one."""
+    frame = Frame(layout.figures)
+    legs = (
+        np.isin(
+            np.arange(len(layout.figures)),
+            frame.owners[frame.sides.open & (frame.sides.axes == 2) & (frame.sides.signs > 0)],
+        )
+        & ~frame.cutters
+    )
+    if legs.sum() < 2 or legs.all():
+        return layout
+    feet = frame.bounds[:, 0, 2]
+    rates = frame.view.eye[2] - frame.view.convergence * feet
+    ground = (feet + layout.slides * rates)[legs].min()
+    slides = np.where(legs & (rates > 0.1), (ground - feet) / np.maximum(rates, 0.1), layout.slides)
+    return best_of(layout.figures, slides, ~legs)
 
 
 def _worth(gain: Floats, doubt: Floats, caution: float) -> Floats:

@@ -24,12 +24,15 @@ NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: mor
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 THROUGH = 2.5  # a cutter that is flush at both ends
 TIP, TIP_HOLD = 0.08, 0.75  # a round body's tip is this share of it, and holds this firmly
+BLENDED = np.array(
+    [0.3, 0.55], np.float32
+)  # the hold of a round body sunk in another, for each of two axes that it is centred on
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    """Faces that are square to an axis. Where a body has none at one extreme, the box around its tip there stands in."""
+    """Faces that are square to an axis. Where a body has none at an extreme, the box around its tip stands in."""
 
     axes: Ints  # (n,)
     signs: Ints  # (n,): 1 if it faces up its axis, or -1
@@ -86,6 +89,10 @@ class Frame:
         )
         self.stretchy = np.zeros((len(figures), 3), bool)
         self.stretchy[self.owners[sides.open], sides.axes[sides.open]] = True
+        domed = np.array([figure.body.shape.curved for figure in figures])
+        self.blending = (domed[:, None] | domed) & ~(
+            self.cutters[:, None] | self.cutters | np.eye(len(figures), dtype=bool)
+        )
         kinds = np.array([2 * len(figure.body.shape.faces) + figure.body.cutter for figure in figures])
         self.of_a_kind = np.tril(kinds[:, None] == kinds, -1)
 
@@ -149,7 +156,15 @@ class Structure:
     @cached_property
     def links(self) -> Floats:
         """(d, figures, figures): how firmly each rests on each."""
-        return self._between_figures(self._pairs[1])
+        centred = np.sort(self._centred, axis=3)
+        sunk_in = (self.shared > 0).all(3) & self.frame.blending
+        return np.maximum(self._between_figures(self._pairs[1]), sunk_in * (centred[..., 1:] @ BLENDED))
+
+    @cached_property
+    def _centred(self) -> Floats:
+        """(d, figures, figures, 3)"""
+        fixed = ~self.frame.stretchy[:, None] & ~self.frame.stretchy
+        return self._same((self.middles[:, :, None] - self.middles[:, None]) / 1.2) * fixed
 
     @cached_property
     def locks(self) -> Bools:
@@ -185,7 +200,7 @@ class Structure:
         centred, repeated, mirrored = self._middles()
         saved = self._planes() + centred + repeated
         saved = np.minimum(saved, NEED) + BEYOND_NEED * np.maximum(saved - NEED, 0) + mirrored + self._through()
-        return self.flaws + prices.HANGING * self._hanging() - prices.RELATION * saved.sum((1, 2))
+        return self.flaws + prices.HANGING * self.hanging.sum(1) - prices.RELATION * saved.sum((1, 2))
 
     def _through(self) -> Floats:
         """Numbers saved by cutters that are drawn just as long as what they pass through."""
@@ -195,13 +210,14 @@ class Structure:
         flush = _largest(self._pairs[1] * frame.cutters[frame.owners[own]], slots, 6 * len(frame.figures))
         return THROUGH * flush.reshape(len(flush), -1, 3, 2).min(3) * frame.figures[0].page.see_through
 
-    def _hanging(self) -> Floats:
-        """How many solids have an underside that is neither on the ground nor on another solid."""
+    @cached_property
+    def hanging(self) -> Floats:
+        """(d, figures): from 1 down to 0, whether each is a solid that stands neither on the ground nor on another."""
         frame, sides = self.frame, self.frame.sides
         under = np.where(sides.signs[frame.later] < 0, frame.later, frame.earlier)
         resting = _largest(self._pairs[1] * (sides.axes[under] == 2), frame.owners[under], len(frame.figures))
         standing = self._same((self.bounds[:, :, 0, 2] - self._ground) / 2)
-        return (1 - np.maximum(resting, standing)) @ ~frame.cutters
+        return (1 - np.maximum(resting, standing)) * ~frame.cutters
 
     @cached_property
     def _ground(self) -> Floats:
@@ -226,16 +242,21 @@ class Structure:
         """Numbers saved by bodies that are centred on an earlier one, repeat it, or mirror it about a third."""
         frame, middles = self.frame, self.middles
         fixed = ~frame.stretchy[:, None] & ~frame.stretchy
-        centred = self._same((middles[:, :, None] - middles[:, None]) / 1.2) * (
-            fixed & np.tri(len(fixed), k=-1, dtype=bool)[..., None]
-        )
+        centred = self._centred * np.tri(len(fixed), k=-1, dtype=bool)[..., None]
         i, j = np.nonzero(frame.of_a_kind)
         alike = np.where(fixed[i, j], self._same((self.sizes[:, i] - self.sizes[:, j]) / 1.5), 1).prod(2, keepdims=True)
         in_line = self._same((self.bounds[:, i] - self.bounds[:, j]) / AFAR).max(2)
         twins = alike * in_line[..., [1, 2, 0]] * in_line[..., [2, 0, 1]] * (1 - in_line)
         between = (middles[:, i] + middles[:, j]) / 2
-        mirrored = (self._same((between[:, :, None] - middles[:, None]) / 1.2) * ~frame.stretchy).max(2) * [1, 1, 0]
-        copies = _largest(np.stack([twins, twins * mirrored]).swapaxes(2, 3), i, len(fixed)).swapaxes(2, 3)
+        about = self._same((between[:, :, None] - middles[:, None]) / 1.2) * ~frame.stretchy
+        opposite = (
+            alike
+            * in_line[..., 2:]
+            * (about[..., 0] * about[..., 1]).max(2)[..., None]
+            * (1 - in_line[..., :1] * in_line[..., 1:2])
+        )
+        mirrored = np.maximum(twins * about.max(2), opposite) * [1, 1, 0]
+        copies = _largest(np.stack([twins, mirrored]).swapaxes(2, 3), i, len(fixed)).swapaxes(2, 3)
         return centred.max(2) * CENTRED, REPEATED * copies[0], MIRRORED * copies[1]
 
 

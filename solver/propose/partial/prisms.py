@@ -13,12 +13,14 @@ from ...fit import Candidates
 from .chains import Chain, chains
 from .evidence import AXES, ONTO, SEGMENTS, Evidence, seeds
 
+UNSEEN_DEPTH = 0.1  # for a profile that no line leaves, which is most often a hole's
 MOST_PROFILES = 5  # for each axis
 PROBES = np.array([0.15, 0.5, 0.85])[:, None, None]  # along each edge, to see if it is drawn
 REGULAR = {5: "pentagonal_prism", 6: "hexagonal_prism", 8: "octagonal_prism"}
 REGULAR_SLACK = np.radians(10)
 IN_LINE = np.radians(9)  # two sides that turn less than this are one
 SQUARE = np.radians(7)  # a side this near to an axis lies along it
+MIRRORED = 0.07  # of a profile's size: if its mirror image is this near, it is symmetric
 BULGE_STEP = np.radians(15)  # a curved side turns about this much at each point
 
 
@@ -45,6 +47,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
         flat = [(evidence.view.lift(path, AXES[axis], origin) - origin) @ ONTO[axis][:, :2] for path in paths]
         loops, open_chains = chains(meeting)
         profiles = [_sides(flat, chain, closed=True) for chain in loops]
+        open_chains += [(2 * i,) for i in range(len(usable) - len(bends), len(usable))]
         profiles += [closed for chain in open_chains for closed in _closures(_sides(flat, chain, closed=False))]
         yield from _extrusions(evidence, [p for p in map(_simplified, profiles) if _is_worth_trying(p)], axis, origin)
         straight = np.array([path for path in flat if len(path) == 2]).reshape(-1, 2, 2)
@@ -75,8 +78,18 @@ def _closures(sides: list[Side]) -> Iterator[list[Side]]:
     """An open chain closed straight across, round either square corner, or where its two ends' lines cross."""
     first, second, before, last = (sides[i].start for i in (0, 1, -2, -1))
     yield sides
+    if len(sides) == 2:
+        return
     yield [*sides, _corner(np.array([first[0], last[1]]))]
     yield [*sides, _corner(np.array([last[0], first[1]]))]
+    for run in (sides, sides[::-1]):  # or by its mirror image in the upright line through either end
+        starts = np.array([side.start for side in run])
+        if (
+            not any(len(side.between) for side in run)
+            and (aside := starts[:-1, 0] - starts[-1, 0]).min() * aside.max() > -1e-4
+        ):
+            half = starts[np.argmax(np.abs(aside) > 0.5 * np.abs(aside).max()) :]
+            yield [*map(_corner, half), *map(_corner, half[-2::-1] * (-1, 1) + (2 * half[-1, 0], 0))]
     spread = cross2(unit(last - before), unit(first - second))
     if abs(spread) > 0.3 and 0 < (onward := cross2(first - last, unit(first - second)) / spread) < 1:
         yield [*sides, _corner(last + onward * unit(last - before))]
@@ -121,10 +134,10 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
     for sides in profiles:
         outline = origin + _outline(sides) @ ONTO[axis][:, :2].T
         depths = evidence.leaving(outline[None], np.array([axis]))[1]
-        if len(depths):
-            merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
-            each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
-            found.append((merits.max(), sides, depths[each_way]))
+        depths = depths if len(depths) else -np.sign(evidence.view.eye[[axis]]) * UNSEEN_DEPTH
+        merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
+        each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
+        found.append((merits.max(), sides, depths[each_way]))
     for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[
         :MOST_PROFILES
     ]:
@@ -152,18 +165,24 @@ def _merits(evidence: Evidence, outline: Floats, sweeps: Floats) -> Floats:
 def _linear_profile(sides: list[Side], middle: Floats) -> tuple[Floats, Floats]:
     """A profile (points, 2, k + 1) and its k numbers, with room for the depth.
 
-    The ends of a side that lies along an axis share a number. A curved side keeps its shape between its ends.
+    What nearly lies along an axis, or is nearly its own mirror image, stays so. A curved side keeps its shape between its ends.
     """
     starts = np.array([side.start for side in sides]) - middle
     steps, count = np.roll(starts, -1, axis=0) - starts, len(sides)
-    numbers = np.arange(2 * count).reshape(-1, 2)
-    for i, coordinate in np.argwhere(np.abs(steps) < np.maximum(np.sin(SQUARE) * norm(steps), 0.006)[:, None]):
-        numbers[numbers == numbers[(i + 1) % count, coordinate]] = numbers[i, coordinate]
-    numbers = np.unique(numbers, return_inverse=True)[1].reshape(-1, 2)
-    values = np.bincount(numbers.ravel(), starts.ravel()) / np.bincount(numbers.ravel())
-    corners, rows = np.eye(len(values) + 1)[numbers], []
+    coordinates, rows = np.eye(2 * count).reshape(count, 2, -1), []
+    along_axis = np.abs(steps) < np.maximum(np.sin(SQUARE) * norm(steps), 0.006)[:, None]
+    ties = [np.zeros((1, 2 * count)), (np.roll(coordinates, -1, axis=0) - coordinates)[along_axis]]
+    apart = norm(starts[:, None] * (-1, 1) - starts)
+    if (
+        apart.min(1).max() < MIRRORED * np.ptp(starts, axis=0).max()
+        and (apart.argmin(1)[apart.argmin(1)] == np.arange(count)).all()
+    ):
+        ties += [(coordinates - coordinates[apart.argmin(1)] * [[-1], [1]]).reshape(-1, 2 * count)]
+    _, sizes, ways = np.linalg.svd(np.concatenate(ties))
+    free = ways[(sizes > 1e-6).sum() :]
+    values, corners = free @ starts.ravel(), np.c_[free.T, np.zeros(2 * count)].reshape(count, 2, -1)
     for side, start, step, here, there in zip(sides, starts, steps, corners, np.roll(corners, -1, axis=0), strict=True):
-        offsets = np.vstack([np.zeros(2), side.between - middle - start]) / dot(step, step)
+        offsets = np.vstack([np.zeros(2), side.between - middle - start]) / (dot(step, step) + 1e-12)
         along, aside = dot(offsets, step)[:, None, None], cross2(step, offsets)[:, None, None]
         rows.append(here + along * (there - here) + aside * across((there - here).T).T)
     return np.concatenate(rows), values
