@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import trimesh
+from e3d.cli import main
 from PIL import Image
 
 # A file with two sketches, and a script that must not run.
@@ -26,6 +27,19 @@ script = bpy.data.texts.new("start.py")
 script.write("open('ran', 'w')")
 script.use_module = True
 bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("shot.blend"))
+os._exit(0)
+"""
+
+GROUPS = """
+import bpy, os
+group, unfinished = (bpy.data.node_groups.new(name, "GeometryNodeTree") for name in ("Crate", "Unfinished"))
+group.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+side = group.interface.new_socket("Side", in_out="INPUT", socket_type="NodeSocketFloat")
+side.subtype, side.default_value = "DISTANCE", 2
+start, cube, end = map(group.nodes.new, ("NodeGroupInput", "GeometryNodeMeshCube", "NodeGroupOutput"))
+group.links.new(start.outputs["Side"], cube.inputs["Size"])
+group.links.new(cube.outputs["Mesh"], end.inputs[0])
+bpy.data.libraries.write(os.path.abspath("groups.blend"), {group, unfinished}, fake_user=True)
 os._exit(0)
 """
 
@@ -65,3 +79,13 @@ def test_each_sketch_of_a_blend_is_read_with_scripts_off(box, run, files):
     status, said = run("shot.svg shot.blend --force --jobs 1")
     assert Path("shot.blend").read_bytes() == before
     assert Path("shot.svg.blend").exists()
+
+
+def test_a_users_templates_are_listed_and_a_missing_file_is_a_wrong_call(box, run, capfd):
+    subprocess.run([sys.executable, "-c", GROUPS], check=True, timeout=120)
+    assert main(["templates", "--templates", "groups.blend"]) == 0
+    listed, said = capfd.readouterr()
+    assert listed.splitlines()[-1].startswith("Crate ") and listed.endswith(" Side=2\n")
+    assert 'node group "Unfinished" cannot be a template' in said
+    box("a.json")
+    assert run("a.json --templates missing.blend")[0] == 2
