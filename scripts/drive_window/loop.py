@@ -31,7 +31,9 @@ def stroke_count() -> int:
 
 def story(hand: Hand) -> Steps:
     yield from hand.open_sidebar()
-    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.data.batch_remove(bpy.data.objects)
+    shading = hand.area.spaces.active.shading
+    shading.studio_light, shading.show_cavity = "outdoor.sl", True  # by default, side faces are as dark as the ground
     hand.view.view_rotation, hand.view.view_location = Euler((1.15, 0, 0.5)).to_quaternion(), (0.6, 0.3, 0.8)
     hand.view.view_distance = 8
     yield from hand.click("new_sketch")
@@ -46,6 +48,8 @@ def story(hand: Hand) -> Steps:
     yield from hand.drag("MIDDLEMOUSE", (500, 300), (560, 280))
     with hand.inside():
         bpy.ops.object.mode_set(mode="OBJECT")
+        bpy.context.object.hide_viewport = True
+    yield from hand.rest()
     yield from hand.move(hand.on_screen((1.38, -0.78, 0.5)))
     yield from hand.press("LEFTMOUSE")
     yield from hand.click("use_template")
