@@ -217,3 +217,12 @@ def test_a_free_form_goes_with_its_curve_unless_that_was_edited(artist, sketch, 
         artist.scene.objects["Sweep Path"].data.splines[0].points[0].co.x += edited
         artist.solved_as(sketch, odd_parts[1])
         assert ("Sweep" in artist.parts()) == bool(artist.bpy.data.curves) == edited
+
+
+def test_the_face_around_a_round_hole_is_still_shaded_flat(artist, sketch):
+    hole = artist.part("cylinder", (0.3, 2), (0, 0, -0.5), cuts=(0,))
+    artist.solved_as(sketch, artist.part("cylinder", (1, 1)), hole)
+    mesh = artist.parts()["Cylinder"].evaluated_get(artist.bpy.context.evaluated_depsgraph_get()).data
+    top = [corner for face in mesh.polygons if face.normal.z > 0.99 for corner in face.loop_indices]
+    assert top and np.allclose([mesh.corner_normals[corner].vector for corner in top], (0, 0, 1), atol=1e-4)
+    assert sum(face.use_smooth for face in mesh.polygons) == 64

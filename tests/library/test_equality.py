@@ -30,7 +30,7 @@ def assert_equal(result, shape, values):
         sharp = {tuple(sorted(number[v] for v in edge.vertices)) for edge in result.mesh.edges if edge.use_edge_sharp}
         assert sharp == set(map(tuple, shape.edges[shape.creases].tolist()))
     else:
-        assert not CATALOGUE[shape.template].curved
+        assert shape.creases.all() or not CATALOGUE[shape.template].curved
 
 
 def assert_unwrapped(mesh):

@@ -40,7 +40,9 @@ def neighbours(field: Wire, count: Wire) -> tuple[Wire, Wire]:
 
 
 def _shade(tree: Tree, mesh: Wire, sharp_edges: Wire) -> Wire:
-    smooth = tree.node("SetShadeSmooth", mesh, domain="FACE")
+    """A face whose edges are all sharp is shaded flat, so that the rim of a hole that is cut in it is sharp too."""
+    all_sharp = tree.node("FieldOnDomain", sharp_edges, domain="EDGE", data_type="BOOLEAN")
+    smooth = tree.node("SetShadeSmooth", mesh, shade_smooth=~all_sharp, domain="FACE")
     return tree.node("SetShadeSmooth", smooth, shade_smooth=~sharp_edges, domain="EDGE")
 
 
