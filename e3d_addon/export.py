@@ -24,7 +24,8 @@ def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str
         else:
             _export(model, path, format)
     except RuntimeError as fault:
-        raise E3DError(f"Blender could not write the {format} file: {str(fault).strip().splitlines()[-1]}") from fault
+        cause = str(fault).partition("\nLocation:")[0].strip().splitlines()[-1]
+        raise E3DError(f"Blender could not write the {format} file: {cause}") from fault
 
 
 def _save_document(sketch: Sketch, model: Model, path: str, source: str) -> None:

@@ -85,7 +85,7 @@ def test_a_users_templates_are_listed_and_a_missing_file_is_a_wrong_call(box, ru
     subprocess.run([sys.executable, "-c", GROUPS], check=True, timeout=120)
     assert main(["templates", "--templates", "groups.blend"]) == 0
     listed, said = capfd.readouterr()
-    assert listed.splitlines()[-1].startswith("Crate ") and listed.endswith(" Side=2\n")
+    assert listed.splitlines()[-1].startswith("Crate ") and listed.endswith(" side=2\n")
     assert 'node group "Unfinished" cannot be a template' in said
     box("a.json")
     assert run("a.json --templates missing.blend")[0] == 2
