@@ -21,9 +21,9 @@ from ..view import Loose, View, turned
 from . import prices
 from .copies import with_copies
 from .energy import figures_of
-from .figure import Page
 from .grow import grown
 from .marks import reading_of
+from .page import Page
 from .pool import Pool
 from .search import Layout, Search
 

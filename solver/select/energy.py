@@ -9,8 +9,9 @@ from ..drawing import Drawing
 from ..ink import Ink
 from ..reading import Reading
 from . import prices
-from .figure import Figure, Page
+from .figure import Figure
 from .grow import picture_of
+from .page import Page
 from .pool import price
 
 

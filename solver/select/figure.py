@@ -9,11 +9,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, across, dot, norm, unit
-from ..ink import Ink
 from ..lines import Samples, sample_lines
 from ..reading import Body
-from ..view import View
 from . import prices
+from .page import Page
 
 SAMPLE_SPACING = 0.028
 FEWEST_SAMPLES, MOST_SAMPLES = 28, 120
@@ -22,24 +21,7 @@ CLOSED_SHARE, CLOSED_LENGTH = 0.25, 0.06
 SHARED_LINE = 0.28  # two near edges of a thin solid are not both drawn by one line: this is left for the second
 SMALL = 0.4  # below this size, the smaller a thing the more exactly it is drawn
 FLUSH = np.float32(1.8)  # a cutter has to be flush with several faces at one depth, so it gets this much more leeway
-INK_STEP = 3
 NOTHING = np.float32(-1e3)  # the nearness at which a ray that misses is said to hit
-
-
-@dataclass(frozen=True, eq=False)
-class Page:
-    """What all the figures of one search share."""
-
-    ink: Ink
-    view: View
-    tolerance: float
-    see_through: bool
-
-    @cached_property
-    def probes(self) -> Floats:
-        """(n, 2, 2): a point to each side of every so many samples of ink."""
-        points, aside = self.ink.points[::INK_STEP], 0.8 * self.tolerance * across(self.ink.tangents[::INK_STEP])
-        return np.stack([points + aside, points - aside], axis=1).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

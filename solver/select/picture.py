@@ -12,7 +12,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from . import prices
-from .figure import FLUSH, INK_STEP, NOTHING, Figure
+from .figure import FLUSH, NOTHING, Figure
+from .page import INK_STEP
 
 SEAM = np.cos(np.radians(25))  # two surfaces that meet more gently than this are one
 
@@ -44,6 +45,7 @@ class Sight:
     seam: Bools  # it runs across one flat surface
     covered: Bools  # something is in front of it, on one side at least
     joins: Bools  # the ink is where one figure passes into another
+    spill: Floats  # (d,): the area of blank paper outside the drawing that the figures cover
 
 
 def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Picture:
@@ -60,7 +62,10 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     is_cutter = np.repeat([figure.body.cutter for figure in figures], counts)
     if page.see_through and not page.ink.hidden.any():  # nothing tells which edges are in front
         sight = Sight(
-            *np.zeros((2, 1, len(is_cutter)), bool), np.ones((1, len(is_cutter)), bool), np.zeros((1, 1), bool)
+            *np.zeros((2, 1, len(is_cutter)), bool),
+            np.ones((1, len(is_cutter)), bool),
+            np.zeros((1, 1), bool),
+            np.zeros(1),
         )
     else:
         sight = _sight(figures, hits, cuts, nearness, is_cutter, leeway)
@@ -86,7 +91,11 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     undrawn += np.clip(6 * sunk / (total + 1e-6) - 4.9, 0, 1) * [
         prices.SUNK * f.inked @ f.samples.lengths for f in figures
     ]
-    cost = (1 - explained) @ page.ink.weights + undrawn.sum(1)
+    cost = (
+        (1 - explained) @ page.ink.weights
+        + undrawn.sum(1)
+        + prices.MOST_SPILL * np.tanh(prices.SPILL * sight.spill / prices.MOST_SPILL)
+    )
     return Picture(seen, explained, credits, undrawn, cost)
 
 
@@ -96,7 +105,8 @@ def _sight(
     normals = np.concatenate([-figure.normals if figure.body.cutter else figure.normals for figure in figures])
     cosines, split = normals @ normals.T, nearness.shape[1]
     surface, face, hollowed = _first_surface(figures, hits, cuts, leeway, cosines < -SEAM)
-    joins = _joins(figures, surface[:, split:], face[:, split:], leeway, cosines)
+    voids = surface.shape[1] - len(figures[0].page.voids[0])
+    joins = _joins(figures, surface[:, split:voids], face[:, split:voids], leeway, cosines)
     gap, face = surface[:, :split] - nearness, face[:, :split]
     room = leeway[face]
     on_surface = (gap <= room) & (gap >= room * np.where(is_cutter, -FLUSH, np.float32(-1)).repeat(2))
@@ -105,6 +115,7 @@ def _sight(
         _both(on_surface) & (cosines > SEAM)[face[:, ::2], face[:, 1::2]],
         _either(gap > room),
         joins.repeat(INK_STEP, axis=1)[:, : len(figures[0].page.ink.points)],
+        (surface[:, voids:] > NOTHING / 10).sum(1) * figures[0].page.voids[1],
     )
 
 

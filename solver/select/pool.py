@@ -12,7 +12,8 @@ from ..fit import Candidates, fit
 from ..lines import Samples, sample_lines
 from ..reading import Body
 from . import prices
-from .figure import Figure, Page, bridges
+from .figure import Figure, bridges
+from .page import GRID, Page
 
 SAMPLES = 48
 PULLS = ((1.6, 0.025), (1.0, 0.012))  # the fit's rounds: ink attracts from so many tolerances, and at least so far
@@ -20,10 +21,10 @@ DAMPING = 3e-3  # keeps a side that no ink holds where the proposer put it
 UNSEEN_TRUST = 0.25  # in a drawing without hidden edges, ink on a far edge is a hollow's or mere chance
 LEAST_INKED = 0.2  # of a candidate's lines
 THINNEST = 1.0  # in tolerances
+HIDDEN_IN_CURVES = 4
 THROUGH = 1.5  # a cutter's open end is taken this far
 ALIKE = 0.75  # of their ink
 MOST_OF_A_SHAPE = 2500  # a tangle of lines suggests more, and gets a sample of them
-GRID = 64  # cells across the page, for what the model covers
 
 
 class Pool:
@@ -46,9 +47,7 @@ class Pool:
         self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
         plain = np.array([batch.shape.template != "extrusion" for batch, _ in self.members])
         self.plain = np.stack([plain, np.zeros_like(plain)], axis=1).ravel()
-        low, high = page.ink.points.min(0) - 0.05, page.ink.points.max(0) + 0.05
-        self.grid = (low + (np.mgrid[:GRID, :GRID].reshape(2, -1).T + 0.5) / GRID * (high - low)).astype(np.float32)
-        self.cells = np.clip((samples.points - low) / (high - low) * GRID, 0, GRID - 1).astype(int) @ [GRID, 1]
+        self.cells = page.cells(samples.points)
 
     def __len__(self) -> int:
         return 2 * len(self.members)
@@ -92,7 +91,7 @@ class Pool:
         excuse = 0.3 if self.page.see_through else 0.1
         solid, cutter = (
             prices.UNDRAWN * share * self.undrawn + self.bridges / 2
-            for share in (np.where(covered, excuse, 0.75), excuse)
+            for share in (np.where(self.page.outside[self.cells], 2.0, np.where(covered, excuse, 0.75)), excuse)
         )
         gains = [(self.showing * new).sum(1), np.where(covered, new, -self.inked).sum(1)]
         doubts = (
@@ -103,7 +102,7 @@ class Pool:
     def _shadow(self, figure: Figure) -> Floats:
         """The cells that a solid covers, and their neighbours."""
         if figure not in self._shadows:
-            cells = (figure.hits(self.grid)[0] > -100).reshape(GRID, GRID) & (not figure.body.cutter)
+            cells = (figure.hits(self.page.grid)[0] > -100).reshape(GRID, GRID) & (not figure.body.cutter)
             for axis in (0, 1):
                 cells = cells | np.roll(cells, 1, axis) | np.roll(cells, -1, axis)
             self._shadows[figure] = cells.ravel()
@@ -112,7 +111,9 @@ class Pool:
 
 def price(body: Body) -> float:
     shape = body.shape
-    numbers = shape.size + 3 - 2 * (shape.template == "extrusion")  # two of a profile's numbers only place it
+    numbers = shape.size + 3
+    if shape.template == "extrusion":  # some of a profile's numbers only place it, and its curves hide some
+        numbers += HIDDEN_IN_CURVES * shape.curved - 1
     return (
         prices.PART
         + prices.NUMBER * numbers

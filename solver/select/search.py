@@ -105,6 +105,8 @@ class Search:
 
     def improve(self, layout: Layout) -> Layout:
         """Take each figure out in turn, alone and with its smaller neighbours, and keep a better filling of the gap."""
+        if not layout.figures:
+            return layout
         tried: set[Figure] = set()
         layout = self.reseat(layout, loose_only=False)
         while len(tried) < MOST_PARTS and (left := [i for i, f in enumerate(layout.figures) if f not in tried]):
@@ -149,7 +151,13 @@ class Search:
                 continue
             tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
             gain, self.trials = layout.cost - tried.cost, self.trials + 1
-            worth = _worth(gain, max(tried.doubts[-1], tried.doubts.sum() - layout.doubts.sum()), caution)
+            worth = _worth(
+                gain,
+                max(
+                    tried.doubts[-1], tried.cost - layout.cost + (tried.explained - layout.explained) @ self.ink.weights
+                ),
+                caution,
+            )
             letdowns[entry] = 0.8 * max(ranks[entry] + letdowns[entry] - worth, 0)
             if gain > PROGRESS and worth > most:
                 best, most = tried, worth

@@ -57,7 +57,7 @@ def sides_of(figure: Figure) -> Sides:
     more_ups, more_axes = np.nonzero(lacking)
     tips = (
         np.abs(body.vertices[:, more_axes] - body.bounds[more_ups, more_axes])
-        < TIP * np.ptp(body.bounds, axis=0)[more_axes]
+        <= TIP * np.ptp(body.bounds, axis=0)[more_axes]
     )
     more = np.stack(
         [way * np.where(tips[..., None], way * body.vertices[:, None], -np.inf).max(0) for way in (-1, 1)], axis=1

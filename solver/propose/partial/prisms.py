@@ -165,7 +165,8 @@ def _merits(evidence: Evidence, outline: Floats, sweeps: Floats) -> Floats:
 def _linear_profile(sides: list[Side], middle: Floats) -> tuple[Floats, Floats]:
     """A profile (points, 2, k + 1) and its k numbers, with room for the depth.
 
-    What nearly lies along an axis, or is nearly its own mirror image, stays so. A curved side keeps its shape between its ends.
+    What nearly lies along an axis, or is nearly its own mirror image, stays so.
+    A curved side keeps its shape between its ends.
     """
     starts = np.array([side.start for side in sides]) - middle
     steps, count = np.roll(starts, -1, axis=0) - starts, len(sides)
