@@ -11,8 +11,6 @@ from .arrays import Bools, Floats, Ints, dot, unit
 from .shape import Shape
 from .view import View
 
-ROOMY = 1.3  # a hollow houses a solid if it is this many times as large along two axes
-
 
 @dataclass(frozen=True, eq=False)
 class Marks:
@@ -90,8 +88,7 @@ class Body:
         if not self.cutter or other.cutter:
             return False
         shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
-        size, room = other.bounds[1] - other.bounds[0], self.bounds[1] - self.bounds[0]
-        housed = (shared > 0.95 * size).all() and (room > ROOMY * size).sum() > 1
+        housed = is_housed(np.ptp(other.bounds, axis=0), shared, np.ptp(self.bounds, axis=0))
         return bool((shared > 1e-6).all() and not housed)
 
     def pushed(self, distances: Floats) -> Body:
@@ -105,6 +102,11 @@ class Body:
         """Moved toward the eye, and in perspective shrunk, so that it is drawn just the same."""
         scale = 1 - distance * view.convergence
         return replace(self, parameters=scale * self.parameters, position=scale * self.position + distance * view.eye)
+
+
+def is_housed(size: Floats, shared: Floats, room: Floats) -> Bools:
+    """Whether a solid stands in a hollow, as a book or a board does: all but wholly in it, with room to spare."""
+    return (shared > 0.8 * size).all(-1) & (room > 1.6 * size).any(-1)
 
 
 # A relation that holds exactly: the sum of `row @ bodies[index].state` over its terms is zero.

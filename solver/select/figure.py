@@ -41,8 +41,8 @@ class Figure:
 
     @cached_property
     def _toward_eye(self) -> Floats:
-        view = self.page.view
-        return self.normals @ unit(view.eye - view.convergence * self.body.bounds.mean(0))
+        view, (corners, _, starts) = self.page.view, self.body.shape.loops
+        return dot(self.normals, unit(view.eye - view.convergence * self.body.vertices[corners[starts]]))
 
     @property
     def turned_away(self) -> Bools:

@@ -23,6 +23,7 @@ LEAST_INKED = 0.2  # of a candidate's lines
 THINNEST = 1.0  # in tolerances
 HIDDEN_IN_CURVES = 4
 THROUGH = 1.5  # a cutter's open end is taken this far
+SAME_SIZE = 0.15  # sizes within this share of each other
 ALIKE = 0.75  # of their ink
 MOST_OF_A_SHAPE = 2500  # a tangle of lines suggests more, and gets a sample of them
 
@@ -47,6 +48,7 @@ class Pool:
         self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
         plain = np.array([batch.shape.template != "extrusion" for batch, _ in self.members])
         self.plain = np.stack([plain, np.zeros_like(plain)], axis=1).ravel()
+        self.sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches]))
         self.cells = page.cells(samples.points)
 
     def __len__(self) -> int:
@@ -73,6 +75,14 @@ class Pool:
         return np.repeat(
             shared > ALIKE * np.maximum(own, own[self.entries_of(figure)[::2] | self.entries_of(figure)[1::2]]), 2
         )
+
+    def repeats(self, figures: Iterable[Figure]) -> Bools:
+        """The entries that have the section of one of the figures: people draw the same part many times."""
+        repeats = np.zeros((len(self.members), 2), bool)
+        for figure in figures:
+            differences = np.sort(np.abs(self.sizes - np.log(np.ptp(figure.body.bounds, axis=0))), axis=1)
+            repeats[:, int(figure.body.cutter)] |= differences[:, 1] < SAME_SIZE + 0.2 * abs(self.page.view.convergence)
+        return repeats.ravel()
 
     def far_edges_drawn(self) -> float:
         """The most ink on the far edges of any candidate that is all but wholly drawn, near side and far."""

@@ -16,7 +16,8 @@ RARITY = {
     "post": 0,
     "cuboid": 0,
     "cylinder": 0.005,
-    "spheroid": 0.05,
+    "spheroid": 0.06,
+    "hemisphere": 0.03,
     "dome": 0.05,
     "sphere": 0.04,
     "extrusion": 0.06,
@@ -27,7 +28,7 @@ USUAL_RARITY = 0.02
 RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face
 FLOATING = 0.05  # on top of that, if it touches no other at all
-HANGING = 0.02  # a solid that stands on nothing, though it may be held from the side or above
+HANGING = 0.035  # a solid that stands on nothing, though it may be held from the side or above
 IDLE = 0.3  # a cutter that cuts nothing
 OVERLAP = 0.12  # a part wholly inside another
 SUNK = 0.5  # and this share of the ink that it lies on

@@ -17,6 +17,7 @@ MOST_PARTS = 40
 SEATS_DRAWN = 14  # of a figure's seats, those that hold together best
 TRIALS = 8  # figures tried for one place in the model
 MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
+REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 FLAWLESS = 0.035  # as a share of the ink
@@ -140,7 +141,8 @@ class Search:
     def add(self, layout: Layout, caution: float, letdowns: Floats, allowed: Bools | bool, least: float) -> Layout:
         hopes, doubts = self.pool.hopes(layout.figures, layout.explained)
         hopeful = np.flatnonzero((hopes > least) & allowed)
-        ranks = _worth(hopes, doubts, caution) - letdowns
+        favour = np.where(self.pool.repeats(layout.figures), REPEAT, 1)
+        ranks = favour * _worth(hopes, doubts, caution) - letdowns
         best, most = layout, -np.inf
         last = np.arange(len(layout.figures) + 1) == len(layout.figures)
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
@@ -151,7 +153,7 @@ class Search:
                 continue
             tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
             gain, self.trials = layout.cost - tried.cost, self.trials + 1
-            worth = _worth(
+            worth = favour[entry] * _worth(
                 gain,
                 max(
                     tried.doubts[-1], tried.cost - layout.cost + (tried.explained - layout.explained) @ self.ink.weights

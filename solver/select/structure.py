@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..reading import ROOMY
+from ..reading import is_housed
 from . import prices
 from .figure import FLUSH, Figure
 
@@ -121,8 +121,13 @@ class Structure:
     def cuts(self) -> Bools:
         """(d, figures, figures), as `Body.cuts`."""
         cutters, tolerance = self.frame.cutters, self.frame.tolerance
-        roomy = (self.sizes[:, :, None] > ROOMY * self.sizes[:, None]).sum(3) > 1
-        housed = (self.shared > self.sizes[:, None] - tolerance).all(3) & roomy
+        solids = self.bounds[:, ~cutters]
+        low, high = (
+            solids[:, :, 0].min(1, keepdims=True, initial=np.inf),
+            solids[:, :, 1].max(1, keepdims=True, initial=-np.inf),
+        )
+        rooms = np.minimum(self.bounds[:, :, 1], high) - np.maximum(self.bounds[:, :, 0], low)
+        housed = is_housed(self.sizes[:, None], self.shared, rooms[:, :, None])
         return (cutters[:, None] & ~cutters) & (self.shared > tolerance / 2).all(3) & ~housed
 
     @cached_property

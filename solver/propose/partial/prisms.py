@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, across, cross2, dot, norm, resample, rotation_by, unit
+from ...arrays import Bools, Floats, across, cross2, dot, norm, resample, rotation_by, unit
 from ...catalogue import CATALOGUE, extrusion
 from ...fit import Candidates
 from .chains import Chain, chains
@@ -44,6 +44,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
         chords = np.array([path[[0, -1]] for path in paths]).reshape(-1, 2, 2)
         vertices = np.array([edge.ends for edge in usable]).ravel()
         meeting = evidence.meet(chords[:, None], chords) | (vertices[:, None] == vertices)
+        meeting |= _near_misses(chords[:, 0], meeting, 2.2 * evidence.reach)
         flat = [(evidence.view.lift(path, AXES[axis], origin) - origin) @ ONTO[axis][:, :2] for path in paths]
         loops, open_chains = chains(meeting)
         profiles = [_sides(flat, chain, closed=True) for chain in loops]
@@ -52,6 +53,12 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
         yield from _extrusions(evidence, [p for p in map(_simplified, profiles) if _is_worth_trying(p)], axis, origin)
         straight = np.array([path for path in flat if len(path) == 2]).reshape(-1, 2, 2)
         yield from _regular(evidence, straight, meeting[: len(straight), : len(straight)], axis, origin)
+
+
+def _near_misses(starts: Floats, meeting: Bools, reach: float) -> Bools:
+    """Pairs of ends that meet nothing, and are near each other."""
+    alone, edges = meeting.sum(1) == 1, np.arange(len(starts)) // 2
+    return alone[:, None] & alone & (edges[:, None] != edges) & (norm(starts[:, None] - starts) < reach)
 
 
 def _sides(paths: list[Floats], chain: Chain, closed: bool) -> list[Side]:
@@ -131,9 +138,14 @@ def _is_worth_trying(sides: list[Side]) -> bool:
 def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origin: Floats) -> Iterator[Candidates]:
     """The profiles that lie on most ink when swept as far as a line that leaves them."""
     found = []
-    for sides in profiles:
+    distinct = {
+        frozenset(map(tuple, np.round([s.start / evidence.reach for s in sides]).tolist())): sides
+        for sides in profiles[::-1]
+    }
+    for sides in distinct.values():
         outline = origin + _outline(sides) @ ONTO[axis][:, :2].T
         depths = evidence.leaving(outline[None], np.array([axis]))[1]
+        depths = depths[np.abs(depths) > 1.2 * evidence.reach]
         depths = depths if len(depths) else -np.sign(evidence.view.eye[[axis]]) * UNSEEN_DEPTH
         merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
         each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
