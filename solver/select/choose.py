@@ -28,6 +28,7 @@ MOST_BELIEVED = 0.5, 0.33, 0.27
 WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
 CLEAN_WIREFRAME = 0.06  # with a picture that costs less, no other proposer is asked
 CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
+CLEAN_COST = 0.36  # a match that costs more is contrived, however well it lies on the ink
 RULED_TOLERANCE = 0.013
 PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is missing parts, however rough the hand
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
@@ -88,9 +89,10 @@ def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
     if drawing.trusted and match.reading.see_through:
         return True
     unexplained, undrawn, shakes = CLEAN_SOLID
-    clean = match.unexplained < unexplained and match.undrawn < undrawn
+    clean = match.unexplained < unexplained and match.undrawn < undrawn and match.cost < CLEAN_COST
     steady = match.tolerance < max(shakes * max(shake, drawing.shake), RULED_TOLERANCE)
-    return (clean and steady) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
+    handled = len(match.reading.bodies) > 1 and match.doubt < BARE_DOUBT / 2
+    return (clean and (steady or handled)) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
 
 
 def _is_believed(reading: Reading, cost: Energy, drawing: Drawing, ink: Ink, shake: float) -> bool:

@@ -21,6 +21,7 @@ RULED_MISS = 0.0012  # as a share of the span
 ROOMY = 0.1  # a hand takes more care where the next junction is nearer than this share of the span
 FUSE = 16.0  # the most that fusing two junctions may add to their squared standard errors
 LONGEST_HOOK = 8.0  # in shakes
+CROWD = 6.0  # many ends within this many shakes are repeats of a few lines, and no sign of fine detail
 CAREFUL = 0.25  # the least share of the usual miss
 WIDEST = 0.07  # the most that an end misses by, as a share of its piece
 NEIGHBOURS = 8
@@ -52,6 +53,7 @@ def join(pieces: Sequence[Piece], tips: Tips, hand: Hand, loose: Floats | float 
     count = len(tips.points)
     distances, nearest = cKDTree(tips.points).query(tips.points, min(NEIGHBOURS, count))
     room = np.minimum(tips.lengths, 1.5 * distances[:, -2:].mean(1) if count > NEIGHBOURS else np.inf)
+    room = np.where(room < CROWD * hand.shake, tips.lengths, room)
     miss = (
         np.maximum(MISS * hand.shake * np.clip(room / (ROOMY * hand.span), CAREFUL, 1), RULED_MISS * hand.span) * loose
     )

@@ -17,7 +17,8 @@ BAND = 0.12  # and within this share of its own length
 ROUGHEST = 0.009  # a rougher hand than this, as a share of the span, is given no more room
 PARALLEL = np.cos(np.radians(22))
 ONWARD = np.cos(np.radians(35))  # two pieces that meet at less of a turn may be one
-ROUNDS = 8  # of joining and merging in turn, at most
+SETTLED = 0.998  # on a large page, a late round that leaves this share of the pieces is the last
+ROUNDS = 16  # of joining and merging in turn, at most
 LOOSE = 2.5  # an end that meets nothing may have missed by this many times the usual
 
 
@@ -33,7 +34,7 @@ def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
             fewer = _without_repeats(pieces, tips, ends, hand)
         if len(fewer) == len(pieces):
             fewer = _carried_on(pieces, tips, ends, hand)
-        if len(fewer) == len(pieces):
+        if len(fewer) == len(pieces) or (len(fewer) > SETTLED * len(pieces) and remaining < ROUNDS - 4):
             break
         pieces = fewer
     if hand.wobble and (alone := _open(pieces, tips, ends, hand)).any():

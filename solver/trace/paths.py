@@ -11,9 +11,12 @@ import numpy as np
 from ..arrays import Floats, Ints, arc_length, cross2, dot, norm, unit
 from ..errors import E3DError
 from ..sketch import Stroke
+from .near import neighbours
 
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 SPECK = 1e-7  # a stroke smaller than this share of the largest is a dot
+MEANT_TO_MEET, EXACT = 0.015, 0.0005  # in spans
+STROKES_AN_OBJECT = 60  # more are thinned out before their misses are measured, or the nearest would be a repeat
 LOPSIDED_LEVELS = 10  # past this depth, simplifying cuts near the middle, which bounds its time on zigzags
 
 
@@ -104,6 +107,19 @@ class Paths:
         if lengths[1:-2][dense].sum() < 0.3 * self.sizes.sum():
             return 0.0
         return float(np.median(jitter[dense][:: len(jitter) // 10_000 + 1])) / 5.6  # the median at unit noise
+
+    @cached_property
+    def miss(self) -> float:
+        """The usual distance between the ends of strokes that are meant to meet. Zero if many do so exactly."""
+        tips = self.points[np.c_[self.first, self.last]]
+        objects = (norm(np.ptp(tips, axis=(0, 1))) / self.span) ** 2
+        tips = tips[:: int(len(tips) / (STROKES_AN_OBJECT * max(objects, 1))) + 1].reshape(-1, 2)
+        a, b = neighbours(tips, tips, 6)
+        gaps = norm(tips[a] - tips[b])[a // 2 != b // 2]
+        gaps = gaps[gaps < MEANT_TO_MEET * self.span]
+        return (
+            float(np.median(gaps)) if len(gaps) > len(tips) / 2 and np.quantile(gaps, 0.2) > EXACT * self.span else 0.0
+        )
 
     def skeleton(self, tolerances: Floats) -> Ints:
         """The points that Douglas and Peucker's simplification keeps, with one tolerance for each path."""

@@ -135,6 +135,7 @@ def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
     wobbles, weights = errors / hand.reach(lengths), np.where(kinds == ARC, 0.1, 1) * lengths**2
     typical = weighted_median(wobbles, weights)
     if typical < RULED and hand.tremor < RULED / 2 * hand.span:
-        return 0.0
+        # Straightened or stabilised strokes do not wobble, but their ends miss as a hand's do.
+        return max(STEADIEST, paths.miss / hand.span / 1.5) if paths.miss else 0.0
     mean = np.average(np.minimum(wobbles, 3 * typical), weights=weights)
     return float(min(np.hypot(WOBBLE_SEEN * mean, STEADIEST), ROUGHEST))

@@ -179,6 +179,12 @@ def test_a_side_with_open_corners_is_kept():
     assert len(traced(cone).edges) == 3
 
 
+@pytest.mark.parametrize("times", [1, 2, 5, 40])
+def test_straightened_strokes_that_miss_and_repeat(times):
+    rng = np.random.default_rng(times)
+    assert_box(traced([line + rng.normal(0, 0.004, (2, 2)) for line in box() * times]))
+
+
 def test_steps_are_not_hatching():
     profile = np.cumsum([(0, 0), *[(0, 0.035), (0.04, 0.012)] * 8], axis=0)
     lines = [profile, profile + X, *(np.array([point, point + X]) for point in profile)]

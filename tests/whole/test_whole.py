@@ -78,6 +78,16 @@ def test_a_square_front_is_a_box_in_an_oblique_view():
     assert reading.view.shear[1] / reading.view.shear[0] == pytest.approx(0.8, rel=0.03)
 
 
+def test_a_lone_ellipse_hides_no_apex():
+    assert read(CIRCLE * (1, 0.45))[0].bodies[0].shape.template == "spheroid"
+
+
+@pytest.mark.parametrize(("inner", "name"), [(0.9, "cup"), (0.6, "tube")])
+def test_thin_walls_are_a_vessel(inner, name):
+    rim, sides = CIRCLE * (1, 0.4), ([(x, 0), (x, -2)] for x in (-1, 1))
+    assert read(rim, inner * rim, rim[48:] - (0, 2), *sides)[0].bodies[0].shape.template == name
+
+
 def test_a_known_lens_is_used():
     view = View(VIEW.rotation, 0.2)
     drawing = drawn("cuboid", np.array([1.5, 1, 0.6]), view)

@@ -54,7 +54,7 @@ def _handled(drawing: Drawing, lens: View | None, templates: Sequence[Template])
     return [
         replace(match, reading=reduce(with_handle, sides, match.reading), cost=match.cost + HANDLE_PRICE * len(sides))
         for match in match_edges(drawing, rest, lens, templates)
-        if _is_turned(match, templates)
+        if _is_turned(match, templates) and match.reading.bodies[0].shape.template != "tube"  # a mug has a floor
     ]
 
 

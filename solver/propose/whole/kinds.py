@@ -17,6 +17,7 @@ COARSE, FINE = 16, 32  # segments to a turn, for the search and for the last few
 RARITY = {
     **dict.fromkeys(("cube", "post", "cuboid", "cylinder", "cone", "sphere"), 0.0),
     **dict.fromkeys(("tent", "ramp", "square_pyramid", "gable_house", "cone_frustum", "hemisphere", "torus"), 0.35),
+    "spheroid": 0.5,
     # What a box or a can looks like when it is drawn badly.
     **dict.fromkeys(("rhombus_prism", "parallelogram_prism", "skew_box", "spout"), 1.5),
     **dict.fromkeys(("slant_cylinder", "oblique_cylinder", "elliptic_cylinder", "elliptic_frustum"), 1.5),

@@ -78,6 +78,8 @@ def _middle(body: Body) -> Floats:
 def _cupped(assembly: Assembly, ball: int, other: int, slack: float) -> list[Tie]:
     """A tie that keeps the nearer end rim of a coaxial part on a ball, if it is drawn about there."""
     round_, body = assembly.bodies[ball], assembly.bodies[other]
+    if round_.shape.size != 2:
+        return []
     (radius, height), centre = round_.parameters, round_.bounds.mean(0)
     side = np.sign(body.bounds[:, 2].mean() - centre[2])
     vertex = int((side * body.vertices[:, 2]).argmin())
