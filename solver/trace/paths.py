@@ -112,7 +112,7 @@ class Paths:
     def miss(self) -> float:
         """The usual distance between the ends of strokes that are meant to meet. Zero if many do so exactly."""
         tips = self.points[np.c_[self.first, self.last]]
-        objects = (norm(np.ptp(tips, axis=(0, 1))) / self.span) ** 2
+        objects = (float(norm(np.ptp(tips, axis=(0, 1)))) / self.span) ** 2
         tips = tips[:: int(len(tips) / (STROKES_AN_OBJECT * max(objects, 1))) + 1].reshape(-1, 2)
         a, b = neighbours(tips, tips, 6)
         gaps = norm(tips[a] - tips[b])[a // 2 != b // 2]
