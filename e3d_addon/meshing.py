@@ -18,6 +18,7 @@ from .scene.tags import tag_of
 WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
 SWELL = 5 * WELD
 FLAT = np.radians(0.5)  # faces that meet at less than this become one
+CREASE = np.radians(40)  # faces that meet at more than this are not shaded as one
 GAP = 0.15  # between the parts and their mesh, as a share of their width
 
 
@@ -151,6 +152,8 @@ def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> bool:
     bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
     bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
     if closed := all(edge.is_manifold for edge in work.edges):
+        for edge in work.edges:  # where two round parts meet
+            edge.smooth &= bool(edge.calc_face_angle(0) < CREASE)
         work.to_mesh(mesh)
     work.free()
     return closed

@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 
 from ..solver.errors import E3DError
 from ..solver.view import orbit
+from .reading.strokes import world_matrix
 from .reading.viewpoint import STORED_VIEW, Viewpoint, of_camera, of_window, store, stored
 from .rebuild import record_of
 from .scene.pencil import new_pencil
@@ -97,9 +98,9 @@ def _turn(view: Any, viewpoint: Viewpoint, source: Any) -> None:
     eye = Matrix(viewpoint.view_from_world).inverted()
     middle = view.view_location
     if isinstance(source, bpy.types.Object):
-        middle = source.matrix_world @ (sum(map(Vector, source.bound_box), Vector()) / 8)
+        middle = world_matrix(source) @ (sum(map(Vector, source.bound_box), Vector()) / 8)
     if STORED_VIEW in source:
-        middle, view.view_distance = source.matrix_world.translation, source[STORED_VIEW]["distance"]
+        middle, view.view_distance = world_matrix(source).translation, source[STORED_VIEW]["distance"]
     if viewpoint.perspective:  # the eye has to be just where it was
         view.view_distance = abs((eye.inverted() @ middle).z)
         middle = eye @ Vector((0, 0, -view.view_distance))

@@ -57,6 +57,13 @@ def role_of(*names: str) -> Role:
     return next((ROLE_WORDS[word] for word in words if word in ROLE_WORDS), "line")
 
 
+def world_matrix(obj: bpy.types.Object) -> Any:
+    """Blender does not work out where an object is while it is switched off, not even when a file is opened."""
+    if obj.visible_get() or obj.hide_get():
+        return obj.matrix_world
+    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
+
+
 def _read(source: Any) -> Iterator[WorldStroke]:
     if not isinstance(source, bpy.types.Object):
         return _annotation(source)
@@ -78,7 +85,7 @@ def _grease_pencil(obj: bpy.types.Object) -> Iterator[WorldStroke]:
         frame = layer.current_frame()
         if frame is None or not len(frame.drawing.strokes) or any(node.hide for node in nesting):
             continue
-        owner = layer.parent.matrix_world @ layer.matrix_parent_inverse if layer.parent else obj.matrix_world
+        owner = world_matrix(layer.parent) @ layer.matrix_parent_inverse if layer.parent else world_matrix(obj)
         to_world, role = np.array(owner @ layer.matrix_local), role_of(*(node.name for node in nesting))
         for points, strength in _drawing(frame.drawing, lined):
             yield _stroke(points, to_world, role, strength * layer.opacity)
@@ -124,7 +131,7 @@ def _curve(obj: bpy.types.Object) -> Iterator[WorldStroke]:
         if spline.use_cyclic_u and len(columns[0]) > 2 - (spline.type == "BEZIER"):
             columns = [np.concatenate([column, column[:1]]) for column in columns]
         points = _bezier(*columns) if spline.type == "BEZIER" else columns[0]
-        yield _stroke(points, np.array(obj.matrix_world), role)
+        yield _stroke(points, np.array(world_matrix(obj)), role)
 
 
 def _nurbs(spline: bpy.types.Spline) -> Floats:

@@ -14,6 +14,7 @@ from ...solver.errors import E3DError
 from ...solver.model import Camera
 from ...solver.sketch import KnownCamera
 from ..scene.tags import tag_of
+from .strokes import world_matrix
 
 STORED_VIEW = "e3d_view"  # the property in which a sketch that E3D made keeps its view
 FLAT = 0.01  # strokes face a view squarely when their depths differ by less than this share of their size
@@ -105,7 +106,7 @@ def store(obj: bpy.types.Object, viewpoint: Viewpoint, **more: Any) -> None:
 
 def stored(obj: bpy.types.Object) -> Viewpoint:
     view = obj[STORED_VIEW]
-    matrix = np.array(obj.matrix_world) @ np.reshape(view["matrix"], (4, 4))
+    matrix = np.array(world_matrix(obj)) @ np.reshape(view["matrix"], (4, 4))
     return Viewpoint.at(matrix, bool(view["perspective"]), bool(view["in_world"]), view["ground"])
 
 

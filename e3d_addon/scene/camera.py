@@ -11,6 +11,7 @@ from mathutils import Matrix
 from ...solver.arrays import Floats, norm
 from ...solver.edits.moves import bounds, depth_of, magnification, world_from_page
 from ...solver.model import Camera, Model
+from ..reading.strokes import world_matrix
 from . import parts
 from .record import Record, State
 
@@ -95,5 +96,5 @@ def _add_copy(record: Record, source: bpy.types.Object, key: str) -> bpy.types.O
 def _place_copy(copy: bpy.types.Object, source: bpy.types.Object, move: Matrix) -> None:
     if copy.type == source.type and copy.data != source.data:
         copy.data = source.data
-    copy.matrix_basis = move @ source.matrix_world
+    copy.matrix_basis = move @ world_matrix(source)
     parts.stamp(copy)

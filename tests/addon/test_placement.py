@@ -151,3 +151,16 @@ def test_erasing_everything_clears_the_parts_and_drawing_again_brings_them_back(
     artist.draw(sketch, lines)
     reconstruct(artist.scene, [sketch], changes_only=True)
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
+
+
+def test_a_sketch_that_is_switched_off_is_read_in_its_place_after_a_reload(artist, tmp_path):
+    camera = artist.camera()
+    artist.bpy.ops.e3d.new_sketch()
+    artist.draw(sketch := artist.bpy.context.object, artist.through(camera, artist.box_edges(SIZE), depth=10))
+    artist.bpy.ops.e3d.reconstruct()
+    artist.select(artist.parts()["Cuboid"])
+    sketch.hide_viewport = True
+    artist.bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hidden.blend"))
+    artist.bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "hidden.blend"))
+    artist.bpy.ops.e3d.reconstruct()
+    assert np.allclose(artist.bounds(*artist.parts().values()), [[-1.5, -1, 0], [1.5, 1, 1]], atol=0.02)
