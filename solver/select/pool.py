@@ -43,7 +43,11 @@ class Pool:
         samples = Samples(*map(np.concatenate, zip(*drawn, strict=True)))
         self.ink, quality = page.ink.match(samples, page.tolerance)
         self.inked, self.undrawn = samples.lengths * quality, samples.lengths * (1 - quality)
-        self.bridges = bridges(samples, page.ink.edges[self.ink], quality)
+        drawn_edges = page.ink.edges[self.ink]
+        claims = drawn_edges + (page.ink.edges[-1] + 1) * np.arange(len(drawn_edges))[:, None]
+        claimed = np.bincount(claims.ravel(), self.inked.ravel())[claims]  # no line counts for more than its length
+        self.inked *= np.minimum(np.bincount(page.ink.edges, page.ink.weights)[drawn_edges] / (claimed + 1e-9), 1)
+        self.bridges = bridges(samples, drawn_edges, quality)
         self.facing, self.showing = samples.facing, samples.facing | page.see_through
         self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
         plain = np.array([batch.shape.template != "extrusion" for batch, _ in self.members])

@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats
 from .figure import Figure
 from .picture import draw
 from .pool import Pool, price
-from .seats import seats
+from .seats import Places, seats, steps
 from .structure import Frame, Structure
 
 MOST_PARTS = 40
@@ -41,10 +41,10 @@ class Layout:
     needs: Floats  # (figures,): the ink that only it accounts for
 
 
-def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = None) -> Layout:
-    """The figures at these slides, or with the `moving` ones at whichever of their seats is best."""
+def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = None, places: Places = seats) -> Layout:
+    """The figures at these slides, or with the `moving` ones at whichever of their `places` is best."""
     frame = Frame(figures)
-    options = slides[None] if moving is None or moving.all() else seats(frame, slides, moving)
+    options = slides[None] if moving is None or moving.all() else places(frame, slides, moving)
     structure = Structure(frame, options)
     drawn = np.argsort(structure.cost, kind="stable")[:SEATS_DRAWN]
     columns = [column if np.ptp(column) else column[:1] for column in options[drawn].T]
@@ -115,14 +115,19 @@ class Search:
             figure, alone = layout.figures[i], np.arange(len(layout.figures)) == i
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
-            itself = self.pool.entries_of(figure)
-            attempts = [(alone, itself), (group, itself), (group, self.pool.alike(figure))]
-            for gone, banned in attempts if group.sum() > 1 else attempts[:1]:
-                other = self.fill(self.reseat(self.without(layout, gone)), CAUTION, ~banned, layout.cost)
+            others, alike = ~self.pool.entries_of(figure), self.pool.alike(figure)
+            simpler = alike & (self.pool.prices.repeat(2) < price(figure.body) - 0.03)
+            attempts = (
+                [(alone, simpler)] * int(simpler.any())
+                + [(alone, others)]
+                + [(group, others), (group, ~alike)] * int(group.sum() > 1)
+            )
+            for gone, allowed in attempts:
+                other = self.fill(self.reseat(self.without(layout, gone)), CAUTION, allowed, layout.cost)
                 if _better(layout, other) is other:
                     layout = other
                     break
-        return self.reseat(self.reseat(_better(layout, _on_their_feet(layout)), loose_only=False))
+        return _sunk_in(self.reseat(self.reseat(_better(layout, _on_their_feet(layout)), loose_only=False)))
 
     def fill(self, layout: Layout, caution: float, allowed: Bools | bool = True, to_beat: float = np.inf) -> Layout:
         """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""
@@ -207,6 +212,13 @@ def _on_their_feet(layout: Layout) -> Layout:
     ground = (feet + layout.slides * rates)[legs].min()
     slides = np.where(legs & (rates > 0.1), (ground - feet) / np.maximum(rates, 0.1), layout.slides)
     return best_of(layout.figures, slides, ~legs)
+
+
+def _sunk_in(layout: Layout) -> Layout:
+    """A figure that passes into a round or sloping one has no seat there: only the picture tells its depth."""
+    for i in np.flatnonzero(Frame(layout.figures).blending.any(1) & ~layout.locks.any(1))[1:]:
+        layout = _better(layout, best_of(layout.figures, layout.slides, np.arange(len(layout.figures)) == i, steps))
+    return layout
 
 
 def _worth(gain: Floats, doubt: Floats, caution: float) -> Floats:

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arrays import Bools, Floats
 from .structure import Frame, Structure
 
-MOST_SEATS = 40
+MOST_SEATS = 24
+NEAR = 2.5  # a seat at which the figures can touch the others counts as this many relations more
+STEPS = np.linspace(-0.3, 0.3, 14)
+
+Places = Callable[[Frame, Floats, Bools], Floats]
 
 
 def seats(frame: Frame, slides: Floats, moving: Bools) -> Floats:
@@ -21,9 +27,22 @@ def seats(frame: Frame, slides: Floats, moving: Bools) -> Floats:
     there = np.concatenate([now.levels[0, g], other_middles[j, axes]])
     rates = view.eye[np.concatenate([sides.axes[f], axes])] - view.convergence * here
     usable = np.abs(rates) > 0.1  # a plane that is seen edge on says nothing of depth
-    steps = (there - here)[usable] / rates[usable]
-    steps = _peaks(steps[np.abs(steps * view.convergence) < 0.7], 0.7 * frame.tolerance)
-    return np.where(moving, steps[:, None] + slides * (1 - steps[:, None] * view.convergence), slides)
+    distances = (there - here)[usable] / rates[usable]
+    distances, counts = _peaks(distances[np.abs(distances * view.convergence) < 0.7], 0.7 * frame.tolerance)
+    reaches = now.bounds[0] + frame.openings
+    slid = frame.slide(reaches[moving], distances[:, None])[:, :, None]
+    gaps = np.maximum(slid[..., 0, :] - reaches[~moving, 1], reaches[~moving, 0] - slid[..., 1, :]).max(3).min((1, 2))
+    best = np.argsort(-counts - NEAR * (gaps < 2 * frame.tolerance), kind="stable")[:MOST_SEATS]
+    return _moved(frame, slides, moving, distances[best])
+
+
+def steps(frame: Frame, slides: Floats, moving: Bools) -> Floats:
+    """Sets of slides at even steps to both sides of these."""
+    return _moved(frame, slides, moving, STEPS)
+
+
+def _moved(frame: Frame, slides: Floats, moving: Bools, distances: Floats) -> Floats:
+    return np.where(moving, distances[:, None] + slides * (1 - distances[:, None] * frame.view.convergence), slides)
 
 
 def _middles(frame: Frame, middles: Floats, among: Bools) -> Floats:
@@ -32,8 +51,8 @@ def _middles(frame: Frame, middles: Floats, among: Bools) -> Floats:
     return np.concatenate([middles[among], (middles[i] + middles[j]) / 2])
 
 
-def _peaks(values: Floats, width: float) -> Floats:
-    """The means of the fullest bins."""
+def _peaks(values: Floats, width: float) -> tuple[Floats, Floats]:
+    """The mean of each bin that has any of the values, and how many it has. Zero if there are none."""
+    values = values if len(values) else np.zeros(1)
     bins, counts = np.unique(np.floor(values / width), return_inverse=True, return_counts=True)[1:]
-    means = np.bincount(bins, values) / np.maximum(counts, 1)
-    return means[np.argsort(-counts, kind="stable")[:MOST_SEATS]] if len(values) else np.zeros(1)
+    return np.bincount(bins, values) / counts, counts

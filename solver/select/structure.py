@@ -24,9 +24,8 @@ NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: mor
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 THROUGH = 2.5  # a cutter that is flush at both ends
 TIP, TIP_HOLD = 0.08, 0.75  # a round body's tip is this share of it, and holds this firmly
-BLENDED = np.array(
-    [0.3, 0.55], np.float32
-)  # the hold of a round body sunk in another, for each of two axes that it is centred on
+# The hold of a body that is sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
+SUNK_IN, BLENDED = 0.25, np.array([0.25, 0.35], np.float32)
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
 
@@ -87,9 +86,12 @@ class Frame:
         self.later, self.earlier = np.nonzero(
             (sides.axes[:, None] == sides.axes) & (self.owners[:, None] > self.owners)
         )
-        self.stretchy = np.zeros((len(figures), 3), bool)
-        self.stretchy[self.owners[sides.open], sides.axes[sides.open]] = True
-        domed = np.array([figure.body.shape.curved for figure in figures])
+        self.openings = np.zeros((len(figures), 2, 3))  # how far each side of each box can grow
+        self.openings[self.owners[sides.open], (sides.signs[sides.open] + 1) // 2, sides.axes[sides.open]] = (
+            sides.signs[sides.open]
+        )
+        self.stretchy = self.openings.any(1)
+        domed = np.array([np.abs(figure.normals).max(1).min() < 0.9 for figure in figures])
         self.blending = (domed[:, None] | domed) & ~(
             self.cutters[:, None] | self.cutters | np.eye(len(figures), dtype=bool)
         )
@@ -163,7 +165,7 @@ class Structure:
         """(d, figures, figures): how firmly each rests on each."""
         centred = np.sort(self._centred, axis=3)
         sunk_in = (self.shared > 0).all(3) & self.frame.blending
-        return np.maximum(self._between_figures(self._pairs[1]), sunk_in * (centred[..., 1:] @ BLENDED))
+        return np.maximum(self._between_figures(self._pairs[1]), sunk_in * (SUNK_IN + centred[..., 1:] @ BLENDED))
 
     @cached_property
     def _centred(self) -> Floats:
@@ -194,7 +196,9 @@ class Structure:
         inside = np.maximum(self.shared - self.frame.tolerance, 0).prod(3) / np.minimum(
             volumes[:, :, None], volumes[:, None]
         )
-        overlap = (inside * (1 - self.links) * np.tril(solids[:, None] & solids, -1)).sum((1, 2))
+        overlap = (
+            inside * (1 - self.links) * np.where(self.frame.blending, 0.4, 1) * np.tril(solids[:, None] & solids, -1)
+        ).sum((1, 2))
         apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
         apart += prices.IDLE * (self.frame.cutters & ~self.cuts.any(2)).sum(1)
         return apart + prices.OVERLAP * overlap
