@@ -65,7 +65,8 @@ def _traced(image: bpy.types.Image) -> Sketch:
     """From the pixels that Blender shows, so it works for any image: packed, painted on, or in any format."""
     from PIL import Image
 
-    from ..formats import limits, picture
+    from ..formats import limits
+    from ..formats.picture import read
 
     width, height = image.size
     if not width:
@@ -79,4 +80,4 @@ def _traced(image: bpy.types.Image) -> Sketch:
     values *= 255
     encoded = io.BytesIO()
     Image.fromarray(values[::-1].astype(np.uint8).squeeze()).save(encoded, "PNG", compress_level=0)
-    return picture.read(encoded.getvalue())
+    return read(encoded.getvalue())
