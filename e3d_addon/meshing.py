@@ -93,10 +93,12 @@ def _share_materials(meshes: list[bpy.types.Mesh]) -> None:
     """Give them all one list of materials. Left to merge the lists, Blender 5.2 paints the faces that have none."""
     slots = [list(mesh.materials) or [None] for mesh in meshes]
     shared = list(dict.fromkeys(material for own in slots for material in own))
+    if len(shared) == 1:
+        return
     for mesh, own in zip(meshes, slots, strict=True):
         numbers = [shared.index(own[min(face.material_index, len(own) - 1)]) for face in mesh.polygons]
         mesh.materials.clear()
-        for material in shared if any(shared) else ():
+        for material in shared:
             mesh.materials.append(material)
         mesh.polygons.foreach_set("material_index", numbers)
 
