@@ -18,6 +18,9 @@ DIMENSION_RANGE = 0.8  # how far a dimension may be from any guess, in spans: a 
 USUAL_ANGLES = np.array([np.pi / 4, ELEVATION, 0.0])
 USUAL_SPREADS = np.array([np.radians(35), ELEVATION_SPREAD, ROLL_SPREAD])
 MOST_SLACK = np.radians(3)
+LEAST_ROLL = 1e-3
+TAIL = 6  # degrees of freedom of the spread of a part's angles
+ASKEW = np.array([5.0, 7.0, 7.0])  # nats: the most that a part pays for an azimuth, elevation and roll of its own
 LEVER = 1.5  # a component's lines fix an angle to the noise over this
 
 
@@ -53,18 +56,26 @@ class Belief:
         """For each of `NOISES`: the surprise at it, and the price of settling the view that finely."""
         surprise = 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / 3)
         surprise += 1e3 * (0.8 * self.least_noise > NOISES)
-        return surprise + np.log1p((LEVER * self.spreads / NOISES[:, None]) ** 2).sum(1) / 2
+        return surprise + np.log1p((LEVER * self.spreads_at(NOISES) / NOISES[:, None]) ** 2).sum(1) / 2
 
     @property
     def slack(self) -> float:
         """The angle by which an axis may be drawn off for no other reason than that the view is."""
         return float(min(self.spreads[:2].max(), MOST_SLACK))
 
+    def spreads_at(self, noises: Floats) -> Floats:
+        """(..., 3): the spreads of the angles, given the noise. Who draws exactly also draws exactly upright."""
+        return np.minimum(self.spreads, np.array([np.inf, np.inf, LEAST_ROLL]) + noises[..., None])
+
+    def askew(self, off: Floats, noises: Floats) -> Floats:
+        """In nats, the price of a part being at angles (..., 3) to the view. A few parts are far from it."""
+        return np.minimum((TAIL + 1) / 2 * np.log1p((off / self.spreads_at(noises)) ** 2 / TAIL), ASKEW).sum(-1)
+
     def surprise(self, angles: Floats) -> Floats:
         """In nats, how unexpected views (..., 3) are."""
         return (((angles - self.angles) / self.spreads) ** 2).sum(-1) / 2
 
-    def weigh(self, error: Floats, rows: int, sizes: Ints) -> tuple[Floats, Floats]:
+    def weigh(self, error: Floats, rows: int, sizes: Ints, off: Floats | None = None) -> tuple[Floats, Floats]:
         """The price in nats of fits with `sizes` dimensions and these squared errors, and each one's likely noise.
 
         This is the paper's energy with its weights taken from the noise: a dimension is worth what it saves.
@@ -72,6 +83,7 @@ class Belief:
         per_dimension = np.log1p((DIMENSION_RANGE / NOISES) ** 2) / 2
         costs = error[:, None] / (2 * NOISES**2) + sizes[:, None] * per_dimension
         costs += (rows - 2) * np.log(NOISES) + self._noise_costs
+        costs += 0 if off is None else self.askew(off[:, None], NOISES)
         return costs.min(1), NOISES[costs.argmin(1)]
 
 

@@ -82,7 +82,7 @@ class Assembly:
 
     def adjust(self) -> Adjusted:
         """Fit all bodies and the view, with the ties so far."""
-        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True))
+        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True), self.view.loose)
         self.bodies, self.view, self.ties = (
             list(adjusted.reading.bodies),
             adjusted.reading.view,

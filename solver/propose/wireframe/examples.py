@@ -14,13 +14,11 @@ from ...fit import descend, linearise
 from ...matching import LYING, QUARTER_TURNS, Matches, matches
 from ...reading import Body
 from ...view import orbit
-from .belief import Belief, Piece, camera
+from .belief import ASKEW, TAIL, Belief, Piece, camera
 from .graph import Component
 
 UP_WITHIN = np.cos(np.radians(32))  # an axis drawn this near to upright may be the one that is up
 KEPT = (96, 32, 16, 8, 8)  # candidates that go into each step of the fit
-TAIL = 6  # degrees of freedom of the spread of an angle: a few parts are far from what is believed
-ASKEW = np.array([5.0, 7.0, 7.0])  # nats: the most that a part pays for an azimuth, elevation and roll of its own
 LOOSE = 4.0  # a part this many spreads from the view is left as drawn
 # A dimension is expected to keep this share of its usual distance from each limit, give or take the second.
 ROOM, ROOM_SPREAD = 0.35, 0.25
@@ -116,21 +114,20 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
         poses.positions,
         cameras @ poses.stands,
     )
-    costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.sizes)
+    off = poses.off(belief)
+    costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.sizes, off)
     axes = np.stack([-cameras[:, :, 2], *np.broadcast_to(np.eye(3)[[0, 2], None], (2, count, 3))], axis=2)
     slopes = (
         np.concatenate([by_parameters, np.broadcast_to(by_position, by_turn.shape), by_turn @ axes], axis=2)
         / noises[:, None, None]
     )
 
-    off = poses.off(belief)
-    stiffness = 1 / np.sqrt(belief.spreads**2 + off**2 / TAIL)
+    stiffness = 1 / np.sqrt(belief.spreads_at(noises) ** 2 + off**2 / TAIL)
     cramped = np.minimum(match.margins(poses.parameters) / poses.scales[:, None] - ROOM, 0) / ROOM_SPREAD
     expected = np.zeros((count, 3 + cramped.shape[1], k + 6))
     expected[:, :3, -3:] = stiffness[:, None] * np.eye(3)
     expected[:, 3:, :k] = match.limits * ((cramped < 0) / (ROOM_SPREAD * poses.scales[:, None]))[..., None]
-    askew = np.minimum((TAIL + 1) / 2 * np.log1p((off / belief.spreads) ** 2 / TAIL), ASKEW)
-    costs += askew.sum(1) + dot(cramped, cramped) / 2 + match.rarity + LYING * (poses.stands[:, 2, 2] < 1)
+    costs += dot(cramped, cramped) / 2 + match.rarity + LYING * (poses.stands[:, 2, 2] < 1)
     costs += ASKEW[1] * (poses.angles[:, 1] < 0)
     errors = np.concatenate([errors / noises[:, None], off * stiffness, cramped], axis=1)
     return costs, noises, errors, np.concatenate([slopes, expected], axis=1)

@@ -113,7 +113,9 @@ def _lifted(hull: Hull, labels: Ints, belief: Belief) -> Piece:
     body = polyhedron(points, hull.faces, flat_freedom(points, hull.faces, labels, freedom))
     body = replace(body, marks=part.marks, edges=part.edges)
     errors = ((view.project(body.vertices) - part.points) / part.spans[:, None]).ravel()
-    (cost,), _ = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size]))
+    # What slants two ways is no extrusion, and has to save more than one dimension to be preferred to a template.
+    awkward = len(set(labels[labels >= 3])) > 1 or FREE in labels
+    (cost,), _ = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size + awkward]))
     cost += NO_TEMPLATE + PER_SLANT / LABEL_COSTS[3] * LABEL_COSTS[labels].sum()
     corners = tuple((vertex,) for vertex in range(len(points)))
     noise = np.sqrt(errors @ errors / max(len(errors) - size - 2, 1))

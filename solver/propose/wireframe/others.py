@@ -7,18 +7,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import norm
+from ...arrays import cross2, norm, resample
+from ...lines import sample_lines
+from .stacks import Stack
 from ...catalogue import Template
 from ...drawing import Drawing
 from ...matching import QUARTER_TURNS
 from ...reading import Reading
-from ...view import View
+from ...view import Loose, View
 from ..whole.match import match_edges
 from .belief import Belief, Piece
 from .graph import Component
 from .turned import settled
 
 WORST_COST = 0.7  # of a match that is still believed
+SUSPICIOUS = 18  # rims that are this many times further from square than from ellipses were not just drawn badly
+CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion
+FAR_BETTER = 2.8  # a template with more freedom always lies somewhat nearer to noisy ink
 MARKS = 24  # as many as the corners of a prism would give
 ON_A_FACE = (
     0.05  # a drawn vertex stands for the body's vertices that are this share of its span further than the nearest
@@ -45,6 +50,25 @@ class Other:
 
 
 def other_of(part: Component, drawing: Drawing, lens: View, templates: Sequence[Template]) -> Other | None:
-    found = match_edges(drawing, part.edges, lens if lens.convergence else None, templates, see_through=True)
+    found = match_edges(drawing, part.edges, lens, templates, see_through=True)
     upright = [match for match in found if match.cost < WORST_COST and not match.reading.view.shear.any()]
     return Other(part, upright[0].reading) if upright else None
+
+
+def second_opinion(reading: Reading, stack: Stack, drawing: Drawing, templates: Sequence[Template]) -> Reading:
+    """A lone stack whose rims are well drawn but not square to its axis may be oval, oblique or cut at a slant."""
+    stray = np.mean([rim.stray(stack.way[0]) / rim.span for rim in stack.rims])
+    error = _ink_error(reading, stack.part)
+    if stack.skews.max() < SUSPICIOUS * stray or error < CLOSE:
+        return reading
+    other = other_of(stack.part, drawing, replace(reading.view, loose=Loose.ROTATION), templates)
+    return other.reading if other and FAR_BETTER * _ink_error(other.reading, stack.part) < error else reading
+
+
+def _ink_error(reading: Reading, part: Component) -> float:
+    """The root mean square distance from a component's ink to the lines of a reading's one body."""
+    (body,) = reading.bodies
+    drawn = sample_lines(body.shape, reading.view.project(body.vertices)[None], 400, see_through=True)
+    ink = np.concatenate([resample(line.points, 12) for line in part.lines])
+    nearest = norm(ink[:, None] - drawn.points[0]).argmin(1)
+    return float(np.sqrt(np.mean(cross2(drawn.tangents[0, nearest], ink - drawn.points[0, nearest]) ** 2)))

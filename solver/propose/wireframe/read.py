@@ -14,13 +14,14 @@ from ...reading import Reading
 from ...refine.adjust import Adjusted, adjust
 from ...refine.hunches import coplanar_ties, face_hunches
 from ...refine.relations import accept, reach_of
-from ...view import View
+from ...view import Loose, View
 from .attach import leaning, seat_bars, share_axes, stand_together
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
 from .contacts import Assembly, join_at_faces
 from .labels import GRID, GRID_SLACK, find_view
 from .lift import best_polyhedron
+from .others import second_opinion
 from .parts import parts_of
 
 OUTLIER = 2.5  # times the noise
@@ -43,7 +44,10 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     if solids.bars:
         seat_bars(assembly, pieces, solids.bars, _learnt(belief, assembly.adjust()))
     stand_together(assembly)
-    return [_in_parts(assembly.adjust(), pieces)]
+    reading = _in_parts(assembly.adjust(), pieces)
+    if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
+        return [second_opinion(reading, solids.stacks[0], drawing, templates)]
+    return [reading]
 
 
 def _doubtful(piece: Piece) -> bool:
@@ -54,9 +58,11 @@ def _doubtful(piece: Piece) -> bool:
 def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tuple[Belief, list[Piece], Assembly]:
     """Read each solid, learn the view and the noise from them all, read them again, and join them in depth."""
     belief, pieces = _first_reading(solids, templates)
-    if len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
-        bodies = tuple(piece.body for piece in _weighed(pieces, belief))
-        belief = _learnt(belief, adjust(Reading(belief.view, bodies), steps=2))
+    square = tuple(piece.body for piece in _weighed(pieces, belief) if not piece.loose)
+    if not square:
+        belief = replace(belief, lens=replace(belief.lens, loose=Loose.NOTHING))
+    elif len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
+        belief = _learnt(belief, adjust(Reading(belief.view, square), belief.view.loose, steps=2))
         pieces = _weighed(solids.pieces(templates, belief), belief)
     assembly = join_at_faces(pieces, links, belief)
     share_axes(assembly, pieces, belief.noise)
@@ -72,7 +78,7 @@ def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belie
     if example and len(solids.faceted + solids.stacks + solids.rounded) == 1:
         plain = best_polyhedron(solids.faceted[0].hulls, replace(usual, angles=voted.angles), voted.slack)
         return (
-            (voted, [plain]) if plain.cost + usual.surprise(voted.angles) < example.cost else _seen_as(example, usual)
+            (voted, [plain]) if plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise)) < example.cost else _seen_as(example, usual)
         )
     beliefs = [voted]
     if example and (np.abs(example.angles - voted.angles) > SAME_VIEW + voted.spreads).any():
@@ -88,7 +94,7 @@ def _seen_as(piece: Piece, belief: Belief) -> tuple[Belief, list[Piece]]:
     bodies = [replace(body, position=turn @ body.position) for body in (piece.body, *piece.body.alternatives)]
     if piece.loose:
         bodies[0] = replace(bodies[0], rotation=(turn @ bodies[0].rotation).round(12))
-    return chosen, [replace(piece, body=replace(bodies[0], alternatives=tuple(bodies[1:])))]
+    return chosen, [replace(piece, loose=False, body=replace(bodies[0], alternatives=tuple(bodies[1:])))]
 
 
 def _weighed(pieces: list[Piece], belief: Belief) -> list[Piece]:
@@ -118,7 +124,7 @@ def _in_parts(adjusted: Adjusted, pieces: list[Piece]) -> Reading:
     if all(body.shape.template for body in adjusted.reading.bodies):
         return adjusted.reading
     hunches = face_hunches(adjusted.reading.bodies, reach_of(adjusted))
-    reading = accept(adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0])).reading
+    reading = accept(adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0]), adjusted.reading.view.loose).reading
     kept = {old: new for new, old in enumerate(i for i, body in enumerate(reading.bodies) if body.shape.template)}
     bodies = [reading.bodies[i] for i in kept]
     for i, body in enumerate(reading.bodies):

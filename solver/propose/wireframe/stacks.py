@@ -42,9 +42,13 @@ class Rim:
 
     def doubt(self, way: Floats, noise: float) -> float:
         """Its span, or more if it is further from an ellipse than the noise explains."""
+        return max(self.span, UNROUND * self.stray(way) / noise)
+
+    def stray(self, way: Floats) -> float:
+        """How far it is from an ellipse."""
         centre, major, minor = self.ellipse(way)
-        local = (self.points - centre) @ np.linalg.pinv(np.array([major, minor]))
-        return max(self.span, UNROUND * float(np.std(norm(local)) * norm(minor)) / noise)
+        local = cross2((self.points - centre)[:, None], np.array([minor, major])) / (cross2(major, minor) + 1e-12)
+        return float(np.std(norm(local)) * norm(minor))
 
 
 @dataclass(frozen=True, eq=False)
