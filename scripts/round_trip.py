@@ -73,7 +73,9 @@ def main() -> int:
             shares.append(np.mean([same for same, _ in results]))
             if shares[-1] < 1:
                 print(f"  {template:22}{shares[-1]:5.0%}  {', '.join(read for same, read in results if not same)}")
-        print(f"noise {noise:g}: {np.mean(shares):.1%} came back, and of the worst template {min(shares):.0%}", flush=True)
+        print(
+            f"noise {noise:g}: {np.mean(shares):.1%} came back, and of the worst template {min(shares):.0%}", flush=True
+        )
         holds &= np.mean(shares) >= WANTED.get(noise, 0) and min(shares) >= LEAST
     return int(not holds)
 

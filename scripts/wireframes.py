@@ -131,12 +131,17 @@ def surface(bodies: Sequence[Body], count: int, rng: Random) -> tuple[Floats, Fl
     areas = norm(np.cross(fans[:, 1] - fans[:, 0], fans[:, 2] - fans[:, 0]))
     picks = rng.choice(len(fans), count, p=areas / areas.sum())
     points, outward = np.einsum("ni,nik->nk", rng.dirichlet((1, 1, 1), count), fans[picks]), outward[picks]
-    kept = _filled(bodies, points - 1e-4 * outward) & ~_filled(bodies, points + 1e-4 * outward)
-    return points[kept], outward[kept]
+    owners = np.repeat(np.arange(len(bodies)), list(map(len, triangles)))[picks]
+    behind, before = (_filled(bodies, points + side * 1e-4 * outward, owners, side) for side in (-1, 1))
+    return points[behind & ~before], outward[behind & ~before]
 
 
-def _filled(bodies: Sequence[Body], points: Floats) -> Floats:
-    inside = np.array([np.concatenate([b.contains(some) for some in np.array_split(points, 12)]) for b in bodies])
+def _filled(bodies: Sequence[Body], points: Floats, owners: Floats, side: int) -> Floats:
+    """Which points are in the solid. Each is just off the body that owns it, on the given side of the surface."""
+    inside = np.array([(owners == i) & (body.cutter == (side > 0)) for i, body in enumerate(bodies)])
+    for i, body in enumerate(bodies):
+        near = np.flatnonzero((owners != i) & ((body.bounds[0] < points) & (points < body.bounds[1])).all(1))
+        inside[i, near] = body.contains(points[near])
     cutters = np.array([body.cutter for body in bodies])
     return inside[~cutters].any(0) & ~inside[cutters].any(0)
 

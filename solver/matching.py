@@ -72,6 +72,16 @@ def matches(faces: Faces, templates: Sequence[Template], segments: int = 0) -> M
     return None
 
 
+def laid(shape: Shape, order: Ints) -> Matches:
+    """One shape laid on a mesh in a way that is already known."""
+    return _table({shape: order[None]})
+
+
+def segments_of(shape: Shape) -> int:
+    """How many steps a round shape has to a full turn, judging by its caps and poles. Zero if it is not round."""
+    return max(*map(len, shape.faces), int(np.bincount(shape.loops[0]).max())) if shape.curved else 0
+
+
 def _signature(faces: Faces) -> tuple[int, ...]:
     return tuple(sorted(map(len, faces)))
 
@@ -115,8 +125,8 @@ def _table(orders: dict[Shape, Ints]) -> Matches:
         points, spare = shape.basis @ shape.nominal, (0, k - shape.size)
         limits = np.pad(shape.limits / (shape.limits @ shape.nominal)[:, None], ((0, m - len(shape.limits)), spare))
         basis, nominal = np.pad(shape.basis, ((0, 0), (0, 0), spare)), np.pad(shape.nominal, spare)
-        laid = points[options]
-        keys = np.concatenate([laid[..., 2], *(norm(laid - laid[:, [i]]) for i in range(3))], axis=1).round(6)
+        placed = points[options]
+        keys = np.concatenate([placed[..., 2], *(norm(placed - placed[:, [i]]) for i in range(3))], axis=1).round(6)
         _, first, folds = np.unique(keys, axis=0, return_index=True, return_counts=True)
         rows += [
             (shape, order, basis[order], nominal, limits, shape.size, fold, rarity(shape))

@@ -9,6 +9,7 @@ from .errors import E3DError
 from .finish.model import model_of
 from .model import Model
 from .reading import Reading
+from .refine.hollows import hollowed
 from .refine.naming import name
 from .refine.relations import relate
 from .scene.clusters import clusters
@@ -36,4 +37,4 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
 def refine(reading: Reading, templates: Sequence[Template]) -> Reading:
     """Give each body its simplest template and make what nearly holds exact, which may make a simpler one fit."""
     loose = reading.view.loose
-    return name(relate(name(reading, templates, loose), loose), templates, loose)
+    return hollowed(name(relate(name(reading, templates, loose), loose), templates, loose), templates, loose)

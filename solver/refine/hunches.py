@@ -17,6 +17,7 @@ ON_THE_GROUND = 10.0
 FLUSH = 1.0
 LEVEL = 4.0  # two faces of one body
 CENTRED = 2.5
+POCKET = 0.3  # a factor on that: a pocket goes where it is needed
 COAXIAL = 10.0
 EQUAL = 8.0
 IN_LINE = 4.0
@@ -76,7 +77,8 @@ def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
     cosines, gaps = _apart(faces)
     same = (np.abs(cosines) > PARALLEL) & (np.abs(gaps) < 1e-7)
     firsts = same.argmax(1) if faces else ()
-    return tuple(tie for i, first in enumerate(firsts) if first < i for tie in faces[first].ties_to(faces[i]))
+    shared = [(faces[first], faces[i]) for i, first in enumerate(firsts) if same[i].sum() > 1]
+    return tuple(tie for first, face in shared if first is not face or not face.steady for tie in first.ties_to(face))
 
 
 def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) -> Iterator[Hunch]:
@@ -91,17 +93,17 @@ def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) ->
         a, b = faces[i], faces[j]
         first, second = bodies[a.body], bodies[b.body]
         alike = (cosines[i, j] > 0) == (first.cutter == second.cutter)
-        overlap = _overlap(a.bounds, b.bounds)[np.abs(a.normal) < 0.9].min()
+        shared = overlap(a.bounds, b.bounds)[np.abs(a.normal) < 0.9].min()
         if first is second:
             odds = LEVEL if alike else 0
         elif not alike and first.cutter != second.cutter:
-            odds = TOUCHING if overlap > 0 and abs(gaps[i, j]) < membrane else 0
+            odds = TOUCHING if shared > 0 and abs(gaps[i, j]) < membrane else 0
         elif not alike:
-            odds = TOUCHING if overlap > 0 else 0
+            odds = TOUCHING if shared > 0 else 0
         elif a.normal[2] < -PARALLEL and not first.cutter and not second.cutter and -a.height < ground + reach:
             odds = ON_THE_GROUND
         else:
-            odds = FLUSH if overlap > -reach and first.cutter == second.cutter else 0
+            odds = FLUSH if shared > -reach and first.cutter == second.cutter else 0
         if odds:
             size = max(np.abs(a.normal) @ (body.bounds[1] - body.bounds[0]) for body in (first, second))
             yield Hunch(a.ties_to(b)[0], odds, RANGE * size)
@@ -114,15 +116,23 @@ def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
     ends = [extremes(body) for body in bodies]
     centres, extents = [rows.mean(0) for rows in ends], [rows[1] - rows[0] for rows in ends]
     square = [i for i, body in enumerate(bodies) if np.abs(body.rotation).max() > PARALLEL]
-    near = _overlap(boxes[:, None], boxes[None]).min(-1) > -reach
+    near = overlap(boxes[:, None], boxes[None]).min(-1) > -reach
     for i, j in combinations(square, 2):
         for axis in np.flatnonzero(np.abs(middles[i] - middles[j]) < reach) if near[i, j] else ():
             if bodies[i].cutter != bodies[j].cutter and np.abs(boxes[i, :, axis] - boxes[j, :, axis]).min() < 1e-7:
                 continue  # it would take a pocket's floor out
             around = [b.shape.curved and abs(b.rotation[axis, 2]) < 0.1 for b in (bodies[i], bodies[j])]
             odds = COAXIAL if all(around) else 2 * CENTRED if any(around) else CENTRED if axis < 2 else FLUSH
+            odds *= 1 if any(around) or bodies[i].cutter == bodies[j].cutter else POCKET
             yield Hunch(((i, centres[i][axis]), (j, -centres[j][axis])), odds, RANGE * sizes[[i, j], axis].max())
     for i, j in _twins(bodies, square, reach):
+        # Wedges and odd extrusions may fill equal boxes by chance.
+        if (
+            len(bodies[i].vertices) != 8
+            and not bodies[i].shape.curved
+            and not np.allclose(bodies[i].rotation, bodies[j].rotation)
+        ):
+            continue
         apart = RANGE * float(np.abs(middles[i] - middles[j]).max())
         for axis in range(3):
             yield Hunch(((i, extents[i][axis]), (j, -extents[j][axis])), EQUAL, 2 * RANGE * sizes[i, axis])
@@ -168,6 +178,6 @@ def _apart(faces: list[Plane]) -> tuple[Floats, Floats]:
     return cosines, heights[:, None] - np.sign(cosines) * heights
 
 
-def _overlap(first: Floats, second: Floats) -> Floats:
+def overlap(first: Floats, second: Floats) -> Floats:
     """How far boxes (..., 2, 3) overlap on each axis. A gap is negative."""
     return np.minimum(first[..., 1, :], second[..., 1, :]) - np.maximum(first[..., 0, :], second[..., 0, :])

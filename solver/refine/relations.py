@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Floats, dot
-from ..reading import Reading, Tie
+from ..reading import Body, Reading, Tie
 from ..view import Loose
 from .adjust import Adjusted
 from .certainty import covariance, page_noise
-from .hunches import Hunch, body_hunches, extremes, face_hunches
+from .hunches import Hunch, body_hunches, extremes, face_hunches, overlap
 from .limits import adjust_within_limits
 
 # No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
@@ -23,6 +23,8 @@ SETTLED = 1e-16  # a relation with less variance than this follows from the ties
 MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
 # A wall that is between these many standard deviations thick is there, and is taken to be as thick as the second.
 WALL = (-2.5, 0.8)
+GRAZING = 0.1  # a solid that holds less than this share of a cutter is not one of its walls
+TAIL = 15  # degrees of freedom: the noise is itself only estimated, so large errors are not as rare as they seem
 COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
 
 
@@ -67,7 +69,7 @@ def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
         odds[variances < SETTLED] = -np.inf
         variances = np.maximum(variances, SETTLED)
         otherwise = variances + spreads**2
-        evidence = odds + (np.log(otherwise / variances) - off**2 / variances + off**2 / otherwise) / 2
+        evidence = odds + (np.log(otherwise / variances) - _surprise(off, variances) + _surprise(off, otherwise)) / 2
         best = int(evidence.argmax())
         if evidence[best] <= 0:
             return tuple(ties)
@@ -78,12 +80,16 @@ def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
             ties.append(hunches[best].tie)
 
 
+def _surprise(off: Floats, variances: Floats) -> Floats:
+    return (TAIL + 1) * np.log1p(off**2 / variances / TAIL)
+
+
 def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
     """Ties that keep noise from taking a wall or a floor away. A wireframe would show the opening if there were one."""
-    bodies, spread, state = adjusted.reading.bodies, adjusted.covariance, adjusted.state
+    bodies, spread, state = adjusted.reading.bodies, covariance(adjusted), adjusted.state
     ties = []
     for i, cutter in enumerate(bodies):
-        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body)]
+        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body) and _share_in(cutter, body) > GRAZING]
         for side, axis in product(range(2), range(3)) if solids else ():
             outward = 2 * side - 1
             j = solids[int(np.argmax([outward * bodies[j].bounds[side, axis] for j in solids]))]
@@ -98,6 +104,11 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
                 gain = spread @ row / (row @ spread @ row + SETTLED)
                 state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
     return tuple(ties)
+
+
+def _share_in(cutter: Body, solid: Body) -> float:
+    """The share of a cutter's box that is in a solid's."""
+    return float(np.prod(overlap(cutter.bounds, solid.bounds) / np.ptp(cutter.bounds, axis=0)))
 
 
 def _limits(adjusted: Adjusted) -> Floats:

@@ -54,7 +54,8 @@ class Belief:
     @cached_property
     def _noise_costs(self) -> Floats:
         """For each of `NOISES`: the surprise at it, and the price of settling the view that finely."""
-        surprise = 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / 3)
+        tail = 3 / min(self.doubt, 1) ** 2
+        surprise = (tail + 1) / 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / tail)
         surprise += 1e3 * (0.8 * self.least_noise > NOISES)
         return surprise + np.log1p((LEVER * self.spreads_at(NOISES) / NOISES[:, None]) ** 2).sum(1) / 2
 

@@ -16,11 +16,11 @@ from .balls import Ball, ball_of
 from .belief import Belief, Piece
 from .examples import best_example
 from .faces import face_sets, likeliest, skews
-from .graph import Component, connected, lines_of
+from .graph import ARC, Component, Line, connected, lines_of
 from .labels import Hull
 from .lift import best_polyhedron
 from .mend import mended
-from .others import Other, other_of
+from .others import WORST_COST, Other, whole_of
 from .stacks import Stack, stack_of
 from .turned import turned_piece
 
@@ -29,6 +29,8 @@ LEAST_READ = 0.75  # ...nor with less than this share in solids of any kind
 USUAL_NOISE = 0.03
 LEAST_NOISE_IN_SHAKES = 6.0
 MOST_OTHERS = 6  # components whose ink is matched against all templates
+BRANCHED = range(9, 30)  # lines in a stack with a branch
+IN_LINE = 1.03  # two lines and the gap between them are no longer than this many times the straight way
 RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
 
 
@@ -55,6 +57,8 @@ class Solids:
     rounded: list[Ball | Other] = field(default_factory=list)
     bars: list[Stack] = field(default_factory=list)  # bent or leaning, so that they have no pose without a host
 
+    seams: list[Component] = field(default_factory=list)  # level circles, as where two balls meet
+
     def pieces(self, templates: Sequence[Template], belief: Belief) -> list[Piece]:
         """Each solid but the bars, read by itself."""
         return [
@@ -67,13 +71,15 @@ class Solids:
 def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
     """The solids of a wireframe, or None if the drawing is no wireframe."""
     parts = connected(drawing.vertices, lines_of(drawing), trusted=True) if drawing.trusted else mended(drawing)
+    parts = [piece for part in parts for piece in _uncrossed(part)]
     sets = {part: faces for part in parts if (faces := face_sets(part))}
     stacks = [stack for part in parts if part not in sets and (stack := stack_of(part))]
     total = sum(len(part.edges) for part in parts)
-    if sum(len(part.edges) for part in (*sets, *(stack.part for stack in stacks))) <= LEAST_CLOSED * total:
+    loops = [part for part in parts if len(part.lines) == len(part.points) == 1]
+    if sum(len(part.edges) for part in (*sets, *loops, *(stack.part for stack in stacks))) <= LEAST_CLOSED * total:
         return None
     quads = {part: tuple(face for face in faces[0] if len(face) == 4) for part, faces in sets.items()}
-    off = np.concatenate([*map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
+    off = np.concatenate([[], *map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
     # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
     least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
     noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
@@ -82,12 +88,13 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
         hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
         solids.faceted.append(Faceted(part, hulls))
     rest = [left for part in _with_rings([p for p in parts if p not in sets]) for left in _sort(part, solids)]
-    if not solids.faceted and not solids.stacks:
+    if not solids.faceted and not solids.stacks and not (len(solids.rounded) > 1 and solids.seams):
         return None
-    others = (other_of(part, drawing, lens, templates) for part in rest[:MOST_OTHERS] if len(part.lines) > 1)
-    solids.rounded += filter(None, others)
+    for part in [part for part in rest if len(part.lines) > 1][:MOST_OTHERS]:
+        if reading := whole_of(part.edges, drawing, lens, templates, WORST_COST):
+            solids.rounded.append(Other(part, reading))
     read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
-    return solids if sum(len(part.edges) for part in read) >= LEAST_READ * total else None
+    return solids if sum(len(part.edges) for part in read + solids.seams) >= LEAST_READ * total else None
 
 
 def _sort(part: Component, solids: Solids) -> list[Component]:
@@ -97,16 +104,39 @@ def _sort(part: Component, solids: Solids) -> list[Component]:
         (solids.bars if stack.bent(noise) else solids.stacks).append(stack)
         return []
     ball = ball_of(part, noise)
+    if ball is None and len(part.lines) == len(part.points) == 1:
+        solids.seams.append(part)
+        return []
     if ball is None or len(part.lines) == 2:
         return [part]
     # Where other parts cross a ball's outline, they cut short pieces off it.
     lines = sorted((line for line in part.lines if line.edges != ball.part.edges), key=ball.off)
     for dropped in (pick for count in range(3) for pick in combinations(lines[:4], count)):
         left = connected(part.points, [line for line in lines if line not in dropped], part.trusted)
-        if all(map(stack_of, left)):
+        if all(stack_of(piece) or len(piece.points) == 1 for piece in left):
             outline = replace(ball.part.lines[0], edges=ball.part.edges.union(*(line.edges for line in dropped)))
             solids.rounded.append(replace(ball, part=replace(ball.part, lines=(outline,))))
             return [rest for piece in left for rest in _sort(piece, solids)]
+    return [part]
+
+
+def _uncrossed(part: Component) -> list[Component]:
+    """A branch that crosses its host's outline breaks it and hangs on it. This mends the one and frees the other."""
+    straight = [line for line in part.lines if line.bow < ARC]
+    if len(part.lines) not in BRANCHED or len(straight) > len(part.lines) / 2 or stack_of(part):
+        return [part]
+    ends = [line.leaving(end) for line in straight for end in line.ends]
+    for first, second in combinations(ends, 2):
+        whole = Line(
+            (first.ends[1], second.ends[1]), np.array([first.points[-1], second.points[-1]]), first.edges | second.edges
+        )
+        length, gap = norm(whole.points[1] - whole.points[0]), norm(second.points[0] - first.points[0])
+        path = gap + sum(norm(line.points[-1] - line.points[0]) for line in (first, second))
+        if path < IN_LINE * length and first.edges != second.edges:
+            rest = [line for line in part.lines if line not in (first, first.reverse, second, second.reverse)]
+            pieces = connected(part.points, [*rest, whole], part.trusted)
+            if len(pieces) > 1 and all(map(stack_of, pieces)):
+                return pieces
     return [part]
 
 
@@ -115,7 +145,7 @@ def _with_rings(parts: list[Component]) -> list[Component]:
     loops = [part for part in parts if len(part.lines) == 1]
     for outer, inner in combinations(loops, 2):
         size, hole = np.ptp(outer.ink, axis=0), np.ptp(inner.ink, axis=0)
-        around = (np.abs(outer.ink.mean(0) - inner.ink.mean(0)) < size / 4).all() and norm(hole) > RING * norm(size)
+        around = (np.abs(outer.ink.mean(0) - inner.ink.mean(0)) < size / 6).all() and norm(hole) > RING * norm(size)
         if around and outer in parts and inner in parts:
             lines = (*outer.lines, replace(inner.lines[0], ends=(1, 1)))
             ring = Component(np.r_[outer.points[:1], inner.points[:1]], lines, outer.trusted)

@@ -22,19 +22,25 @@ from .belief import Belief, Piece
 from .graph import Component, groups, to_segments
 
 PARALLEL = np.cos(np.radians(12))
+ASLANT = np.cos(np.radians(50))  # linked faces meet even at this angle, since one of them may be misread
+RETRIES = 3
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
 # In nats.
 LINKED, HALF_LINKED = -5.0, -1.5  # for each of two links with both ends on the two faces, or one
 ODD_LINK = 1.5  # links come in pairs, so a third belongs to another contact
 OUTSIDE = 5.0  # the most that a face pays for sticking out of the other
+APART = 1.0  # for faces that share a plane without meeting and face opposite ways; gained if both are on the floor
+RESTING = 0.6  # is gained if one piece carries the other
 POCKET = 1.0
 TOO_DEEP = 3.0  # the most that a pocket pays for coming out at the back, where another part may take it on
+NOT_PARALLEL = 3.0
 BY_A_SIDE = 1.0  # a prism meets its host with an end
 ROUNDABOUT = 0.7  # for a link that passes a nearer corner
 COINCIDENCE = 3.0  # the most that is gained by being centred, or by going just through
 FLUSH = 1.0  # is gained if two sides become flush as well, and twice that if both pieces then stand on the ground
 IN_COMPANY = -0.5  # for each other piece that could meet the same face, up to three
-UNLIKELY = 3.5  # a contact with no link is not made at this price
+UNLIKELY = 3.5  # a contact with no link is not made at this price...
+UNLIKELY_SIDEWAYS = -0.5  # ...or at this, if it would hang one built-up thing on the side of another
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +61,7 @@ class Contact:
     links: frozenset[int]
     pocket: bool
     through: bool  # it seems to come out just at the back of its host
+    apart: bool  # the faces only share a plane
     slack: float
 
 
@@ -82,7 +89,9 @@ class Assembly:
 
     def adjust(self) -> Adjusted:
         """Fit all bodies and the view, with the ties so far."""
-        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True), self.view.loose)
+        adjusted = adjust_within_limits(
+            Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True), self.view.loose
+        )
         self.bodies, self.view, self.ties = (
             list(adjusted.reading.bodies),
             adjusted.reading.view,
@@ -114,12 +123,32 @@ def join_at_faces(pieces: Sequence[Piece], links: Floats, belief: Belief) -> Ass
     """The pieces in groups that are joined by flat faces."""
     faces = [_faces(i, piece, belief.view) for i, piece in enumerate(pieces)]
     contacts = _contacts(pieces, faces, _link_ends(pieces, links), belief)
-    assembly = _greedily(Assembly([piece.body for piece in pieces], belief.view), contacts, bool(len(links)))
-    bores = _bores(assembly, contacts)
-    if not bores:
-        return assembly
-    contacts = [replace(c, cost=c.cost - TOO_DEEP - COINCIDENCE, through=True) if c in bores else c for c in contacts]
-    return _greedily(Assembly([piece.body for piece in pieces], belief.view), contacts, bool(len(links)))
+
+    def attempt(options: list[Contact]) -> tuple[Assembly, list[Contact]]:
+        return _greedily(Assembly([piece.body for piece in pieces], belief.view), options, bool(len(links)))
+
+    assembly, made = attempt(contacts)
+    if bores := _bores(assembly, contacts):
+        contacts = [
+            replace(c, cost=c.cost - TOO_DEEP - COINCIDENCE, through=True) if c in bores else c for c in contacts
+        ]
+        assembly, made = attempt(contacts)
+    for _ in range(RETRIES):
+        # A contact that looked best by itself may leave no way to obey another link.
+        lost = set().union(*(c.links for c in contacts if len(c.links) > 1)).difference(*(c.links for c in made))
+        blamed = {face.plane.body for c in contacts if c.links & lost for face in (c.guest, c.host)}
+        tries = [[c for c in contacts if c is not suspect] for suspect in made if suspect.guest.plane.body in blamed]
+        best = min(((*attempt(options), options) for options in tries), key=lambda t: _price(t[1]), default=None)
+        if best is None or _price(best[1]) >= _price(made):
+            break
+        assembly, made, contacts = best
+    return assembly
+
+
+def _price(made: list[Contact]) -> float:
+    """Each link counts once, however many contacts obey it."""
+    obeyed = set().union(*(contact.links for contact in made))
+    return sum(contact.cost - LINKED * min(len(contact.links), 2) for contact in made) + LINKED * len(obeyed)
 
 
 def _bores(assembly: Assembly, contacts: list[Contact]) -> set[Contact]:
@@ -137,15 +166,18 @@ def _bores(assembly: Assembly, contacts: list[Contact]) -> set[Contact]:
     return found
 
 
-def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> Assembly:
+def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> tuple[Assembly, list[Contact]]:
     """Make the likeliest contacts first, as long as each joins two groups, obeys a new link or opens a hole."""
     obeyed: set[int] = set()
     hosts: dict[int, Contact] = {}
-    for contact in sorted(contacts, key=lambda contact: contact.cost):
+    made = []
+    for contact in sorted(contacts, key=lambda contact: (len(contact.links) < 2, contact.cost)):
         guest, host = contact.guest.plane.body, contact.host.plane.body
         gap = assembly.gap(contact.guest, contact.host)
         if assembly.groups[guest] != assembly.groups[host]:
-            if contact.cost > UNLIKELY and not contact.links:
+            built = min(len(assembly.members(guest)), len(assembly.members(host))) > 1
+            sideways = built and abs(contact.host.plane.normal[2]) < 0.5
+            if contact.cost > (UNLIKELY_SIDEWAYS if sideways else UNLIKELY) and not contact.links:
                 continue
             assembly.join(guest, host, gap)
         else:
@@ -154,13 +186,14 @@ def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> Asse
                 continue
         assembly.tie(contact.guest, contact.host)
         obeyed |= contact.links
+        made.append(contact)
         if guest != host:
             hosts.setdefault(guest, contact)
     for i, body in enumerate(assembly.bodies):
         if _is_cutter(i, hosts):
             others = tuple(replace(other, cutter=True) for other in body.alternatives)
             assembly.bodies[i] = replace(body, cutter=True, alternatives=others)
-    return assembly
+    return assembly, made
 
 
 def _is_cutter(index: int, hosts: dict[int, Contact]) -> bool:
@@ -228,7 +261,9 @@ def _with_flush(contacts: list[Contact], assembly: Assembly) -> list[Contact]:
     off = np.abs((gaps[:, None] - gaps) * (normals @ assembly.view.eye)) / contacts[0].slack
     flush = alike & (np.abs(normals @ normals.T) < 0.5) & (off < 1)
     gains = (flush * np.where(normals[:, 2] < -PARALLEL, 2 * FLUSH, FLUSH)).max(1)
-    return [replace(c, cost=c.cost - gain * (not c.pocket)) for c, gain in zip(contacts, gains, strict=True)]
+    return [
+        replace(c, cost=c.cost - gain * (not c.pocket)) for c, gain in zip(contacts, gains, strict=True) if not c.apart
+    ]
 
 
 def _between(
@@ -237,7 +272,8 @@ def _between(
     for first in ours:
         for second in theirs:
             guest, host = sorted((first, second), key=lambda face: face.area)
-            if first is second or abs(first.plane.normal @ second.plane.normal) < PARALLEL:
+            cosine = abs(first.plane.normal @ second.plane.normal)
+            if first is second or cosine < (ASLANT if links and ours is not theirs else PARALLEL):
                 continue
             held = {n: _holds(guest, host, ends) for n, ends in links.items()}
             if links and not any(count == 2 or ours is not theirs and count for count, _ in held.values()):
@@ -245,7 +281,9 @@ def _between(
             contact = _contact(guest, host, pieces, belief)
             cost = contact.cost + sum(sorted((0, HALF_LINKED, LINKED)[count] for count, _ in held.values())[:2])
             obeyed = frozenset(n for n, (count, _) in held.items() if count == 2)
-            cost += ODD_LINK * (len(obeyed) > 2)
+            if cosine < PARALLEL and (len(obeyed) < 2 or contact.apart):
+                continue
+            cost += NOT_PARALLEL * (cosine < PARALLEL) + ODD_LINK * (len(obeyed) > 2)
             cost += ROUNDABOUT * sum(_roundabout(guest, host, held[n][1], pieces, belief.view) for n in obeyed)
             yield replace(contact, cost=cost, links=obeyed)
 
@@ -277,14 +315,19 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
     offset = float(norm(belief.view.project(guest.points.mean(0)) - belief.view.project(host.points.mean(0))))
     cost = outside + BY_A_SIDE * guest.side - _coincidence(offset, slack, np.sqrt(host.area) / 2)
     behind, through = bool(guest.plane.normal @ host.plane.normal > 0), False
-    if behind:
+    if outside == OUTSIDE:  # only links can make this contact, and they mostly say that two things share a floor
+        cost += APART * (not behind) - APART * (behind and host.plane.normal[2] < -PARALLEL)
+    elif not behind:
+        cost -= RESTING * (abs(host.plane.normal[2]) > PARALLEL)
+    else:
         depth, room = (
             f.plane.height - (p.body.vertices @ f.plane.normal).min() for f, p in ((guest, ours), (host, theirs))
         )
-        cost += POCKET + min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP) * (outside < OUTSIDE)
-        cost -= _coincidence(depth - room, slack, room)
-        through = abs(depth - room) < 2 * slack and outside < OUTSIDE
-    return Contact(guest, host, cost, frozenset(), behind and outside < OUTSIDE, through, slack)
+        cost += (
+            POCKET + min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP) - _coincidence(depth - room, slack, room)
+        )
+        through = abs(depth - room) < 2 * slack
+    return Contact(guest, host, cost, frozenset(), behind and outside < OUTSIDE, through, outside == OUTSIDE, slack)
 
 
 def slack_between(first: Component, second: Component, noise: float) -> float:

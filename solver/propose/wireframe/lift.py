@@ -17,7 +17,8 @@ from .labels import FREE, KINDS, LABEL_COSTS, Hull, label
 NO_TEMPLATE = 3.0  # nats: what a plain polyhedron pays over a template
 PER_SLANT = 0.4  # nats, for each face that is not square to an axis; its freedom is paid for besides
 FLATNESS = 1e3  # how much harder a face holds its corners than the ink does
-SHALLOW = 1e-3  # how hard a depth that nothing fixes is drawn to the page, likewise
+UPRIGHT = 2e-3  # how hard a corner that nothing fixes, such as a spire's tip, is drawn to stand over its neighbours
+SHALLOW = 1e-4  # and how hard the whole is drawn to the page
 TRIES = 8  # labellings lifted, at most
 GOOD_ENOUGH = 1.5  # no other labelling is tried once the error is within this many times the noise
 
@@ -99,6 +100,8 @@ def _lifted(hull: Hull, labels: Ints, belief: Belief) -> Piece:
     rows = np.concatenate([across, SHALLOW * rays[:, None]], axis=1)
     slopes, targets = (rows @ freedom).reshape(len(rows) * 3, -1), (rows @ starts[..., None]).ravel()
     stiffness, pull = slopes.T @ slopes, slopes.T @ targets
+    leaning = UPRIGHT * np.diff(freedom[part.ends, :2], axis=1).reshape(-1, freedom.shape[2])
+    stiffness += leaning.T @ leaning
     if view.convergence:
         depth = view.rotation[2] @ freedom.mean(0) * FLATNESS
         stiffness += np.outer(depth, depth)
@@ -113,9 +116,9 @@ def _lifted(hull: Hull, labels: Ints, belief: Belief) -> Piece:
     body = polyhedron(points, hull.faces, flat_freedom(points, hull.faces, labels, freedom))
     body = replace(body, marks=part.marks, edges=part.edges)
     errors = ((view.project(body.vertices) - part.points) / part.spans[:, None]).ravel()
-    # What slants two ways is no extrusion, and has to save more than one dimension to be preferred to a template.
+    # What slants two ways is no extrusion, and has to save more than two dimensions to be preferred to a template.
     awkward = len(set(labels[labels >= 3])) > 1 or FREE in labels
-    (cost,), _ = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size + awkward]))
+    (cost,), _ = belief.weigh(dot(errors, errors)[None], len(errors), np.array([size + 2 * awkward]))
     cost += NO_TEMPLATE + PER_SLANT / LABEL_COSTS[3] * LABEL_COSTS[labels].sum()
     corners = tuple((vertex,) for vertex in range(len(points)))
     noise = np.sqrt(errors @ errors / max(len(errors) - size - 2, 1))

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import cross2, norm, resample
-from ...lines import sample_lines
-from .stacks import Stack
 from ...catalogue import Template
 from ...drawing import Drawing
+from ...lines import sample_lines
 from ...matching import QUARTER_TURNS
 from ...reading import Reading
 from ...view import Loose, View
 from ..whole.match import match_edges
 from .belief import Belief, Piece
-from .graph import Component
+from .graph import BENT, Component
+from .stacks import Stack
 from .turned import settled
 
-WORST_COST = 0.7  # of a match that is still believed
+CLEAN_COST, WORST_COST = 0.45, 0.7  # of a match that is preferred to a free form, and of one that is still believed
+NO_ELLIPSE = 0.008  # in spans: a rim that strays further from an ellipse may be meant to
 SUSPICIOUS = 18  # rims that are this many times further from square than from ellipses were not just drawn badly
 CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion
 FAR_BETTER = 2.8  # a template with more freedom always lies somewhat nearer to noisy ink
@@ -49,20 +50,23 @@ class Other:
         return settled(self.part, body, tuple(tuple(np.flatnonzero(row)) for row in near), belief)
 
 
-def other_of(part: Component, drawing: Drawing, lens: View, templates: Sequence[Template]) -> Other | None:
-    found = match_edges(drawing, part.edges, lens, templates, see_through=True)
-    upright = [match for match in found if match.cost < WORST_COST and not match.reading.view.shear.any()]
-    return Other(part, upright[0].reading) if upright else None
+def whole_of(
+    edges: Iterable[int], drawing: Drawing, lens: View, templates: Sequence[Template], worst: float
+) -> Reading | None:
+    """Some edges as one see-through solid, in a view of its own, if one costs less than `worst`."""
+    found = match_edges(drawing, edges, lens, templates, see_through=True)
+    return next((match.reading for match in found if match.cost < worst and not match.reading.view.shear.any()), None)
 
 
 def second_opinion(reading: Reading, stack: Stack, drawing: Drawing, templates: Sequence[Template]) -> Reading:
-    """A lone stack whose rims are well drawn but not square to its axis may be oval, oblique or cut at a slant."""
+    """A lone stack whose rims are no ellipses, or are good ones but not square to its axis, may be another solid."""
     stray = np.mean([rim.stray(stack.way[0]) / rim.span for rim in stack.rims])
     error = _ink_error(reading, stack.part)
-    if stack.skews.max() < SUSPICIOUS * stray or error < CLOSE:
+    straight = all(line.bow < BENT for pair in stack.outlines for line in pair)
+    if error < CLOSE or (straight and stack.skews.max() < SUSPICIOUS * stray and stray < NO_ELLIPSE):
         return reading
-    other = other_of(stack.part, drawing, replace(reading.view, loose=Loose.ROTATION), templates)
-    return other.reading if other and FAR_BETTER * _ink_error(other.reading, stack.part) < error else reading
+    other = whole_of(stack.part.edges, drawing, replace(reading.view, loose=Loose.ROTATION), templates, WORST_COST)
+    return other if other and FAR_BETTER * _ink_error(other, stack.part) < error else reading
 
 
 def _ink_error(reading: Reading, part: Component) -> float:

@@ -40,8 +40,7 @@ def parts_of(piece: Piece, body: Body, view: View) -> list[Body]:
 def _plain(block: Block) -> Body:
     """A polyhedron that keeps what is square in the block."""
     points, faces = block.points, block.faces
-    rigid = polyhedron(points, faces, points[..., None])
-    normals, ends = np.abs(rigid.shape.normals(points)), rigid.shape.edges
+    normals, ends = np.abs(block.body.shape.normals(points)), block.body.shape.edges
     along = np.where(normals.min(1) < TINY, 3 + normals.argmin(1), FREE)
     labels = np.where(normals.max(1) > 1 - TINY**2, normals.argmax(1), along)
     steps = np.abs(points[ends[:, 0]] - points[ends[:, 1]])

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...catalogue import Template
+from ...catalogue import FREE_FORMS, Template
 from ...drawing import Drawing
 from ...reading import Reading
 from ...refine.adjust import Adjusted, adjust
@@ -19,9 +19,10 @@ from .attach import leaning, seat_bars, share_axes, stand_together
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
 from .contacts import Assembly, join_at_faces
+from .graph import ARC
 from .labels import GRID, GRID_SLACK, find_view
 from .lift import best_polyhedron
-from .others import second_opinion
+from .others import CLEAN_COST, Other, second_opinion, whole_of
 from .parts import parts_of
 
 OUTLIER = 2.5  # times the noise
@@ -34,6 +35,10 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     solids = solids_of(drawing, lens or View(np.eye(3)), templates)
     if solids is None:
         return []
+    if _may_be_one_curved_solid(solids, drawing):
+        whole = whole_of(range(len(drawing.edges)), drawing, solids.belief.lens, templates, CLEAN_COST)
+        if whole and whole.bodies[0].shape.template not in FREE_FORMS:
+            return [whole]
     belief, pieces, assembly = _joined(solids, drawing.links, templates)
     if not drawing.trusted and any(map(_doubtful, pieces)):
         return []
@@ -48,6 +53,13 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
         return [second_opinion(reading, solids.stacks[0], drawing, templates)]
     return [reading]
+
+
+def _may_be_one_curved_solid(solids: Solids, drawing: Drawing) -> bool:
+    """A curved template is preferred to an extrusion, and to the pieces into which its outlines happen to fall."""
+    odd = solids.faceted or any(isinstance(solid, Other) for solid in solids.rounded)
+    curved = all(any(line.bow > ARC for line in solid.part.lines) for solid in solids.faceted)
+    return bool(drawing.trusted and odd and curved and not len(drawing.links))
 
 
 def _doubtful(piece: Piece) -> bool:
@@ -74,11 +86,17 @@ def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belie
     usual = solids.belief
     rims = sum((stack.costs(usual, GRID, GRID_SLACK).min(1) for stack in solids.stacks), np.zeros(len(GRID)))
     voted = find_view([solid.hulls[0] for solid in solids.faceted], usual, rims)
+    if solids.seams and not solids.faceted and not solids.stacks:
+        width, height = np.ptp(solids.seams[0].ink, axis=0)
+        lens = replace(usual.lens, loose=Loose.NOTHING)
+        voted = replace(voted, lens=lens, angles=np.array([voted.angles[0], np.arcsin(min(height / width, 0.95)), 0]))
     example = solids.faceted[0].example(templates, usual) if solids.faceted else None
     if example and len(solids.faceted + solids.stacks + solids.rounded) == 1:
         plain = best_polyhedron(solids.faceted[0].hulls, replace(usual, angles=voted.angles), voted.slack)
         return (
-            (voted, [plain]) if plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise)) < example.cost else _seen_as(example, usual)
+            (voted, [plain])
+            if plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise)) < example.cost
+            else _seen_as(example, usual)
         )
     beliefs = [voted]
     if example and (np.abs(example.angles - voted.angles) > SAME_VIEW + voted.spreads).any():
@@ -124,7 +142,9 @@ def _in_parts(adjusted: Adjusted, pieces: list[Piece]) -> Reading:
     if all(body.shape.template for body in adjusted.reading.bodies):
         return adjusted.reading
     hunches = face_hunches(adjusted.reading.bodies, reach_of(adjusted))
-    reading = accept(adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0]), adjusted.reading.view.loose).reading
+    reading = accept(
+        adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0]), adjusted.reading.view.loose
+    ).reading
     kept = {old: new for new, old in enumerate(i for i, body in enumerate(reading.bodies) if body.shape.template)}
     bodies = [reading.bodies[i] for i in kept]
     for i, body in enumerate(reading.bodies):

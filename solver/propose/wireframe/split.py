@@ -25,10 +25,11 @@ Corner = tuple[int, int, int]  # the lowest plane first
 Chain = frozenset[Corner]
 
 # What a part costs, a box being one.
-PER_CORNER = 0.12
+PER_CORNER = 0.14
 INTRICATE, INTRICATE_COST = 16, 1.0  # an outline with more corners than this is hard to edit
-NO_PRISM = 3.0
-CUTTER_BIASES = (1.1, 0.5, 3.0)  # what a cutter costs over an added part, in the first try and in later ones
+CONVEX, CONCAVE = 1.0, 3.0  # more for what is no prism: a convex block is likely to be a template
+MOST_WASTE = 3.0
+CUTTER_BIASES = (3.0, 1.0)  # how much a cutter is shunned, in the first try and in the second
 TINY = 1e-6
 # Where two blocks' boxes overlap is tried at these places, which no slanted face is likely to pass through.
 PROBES = np.array([(0.47, 0.52, 0.55), *product((0.11, 0.87), (0.13, 0.91), (0.09, 0.85))])
@@ -57,23 +58,59 @@ class Block:
                     best = unit(steps[0])[2], base, top
         return best and best[1:]
 
-    @property
-    def cost(self) -> float:
+    @cached_property
+    def volume(self) -> float:
+        return volume(self.points, self.faces)
+
+    @cached_property
+    def body(self) -> Body:
+        """The mesh as a body that can only grow."""
+        shape = Shape(self.points[..., None], self.faces, np.arange(len(self.faces)), np.ones(1), np.ones((1, 1)))
+        return Body(shape, np.ones(1), np.zeros(3), cutter=self.cutter)
+
+    @cached_property
+    def convex(self) -> bool:
+        normals = self.body.shape.normals(self.points)
+        return bool(
+            (self.points @ normals.T < dot(normals, self.points[[face[0] for face in self.faces]]) + TINY).all()
+        )
+
+    @cached_property
+    def untangled(self) -> bool:
+        """Whether each face's outline goes round once."""
+        shape = self.body.shape
+        corners, following, starts = shape.loops
+        after = np.arange(1, len(corners) + 1)
+        after[np.r_[starts[1:], 0] - 1] = starts
+        steps, normals = self.points[following] - self.points[corners], shape.normals(self.points)[shape.corner_faces]
+        turns = np.arctan2(dot(np.cross(steps, steps[after]), normals), dot(steps, steps[after]))
+        return bool(np.allclose(np.add.reduceat(turns, starts), 2 * np.pi))
+
+    def cost(self, whole: Block) -> float:
+        """As a part of a whole. Nobody thinks of a stool as a block with most of it cut away."""
         count = len(self.points)
-        return _cost(count) + (0 if self.ends else NO_PRISM * max(count / 8, 1) - 2 * (count <= 8))
+        waste = min(self.volume / whole.volume, MOST_WASTE) if self.cutter else 0
+        return _cost(count) + waste + (0 if self.ends else CONVEX if self.convex else CONCAVE * count / 8)
 
 
 def split(body: Body) -> list[Block]:
     """The cheapest blocks that make the body. That may be one."""
     whole = Block(body.vertices, body.shape.faces, False)
-    if whole.ends and len(whole.points) <= INTRICATE - 4:
+    if (whole.ends and len(whole.points) <= INTRICATE - 4) or whole.volume < TINY:
         return [whole]
     planes = _Planes(body)
+
+    def cost(blocks: list[Block]) -> float:
+        return sum(block.cost(whole) for block in blocks)
+
+    options = [[whole]]
     for bias in CUTTER_BIASES:
-        for blocks in sorted(planes.splits(bias), key=lambda blocks: sum(block.cost for block in blocks))[:2]:
-            if sum(block.cost for block in blocks) < whole.cost and _add_up(blocks):
-                return blocks
-    return [whole]
+        options += planes.splits(whole, bias)
+        best = next(blocks for blocks in sorted(options, key=cost) if blocks[0] is whole or _add_up(blocks))
+        if all(block.ends and not block.cutter for block in best):
+            break
+    # Odd cutters could not be made to overlap, and would leave skins between them.
+    return [whole] if body.cutter and not all(block.ends for block in best) else best
 
 
 def _cost(corners: int) -> float:
@@ -92,6 +129,17 @@ def _chain(corners: Iterator[Corner] | list[Corner]) -> Chain:
     """The corners that are left when opposite ones have cancelled."""
     counts = Counter(_corner(*corner) for corner in corners if len(set(corner)) == 3)
     return frozenset(corner for corner, count in counts.items() if count > counts[_flipped(corner)])
+
+
+def _loops(following: dict[Corner, Corner]) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+    """The outline of each face: its plane, and at each corner the planes along which it arrives and leaves."""
+    left = dict(following)
+    while left:
+        corner, loop = next(iter(left)), []
+        while corner in left:
+            loop.append(corner[1:])
+            corner = left.pop(corner)
+        yield corner[0], loop
 
 
 class _Planes:
@@ -127,7 +175,7 @@ class _Planes:
             )
         return self._points[key]
 
-    def splits(self, bias: float) -> Iterator[list[Block]]:
+    def splits(self, whole: Block, bias: float) -> Iterator[list[Block]]:
         """Take off the prism that removes most corners for its cost, again and again: the blocks after each step."""
         chain = self.chain
         taken: list[Block] = []
@@ -136,25 +184,30 @@ class _Planes:
                 yield rest + taken[::-1]
             best, most = None, 0.0
             for worth, prism, left in sorted(self._moves(chain), key=lambda move: -move[0]):
-                if worth * max(1, 1 / bias) <= most:
+                if worth <= most:
                     break
                 block = self._prism(prism)
-                if block and (worth := worth * _cost(len(prism)) / block.cost / bias**block.cutter) > most:
+                if block and (worth := worth * _cost(len(prism)) / block.cost(whole) / bias**block.cutter) > most:
                     best, most = (block, left), worth
             if best is None or len(chain) <= 8:
                 return
             taken, chain = [*taken, best[0]], best[1]
 
     def _moves(self, chain: Chain) -> Iterator[tuple[float, Chain, Chain]]:
-        """Each face pushed onto each plane at which one of its side edges ends: its worth, the prism and the rest."""
-        far = defaultdict(list)
-        for a, b, c in sorted(chain):
-            far[c, b].append(a)
-            far[a, c].append(b)
-            far[b, a].append(c)
-        seen = set()
-        for plane, loop in self._loops(chain):
-            for target in sorted({end for sides in loop for end in far[sides]} - {plane}):
+        """Each face pushed to where one of its side edges ends, but past none: its worth, the prism and the rest."""
+        following, seen = self._following(chain), set()
+        points = np.array([self.point(corner) for corner in chain])
+        for plane, loop in _loops(following):
+            ends = [following.get((t, plane, s), (t, s, plane)) for s, t in loop]
+            starts = np.array([self.point((plane, s, t)) for s, t in loop])
+            edges = np.array([self.point(end) for end in ends]) - starts
+            for target in sorted({end[2] for end in ends} - {plane}):
+                with np.errstate(divide="ignore", invalid="ignore"):
+                    shares = (self.heights[target] - starts @ self.normals[target]) / (edges @ self.normals[target])
+                if any(share > 1 + TINY and target not in sides for share, sides in zip(shares, loop, strict=True)):
+                    continue
+                if self._passes(points, plane, target, loop):
+                    continue
                 prism = _chain([(plane, s, t) for s, t in loop] + [(target, t, s) for s, t in loop])
                 added = frozenset(map(_flipped, prism - chain))
                 left = chain - prism | added
@@ -162,8 +215,24 @@ class _Planes:
                     seen.add(prism)
                     yield (len(chain) - len(left)) / _cost(len(prism)), prism, left
 
-    def _loops(self, chain: Chain) -> Iterator[tuple[int, list[tuple[int, int]]]]:
-        """The outline of each face: its plane, and at each corner the planes along which it arrives and leaves."""
+    def _passes(self, points: Floats, plane: int, target: int, loop: list[tuple[int, int]]) -> bool:
+        """Whether a face would run over any of the points on its way to the target, going by the box that it sweeps."""
+        start, stop = (
+            np.array([self.point((end, s, t)) for s, t in loop if end not in (s, t)]) for end in (plane, target)
+        )
+        swept = np.concatenate([start, stop.reshape(-1, 3)])
+        planes = [plane, target, *{s for s, _ in loop} - {target}]
+        sides = np.sign(self.normals[planes] @ swept.mean(0) - self.heights[planes])
+        depths = (points @ self.normals[planes].T - self.heights[planes]) * sides
+        inside = (
+            (depths[:, :2] > TINY).all(1)
+            & (points > swept.min(0) - TINY).all(1)
+            & (points < swept.max(0) + TINY).all(1)
+        )
+        return bool((inside & ((depths > -TINY).all(1) | (len(loop) > 4))).any())
+
+    def _following(self, chain: Chain) -> dict[Corner, Corner]:
+        """For each corner of each face, as its own plane and those along which it arrives and leaves, the next."""
         starts, stops = defaultdict(list), defaultdict(list)
         for a, b, c in sorted(chain):
             for corner in ((a, b, c), (b, c, a), (c, a, b)):
@@ -172,20 +241,15 @@ class _Planes:
         following: dict[Corner, Corner] = {}
         for line, corners in starts.items():
             if len(corners) > 1:  # several edges on one line
-                way = np.cross(*self.normals[list(line)])
+                way = self.point(corners[1]) - self.point(corners[0])
                 for ends in (corners, stops[line]):
                     ends[:] = [ends[i] for i in np.argsort([self.point(corner) @ way for corner in ends])]
             following.update(zip(corners, stops[line], strict=False))
-        while following:
-            corner, loop = next(iter(following)), []
-            while corner in following:
-                loop.append(corner[1:])
-                corner = following.pop(corner)
-            yield corner[0], loop
+        return following
 
     def _prism(self, chain: Chain) -> Block | None:
         blocks = self._blocks(chain)
-        return blocks[0] if len(blocks) == 1 and _is_simple(blocks[0]) else None
+        return blocks[0] if len(blocks) == 1 and (blocks[0].ends or blocks[0].convex) else None
 
     def _blocks(self, chain: Chain) -> list[Block]:
         """A chain as meshes, one for each connected piece of it. None if any is not closed."""
@@ -194,7 +258,9 @@ class _Planes:
         if np.isnan(points).any():
             return []
         number = dict(zip(corners, (norm(points - points[:, None]) < TINY).argmax(1).tolist(), strict=True))
-        faces = without_repeats([[number[_corner(a, *sides)] for sides in loop] for a, loop in self._loops(chain)])
+        faces = without_repeats(
+            [[number[_corner(a, *sides)] for sides in loop] for a, loop in _loops(self._following(chain))]
+        )
         darts = [(face[i - 1], b) for face in faces for i, b in enumerate(face)]
         if len(set(darts)) < len(darts) or set(darts) != {(b, a) for a, b in darts}:
             return []
@@ -209,25 +275,10 @@ class _Planes:
         return blocks
 
 
-def _is_simple(block: Block) -> bool:
-    """A right prism, or convex."""
-    if block.ends:
-        return True
-    body = plain(block)
-    normals = body.shape.normals(block.points)
-    heights = dot(normals, block.points[[face[0] for face in block.faces]])
-    return bool((block.points @ normals.T < heights + TINY).all())
-
-
-def plain(block: Block) -> Body:
-    shape = Shape(block.points[..., None], block.faces, np.arange(len(block.faces)), np.ones(1), np.ones((1, 1)))
-    return Body(shape, np.ones(1), np.zeros(3), cutter=block.cutter)
-
-
 def _add_up(blocks: list[Block]) -> bool:
     """Whether the solids less the cutters are the sum of the blocks, as tried where blocks overlap."""
-    bodies = [plain(block) for block in blocks]
-    if all(body.cutter for body in bodies):
+    bodies = [block.body for block in blocks]
+    if all(body.cutter for body in bodies) or not all(block.untangled for block in blocks):
         return False
     probes = []
     for first, second in combinations(bodies, 2):

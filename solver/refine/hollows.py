@@ -1,0 +1,109 @@
+"""A solid and the one cutter in it become a hollow template, such as a tube, a cup or a tray, where one fits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Floats, Ints, components, dot, norm
+from ..catalogue import Template
+from ..matching import QUARTER_TURNS, laid, segments_of
+from ..reading import Body, Marks, Reading
+from ..shape import Shape
+from .adjust import Adjusted, Loose
+from .certainty import covariance
+from .limits import adjust_within_limits
+from .recasting import Cast, as_it_is, carried, casts, in_force, whitener
+
+TWO_PARTS = 4.0  # nats: one part is preferred to two
+EITHER_WAY_UP = np.array([np.eye(3), np.diag([1.0, -1, -1])])
+ALIKE = 0.2  # how far a vertex may be from its match, when both shells are stretched to a unit cube
+
+
+def hollowed(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.ROTATION) -> Reading:
+    """The reading with each solid that has just one cutter, wholly inside it, as one part if a template fits."""
+    bodies = reading.bodies
+    for i, solid in enumerate(bodies):
+        inside = [j for j, body in enumerate(bodies) if body.cuts(solid)]
+        if len(inside) == 1 and (options := _options(solid, bodies[inside[0]], tuple(templates))):
+            adjusted = adjust_within_limits(reading, loose, 1)
+            if cast := _best(adjusted, i, inside[0], options):
+                merged = _merged(adjusted.reading, i, inside[0], cast)
+                return hollowed(adjust_within_limits(merged, loose).reading, templates, loose)
+    return reading
+
+
+def _options(solid: Body, cutter: Body, templates: tuple[Template, ...]) -> list[tuple[Shape, Ints, Floats]]:
+    """The hollow shapes that look like the pair: each with its vertex for each of theirs, and its rotation."""
+    if (cutter.bounds[0] < solid.bounds[0] - 1e-6).any() or (cutter.bounds[1] > solid.bounds[1] + 1e-6).any():
+        return []
+    if segments_of(solid.shape) % 4:
+        return []
+    ours = [_stretched(body.vertices @ solid.rotation) for body in (solid, cutter)]
+    found = []
+    for shape, shells in _hollow_shapes(templates, segments_of(solid.shape)):
+        if [len(shell) for shell in shells] == [len(points) for points in ours]:
+            for turn in EITHER_WAY_UP if solid.shape.curved else QUARTER_TURNS:
+                theirs = [_stretched(shape.basis[shell] @ shape.nominal @ turn.T) for shell in shells]
+                distances = [norm(a[:, None] - b) for a, b in zip(ours, theirs, strict=True)]
+                order = np.concatenate([s[d.argmin(1)] for s, d in zip(shells, distances, strict=True)])
+                if len(set(order)) == len(order) and max(d.min(1).max() for d in distances) < ALIKE:
+                    found.append((shape, order, solid.rotation @ turn))
+    return found
+
+
+def _stretched(points: Floats) -> Floats:
+    return (points - points.min(0)) / (np.ptp(points, axis=0) + 1e-12)
+
+
+@lru_cache(maxsize=16)
+def _hollow_shapes(templates: tuple[Template, ...], segments: int) -> list[tuple[Shape, list[Ints]]]:
+    """The shapes that fall into an outer and an inner shell when their flat rims are cut, with those vertices."""
+    found = []
+    for shape in (template.shape(segments) for template in templates if template.curved == bool(segments)):
+        points = shape.basis @ shape.nominal
+        left, right = shape.normals(points)[shape.sides.T]
+        label = components(len(points), shape.edges[dot(left, right) < 1 - 1e-9])
+        if label.max() == 1:
+            shells = [np.flatnonzero(label == i) for i in range(2)]
+            found.append((shape, sorted(shells, key=lambda shell: -np.ptp(points[shell], axis=0).sum())))
+    return found
+
+
+def _best(adjusted: Adjusted, i: int, j: int, options: list[tuple[Shape, Ints, Floats]]) -> Cast | None:
+    """The best of the options, if it is better than the two bodies."""
+    solid, cutter = adjusted.reading.bodies[i], adjusted.reading.bodies[j]
+    pair = _as_one(solid, cutter)
+    own = np.concatenate([np.arange(adjusted.starts[k], adjusted.starts[k + 1]) for k in (i, j)])
+    whiten = whitener(pair, np.pad(covariance(adjusted)[np.ix_(own, own)], (0, 3)))
+    found = [
+        cast for shape, order, turn in options for cast in casts(pair, laid(shape, order), turn[None], whiten, False)
+    ]
+    best = min(found, key=lambda cast: cast.cost, default=None)
+    return best if best and best.cost < as_it_is(pair, whiten) + TWO_PARTS else None
+
+
+def _as_one(solid: Body, cutter: Body) -> Body:
+    """A body with the vertices and marks of both, whose parameters are their two states. It has no faces."""
+    first, second = (body.linear(body.shape.basis) for body in (solid, cutter))
+    basis = np.concatenate(
+        [np.pad(first, ((0, 0), (0, 0), (0, second.shape[2]))), np.pad(second, ((0, 0), (0, 0), (first.shape[2], 0)))]
+    )
+    state, later = np.r_[solid.state, cutter.state], replace(cutter.marks, ends=cutter.marks.ends + len(first))
+    marks = Marks(*map(np.concatenate, zip(vars(solid.marks).values(), vars(later).values(), strict=True)))
+    shape = Shape(basis, (), np.zeros(0, int), state, np.zeros((0, len(state))))
+    return Body(shape, state, np.zeros(3), marks=marks, edges=solid.edges | cutter.edges)
+
+
+def _merged(reading: Reading, i: int, j: int, cast: Cast) -> Reading:
+    solid, cutter = reading.bodies[i], reading.bodies[j]
+    outer, inner = np.split(cast.order, [len(solid.vertices)])
+    ties = carried(carried(reading.ties, i, solid, cast.body, outer), j, cutter, cast.body, inner)
+    number = [k - (k > j) for k in range(len(reading.bodies))]
+    number[j] = number[i]
+    whole = replace(cast.body, alternatives=(replace(solid, alternatives=()),))
+    bodies = tuple(whole if k == i else body for k, body in enumerate(reading.bodies) if k != j)
+    return replace(reading, bodies=bodies, ties=in_force(tuple(tuple((number[k], row) for k, row in t) for t in ties)))

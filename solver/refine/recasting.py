@@ -1,0 +1,106 @@
+"""Fit templates to what is known of a body, so that it can be recast as one of them.
+
+The joint fit leaves a Gaussian over each body's vertices, which holds all that its marks and its ties say. Templates
+are fitted to that, so a leg whose top is hidden is judged as surely as one that is drawn in full.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import LEVI_CIVITA, Bools, Floats, Ints, dot, norm, rotation_by
+from ..fit import descend
+from ..matching import LYING, Matches
+from ..reading import Body, Tie
+
+EXACT = 1e-5  # in diagonals: how far a template may be from every solid that the body could be
+TURNED = 4.0  # nats, for a template that is not square to the body's own axes
+# Before it is measured, a dimension is known to within a share of itself and a share of the body's size.
+OWN_RANGE, SIZE_RANGE = 0.5, 0.05
+FAR_FETCHED = 12.0  # nats behind the best: no longer worth keeping
+
+Whiten = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    cost: float  # in nats
+    body: Body
+    order: Ints  # its vertex for each of the old body's
+
+
+def whitener(body: Body, spread: Floats) -> Whiten:
+    """A map that measures moves of the vertices (..., 3 vertices, n) in standard deviations."""
+    values, vectors = np.linalg.eigh(spread)
+    moves = body.linear(body.shape.basis).reshape(-1, len(spread)) @ (vectors * np.sqrt(np.maximum(values, 0)))
+    ways, sizes, _ = np.linalg.svd(moves, full_matrices=False)
+    eased = ways * (1 / np.hypot(sizes, EXACT) - 1 / EXACT)
+    return lambda change: change / EXACT + eased @ (ways.T @ change)
+
+
+def rough_rotations(body: Body, match: Matches) -> Floats:
+    """(b, 3, 3): the rotation in the affine map from each template's usual shape to the body."""
+    usual = (match.basis @ match.nominal[:, None, :, None])[..., 0]
+    usual -= usual.mean(1, keepdims=True)
+    moments = usual.swapaxes(1, 2)
+    left, _, right = np.linalg.svd(np.linalg.solve(moments @ usual, moments @ body.vertices).swapaxes(1, 2))
+    left[:, :, 2] *= np.linalg.det(left @ right)[:, None]
+    return left @ right
+
+
+def casts(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: bool) -> list[Cast]:
+    """The best valid fit of each template that comes near."""
+    count, points, _, k = match.basis.shape
+    target, shifts = body.vertices.reshape(-1, 1), np.broadcast_to(np.eye(3), (count, points, 3, 3))
+    for _ in range(4 if turn else 0):
+        slopes = np.concatenate([rotations[:, None] @ match.basis, shifts], axis=3)
+        states = descend(np.broadcast_to(-target.T, (count, 3 * points)), slopes.reshape(count, -1, k + 3), 1e-12)
+        arms = (slopes[..., :k] @ states[:, None, :k, None])[..., 0]
+        slopes = np.concatenate([slopes, np.einsum("ijk,bnk->bnij", LEVI_CIVITA, arms)], axis=3)
+        errors = (arms + states[:, None, k:] - body.vertices).reshape(count, -1)
+        rotations = rotation_by(descend(errors, slopes.reshape(count, -1, k + 6), 1e-12)[:, -3:]) @ rotations
+    linear = np.concatenate([rotations[:, None] @ match.basis, shifts], axis=3).reshape(count, -1, k + 3)
+    slopes, wanted = whiten(linear), np.broadcast_to(whiten(target).T, (count, 3 * points))
+    states = descend(-wanted, slopes, 1e-15)
+    errors = (slopes @ states[..., None])[..., 0] - wanted
+    costs = dot(errors, errors) / 2 + _occam(slopes, states[:, :k], body) + match.rarity
+    costs += TURNED * turn + LYING * (rotations[:, 2, 2] < 0.9) - 1e-9 * np.einsum("bii->b", rotations)
+    valid: Bools = (match.margins(states[:, :k]) > 0).all(1)
+    valid &= costs < costs[valid].min(initial=np.inf) + FAR_FETCHED
+    names: dict[object, Cast] = {}
+    for i in np.flatnonzero(valid)[np.argsort(costs[valid], kind="stable")]:
+        shape, order = match.shapes[i], match.order[i]
+        if shape not in names:
+            placed = Body(shape, states[i, : shape.size], states[i, k:], rotations[i], body.cutter)
+            marks = replace(body.marks, ends=order[body.marks.ends])
+            names[shape] = Cast(float(costs[i]), replace(placed, marks=marks, edges=body.edges), order)
+    return list(names.values())
+
+
+def _occam(slopes: Floats, parameters: Floats, body: Body) -> Floats:
+    """(b,): in nats, how much of the room that a shape's dimensions had is ruled out by the drawing."""
+    ranges = OWN_RANGE * np.abs(parameters) + SIZE_RANGE * norm(body.bounds[1] - body.bounds[0])
+    scaled = slopes * np.c_[ranges, np.ones((len(ranges), 3))][:, None]
+    return np.linalg.slogdet(np.eye(scaled.shape[2]) + scaled.swapaxes(1, 2) @ scaled)[1] / 2
+
+
+def as_it_is(body: Body, whiten: Whiten) -> float:
+    """What the body's own freedom costs, on the scale of `casts`."""
+    slopes = whiten(body.linear(body.shape.basis).reshape(1, -1, body.shape.size + 3))
+    return float(_occam(slopes, body.parameters[None], body)[0])
+
+
+def carried(ties: tuple[Tie, ...], index: int, old: Body, new: Body, order: Ints) -> tuple[Tie, ...]:
+    """The ties, with their terms for one body written for a new one, which has its vertices at `order`."""
+    before = old.linear(old.shape.basis).reshape(-1, old.shape.size + 3)
+    after = new.linear(new.shape.basis[order]).reshape(len(before), -1)
+    old_from_new = np.linalg.lstsq(before, after, rcond=None)[0]
+    return tuple(tuple((i, row @ old_from_new if i == index else row) for i, row in tie) for tie in ties)
+
+
+def in_force(ties: tuple[Tie, ...]) -> tuple[Tie, ...]:
+    """The ties less those within one body that its shape now keeps, of which only rounding errors are left."""
+    return tuple(t for t in ties if len({i for i, _ in t}) > 1 or norm(np.sum([row for _, row in t], 0)) > 1e-3)
