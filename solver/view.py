@@ -71,6 +71,11 @@ class View:
         placed = points @ self.matrix[:3, :3].T + self.matrix[:3, 3]
         return placed / self.shrinkage(points)[..., None] if self.convergence else placed
 
+    def levelled(self, nearness: Floats) -> Floats:
+        """Nearness on a scale to which a slide along the rays only adds. It is its logarithm, in perspective."""
+        k = self.convergence
+        return np.log(np.maximum(1 + k * nearness, 1e-6)) / k if k else nearness
+
     def project(self, points: Floats) -> Floats:
         """World points (..., 3) on the page (..., 2)."""
         return self.place(points)[..., :2]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import norm
-from ..catalogue import Template
+from ..catalogue import CATALOGUE, Template
 from ..drawing import Drawing
 from ..ink import Ink
 from ..propose.whole import Match, match_drawing
@@ -33,6 +33,7 @@ RULED_TOLERANCE = 0.013
 PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is missing parts, however rough the hand
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
 SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
+INTRICATE = 40  # a steady drawing with more edges than this is no one solid of the catalogue, seen without its back
 BARE_DOUBT = 0.4  # the most for a solid whose drawing has no junctions
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
@@ -55,7 +56,8 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
             return reading
         if _is_believed(reading, cost, drawing, ink, shake):
             options.append((cost.total / length - WIREFRAME_CREDIT, reading))
-    for match in match_drawing(drawing, lens, templates)[:1]:
+    is_intricate = len(drawing.edges) > INTRICATE and shake < SHAKES[0] and len(templates) == len(CATALOGUE)
+    for match in [] if is_intricate else match_drawing(drawing, lens, templates)[:1]:
         if match.reading.view.shear.any() and match.doubt < CLEAR_DOODLE:
             shake *= SQUARE_ON
         if match.plausible and _is_settled(match, drawing, shake):

@@ -68,7 +68,7 @@ class Figure:
     @cached_property
     def nearness(self) -> Floats:
         start, end = self.placed[self.samples.ends.T, 2]
-        return (start + self.samples.along * (end - start)).astype(np.float32)
+        return self.page.view.levelled(start + self.samples.along * (end - start)).astype(np.float32)
 
     @cached_property
     def probes(self) -> Floats:
@@ -185,7 +185,8 @@ class Figure:
         entering, leaving = np.where(winding > 0, nearness, NOTHING), np.where(winding < 0, nearness, -NOTHING)
         first, last = entering.argmax(1), leaving.argmin(1)
         near = entering[rows, first]
-        hits[:, within] = near, np.minimum(leaving[rows, last], near), first, last
+        levelled = self.page.view.levelled(np.array([near, np.minimum(leaving[rows, last], near)]))
+        hits[:, within] = *np.where(near > NOTHING, levelled, NOTHING), first, last
         return hits
 
 

@@ -48,7 +48,7 @@ def _propped(figures: list[Figure]) -> list[Figure]:
     """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
     picture, structure = picture_of(figures)
     ground, cost = min(f.body.bounds[0, 2] for f in figures if not f.body.cutter), picture.cost[0]
-    for i in np.flatnonzero(structure.hanging[0] > 0.6):
+    for i in np.flatnonzero((structure.hanging[0] > 0.6) & ~(structure.frame.blending & structure.touches[0]).any(1)):
         figure = figures[i]
         body = figure.body.pushed(
             (figure.body.bounds[0, 2] - ground) * (figure.normals[:, 2] < -0.99) * figure.body.shape.flat
@@ -68,6 +68,8 @@ def _reaches(figures: list[Figure], index: int, side: int) -> list[tuple[float, 
     own, tolerance = sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
     lateral, bounds = np.arange(3) != axis, figures[index].body.bounds
+    if any(_is_sunk_in(box, other.body) for other in figures if other is not figures[index]):
+        return []
     ahead, beside = [], []
     for other in figures:
         if other is figures[index] or other.body.cutter:
@@ -87,6 +89,11 @@ def _reaches(figures: list[Figure], index: int, side: int) -> list[tuple[float, 
             beside += [sign * (level - box[0, axis]) for level in (mirror, other.body.bounds[int(sign > 0), axis])]
     beside = sorted(gap for gap in beside if gap > -2 * tolerance)
     return [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]] + [(gap, WORSE) for gap in beside[:3]]
+
+
+def _is_sunk_in(box: Floats, body: Body) -> bool:
+    """Whether a face is inside a round solid already."""
+    return not body.cutter and body.shape.curved and bool(body.contains(np.array([box[0], box[1]])).all())
 
 
 def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:

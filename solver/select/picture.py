@@ -52,10 +52,10 @@ def draw(figures: Sequence[Figure], slides: Sequence[Floats], cuts: Bools) -> Pi
     """`cuts` (d, figures, figures) says which figure is subtracted from which."""
     page = figures[0].page
     firsts = np.cumsum([0, *(len(figure.normals) for figure in figures)])
-    hits = [_hits(figure, figures, slide, first) for figure, slide, first in zip(figures, slides, firsts, strict=False)]
-    own = [
-        _nearer(figure.nearness, slide, page.view.convergence) for figure, slide in zip(figures, slides, strict=True)
-    ]
+    k = page.view.convergence
+    lifts = [page.view.levelled(slide / (1 - k * slide))[:, None].astype(np.float32) for slide in slides]
+    hits = [_hits(figure, figures, lift, first) for figure, lift, first in zip(figures, lifts, firsts, strict=False)]
+    own = [figure.nearness + lift for figure, lift in zip(figures, lifts, strict=True)]
     nearness = np.concatenate([np.broadcast_to(z, (len(cuts), z.shape[1])) for z in own], axis=1).repeat(2, axis=1)
     leeway = np.concatenate([figure.leeway for figure in figures])
     counts = [len(figure.nearness) for figure in figures]
@@ -127,17 +127,11 @@ def _both(probes: Bools) -> Bools:
     return probes[:, ::2] & probes[:, 1::2]
 
 
-def _nearer(nearness: Floats, slide: Floats, convergence: float) -> Floats:
-    slide = slide[:, None].astype(np.float32)
-    return (nearness + slide) / (1 - slide * np.float32(convergence))
-
-
-def _hits(figure: Figure, figures: Sequence[Figure], slide: Floats, first_face: int) -> Hits:
+def _hits(figure: Figure, figures: Sequence[Figure], lift: Floats, first_face: int) -> Hits:
     """Where the probes of all the figures, and then the ink's, meet one of them."""
     near, far, *faces = np.concatenate([figure.probed_by(other) for other in (*figures, figure.page)], axis=1)
-    convergence = figure.page.view.convergence
     near_face, far_face = (face.astype(np.intp) + first_face for face in faces)
-    return Hits(_nearer(near, slide, convergence), near_face, _nearer(far, slide, convergence), far_face)
+    return Hits(near + lift, near_face, far + lift, far_face)
 
 
 def _first_surface(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
+from . import prices
 from .figure import Figure
 from .picture import draw
 from .pool import Pool, price
@@ -116,7 +117,9 @@ class Search:
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
             others, alike = ~self.pool.entries_of(figure), self.pool.alike(figure)
-            simpler = alike & (self.pool.prices.repeat(2) < price(figure.body) - 0.03)
+            simpler = alike & (
+                self.pool.prices.repeat(2) < price(figure.body) - prices.NUMBER - prices.CUTTER * figure.body.cutter
+            )
             attempts = (
                 [(alone, simpler)] * int(simpler.any())
                 + [(alone, others)]

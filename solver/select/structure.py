@@ -24,7 +24,7 @@ NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: mor
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 THROUGH = 2.5  # a cutter that is flush at both ends
 TIP, TIP_HOLD = 0.08, 0.75  # a round body's tip is this share of it, and holds this firmly
-# The hold of a body that is sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
+# The hold of a body sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
 SUNK_IN, BLENDED = 0.25, np.array([0.25, 0.35], np.float32)
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
