@@ -49,7 +49,9 @@ class Pool:
         self.inked *= np.minimum(np.bincount(page.ink.edges, page.ink.weights)[drawn_edges] / (claimed + 1e-9), 1)
         self.bridges = bridges(samples, drawn_edges, quality)
         self.facing, self.showing = samples.facing, samples.facing | page.see_through
-        self.prices = np.array([price(batch.body(0)) for batch in batches]).repeat([len(batch) for batch in batches])
+        self.prices = np.array(
+            [[price(replace(batch.body(0), cutter=cutter)) for cutter in (False, True)] for batch in batches]
+        ).repeat([len(batch) for batch in batches], axis=0)
         plain = np.array([batch.shape.template != "extrusion" for batch, _ in self.members])
         self.plain = np.stack([plain, np.zeros_like(plain)], axis=1).ravel()
         self.sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches]))
@@ -108,9 +110,7 @@ class Pool:
             for share in (np.where(self.page.outside[self.cells], 2.0, np.where(covered, excuse, 0.75)), excuse)
         )
         gains = [(self.showing * new).sum(1), np.where(covered, new, -self.inked).sum(1)]
-        doubts = (
-            np.stack([(self.showing * solid).sum(1), cutter.sum(1)], axis=1) + self.prices[:, None] + [0, prices.CUTTER]
-        )
+        doubts = np.stack([(self.showing * solid).sum(1), cutter.sum(1)], axis=1) + self.prices
         return (np.stack(gains, axis=1) - doubts).ravel(), doubts.ravel()
 
     def _shadow(self, figure: Figure) -> Floats:
@@ -128,12 +128,9 @@ def price(body: Body) -> float:
     numbers = shape.size + 3
     if shape.template == "extrusion":  # some of a profile's numbers only place it, and its curves hide some
         numbers += HIDDEN_IN_CURVES * shape.curved - 1
-    return (
-        prices.PART
-        + prices.NUMBER * numbers
-        + prices.RARITY.get(shape.template, prices.USUAL_RARITY)
-        + prices.CUTTER * body.cutter
-    )
+    rarity = prices.RARITY.get(shape.template, prices.USUAL_RARITY)
+    # Most of a cutter is out of sight, so little can speak against an odd one.
+    return prices.PART + prices.NUMBER * numbers + rarity + body.cutter * (prices.CUTTER + rarity)
 
 
 def _lines(candidates: Candidates, page: Page) -> Samples:

@@ -21,6 +21,7 @@ MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
 REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
+RESTARTS = ((CAUTION, True), (0.0, True))  # the caution of each, and whether plain solids go first
 FLAWLESS = 0.035  # as a share of the ink
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
 BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
@@ -85,20 +86,11 @@ class Search:
     def finish(self, layout: Layout) -> Layout:
         """Improve on the start. While it is flawed, start again: plain solids first, then large gains first."""
         best = self.improve(layout)
-        if best.flaws > FLAWLESS * self.empty.cost or not all(
-            self.pool.plain[self.pool.entries_of(f)] for f in best.figures
-        ):
-            best = self.challenge(
-                best,
-                self.fill(
-                    self.fill(self.empty, CAUTION, self.pool.plain, best.cost + BEHIND),
-                    CAUTION,
-                    True,
-                    best.cost + BEHIND,
-                ),
-            )
-        if best.flaws > FLAWLESS * self.empty.cost:
-            best = self.challenge(best, self.fill(self.empty, 0.0, True, best.cost + BEHIND))
+        for caution, plain_first in RESTARTS:
+            is_plain = all(self.pool.plain[self.pool.entries_of(figure)] for figure in best.figures)
+            if best.flaws > FLAWLESS * self.empty.cost or (caution and not is_plain):
+                other = self.fill(self.empty, caution, self.pool.plain | (not plain_first), best.cost + BEHIND)
+                best = self.challenge(best, self.fill(other, caution, True, best.cost + BEHIND))
         return best
 
     def challenge(self, best: Layout, other: Layout) -> Layout:
@@ -117,9 +109,7 @@ class Search:
             tried.add(figure)
             group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
             others, alike = ~self.pool.entries_of(figure), self.pool.alike(figure)
-            simpler = alike & (
-                self.pool.prices.repeat(2) < price(figure.body) - prices.NUMBER - prices.CUTTER * figure.body.cutter
-            )
+            simpler = alike & (self.pool.prices.ravel() < price(figure.body) - prices.NUMBER - prices.CUTTER)
             attempts = (
                 [(alone, simpler)] * int(simpler.any())
                 + [(alone, others)]

@@ -13,7 +13,7 @@ from ...fit import Candidates
 from .chains import Chain, chains
 from .evidence import AXES, ONTO, SEGMENTS, Evidence, seeds
 
-UNSEEN_DEPTH = 0.1  # for a profile that no line leaves, which is most often a hole's
+UNSEEN_DEPTHS = np.geomspace(0.06, 0.7, 16)  # tried where no line leaves a corner, as at a hole or a round side
 MOST_PROFILES = 5  # for each axis
 PROBES = np.array([0.15, 0.5, 0.85])[:, None, None]  # along each edge, to see if it is drawn
 REGULAR = {5: "pentagonal_prism", 6: "hexagonal_prism", 8: "octagonal_prism"}
@@ -146,7 +146,8 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
         outline = origin + _outline(sides) @ ONTO[axis][:, :2].T
         depths = evidence.leaving(outline[None], np.array([axis]))[1]
         depths = depths[np.abs(depths) > 1.2 * evidence.reach]
-        depths = depths if len(depths) else -np.sign(evidence.view.eye[[axis]]) * UNSEEN_DEPTH
+        if not len(depths) or len(outline) > len(sides):
+            depths = np.concatenate([depths, -np.sign(evidence.view.eye[axis]) * UNSEEN_DEPTHS])
         merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
         each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
         found.append((merits.max(), sides, depths[each_way]))
