@@ -10,6 +10,7 @@ from ..drawing import Drawing
 SAMPLES = 24  # on each edge
 # A loose end belongs to the nearest line within so many shakes, plus a share of its own edge's length.
 REACH_IN_SHAKES, REACH_IN_LENGTHS = 6.0, 0.12
+BALL_REACH = 0.07  # in a graph, a lone loop belongs to what is within this share of its length: no link can hold a ball
 INSIDE = 0.1  # a web of lines with this share of its ink inside another's outline is part of the same object
 OUTLINE = np.array([(np.cos(a), np.sin(a)) for a in np.arange(16) * np.pi / 8])  # outlines have these normals
 CLUTTER = 0.6  # a cluster whose edges weigh less than this on average is no object
@@ -51,7 +52,11 @@ def _touching(drawing: Drawing, points: Floats, ends: Ints, webs: Ints, lengths:
     first = (webs[other] != webs[edge, None]).argmax(1)
     distances, other = distances[np.arange(len(edge)), first], other[np.arange(len(edge)), first]
     near = distances < REACH_IN_SHAKES * drawing.shake + REACH_IN_LENGTHS * lengths[edge] + lengths[other] / SAMPLES
-    return np.concatenate([linked.reshape(-1, 2), np.c_[webs[edge], webs[other]][near]])
+    pairs = [linked.reshape(-1, 2), np.c_[webs[edge], webs[other]][near]]
+    for loop in np.flatnonzero((ends[:, 0] == ends[:, 1]) & (np.bincount(webs)[webs] == 1) & drawing.trusted):
+        around = np.concatenate(tree.query_ball_point(points[loop], BALL_REACH * lengths[loop])).astype(int)
+        pairs.append(np.c_[webs[around // SAMPLES], np.full(len(around), webs[loop])])
+    return np.concatenate(pairs)
 
 
 def _overlapping(points: Floats, webs: Ints, lengths: Floats) -> Ints:

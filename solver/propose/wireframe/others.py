@@ -66,7 +66,7 @@ def second_opinion(reading: Reading, stack: Stack, drawing: Drawing, templates: 
     if error < CLOSE or (straight and stack.skews.max() < SUSPICIOUS * stray and stray < NO_ELLIPSE):
         return reading
     other = whole_of(stack.part.edges, drawing, replace(reading.view, loose=Loose.ROTATION), templates, WORST_COST)
-    return other if other and FAR_BETTER * _ink_error(other, stack.part) < error else reading
+    return other if other and FAR_BETTER * _ink_error(other, stack.part) + CLOSE < error else reading
 
 
 def _ink_error(reading: Reading, part: Component) -> float:

@@ -59,6 +59,7 @@ class Bar:
         if self.bent:
             self.path, self.radius = centre_line(stack)
         else:
+            self.stack = stack = _squared_off(stack)
             self.path = stack.middles[[0, -1]]
             self.radius = max(float(norm(rim.ellipse(stack.way[0])[1])) for rim in stack.rims)
 
@@ -107,6 +108,8 @@ class Bar:
         path = view.lift(self.path, normal, seat.point)
         misses = seat.misses(path[[0, -1]])
         on = norm(misses) <= norm(misses).min() + self.bent * (2 * self.radius + self.belief.noise)
+        # As far as the curve in which they meet dips into the host, an end is meant to be off its surface.
+        misses *= 1 - sunk / (1 + (norm(misses)[:, None] / (SADDLE * self.radius)) ** 4)
         if self.bent:
             path = path + np.linspace(misses[0] * on[0], misses[1] * on[1], len(path))
             body = tube(path, normal, self.radius, 3 * self._stray, sunk)
@@ -115,6 +118,21 @@ class Bar:
             body = _rooted(body, path[on.argmax()] + misses[on.argmax()], int(on.argmax()), SUNK * self.radius * sunk)
         body = held_in_place(replace(body, edges=self.stack.part.edges), view, float(self.stack.part.spans.mean()))
         return body, normal, path[[0, -1]][on]
+
+
+def _squared_off(stack: Stack) -> Stack:
+    """A straight bar whose root is no ellipse, with the circle that its outlines would have met there."""
+    strays = [rim.stray(stack.way[0]) for rim in stack.rims]
+    if len(stack.rims) != 2 or stack.tip is not None or max(strays) < 3 * min(strays):
+        return stack
+    end = int(np.argmax(strays))
+    root, tip = stack.rims[end], stack.rims[1 - end]
+    starts, stops = (np.array([line.points[-i] for line in stack.outlines[0]]) for i in (1 - end, end))
+    ways = unit(stops - starts)
+    feet = starts + dot(root.points.mean(0) - tip.points.mean(0), unit(ways.sum(0))) / dot(ways, unit(ways.sum(0)))[:, None] * ways
+    scale = norm(feet[1] - feet[0]) / norm(starts[1] - starts[0])
+    root = replace(root, points=feet.mean(0) + scale * (tip.points - starts.mean(0)), feet=feet)
+    return replace(stack, rims=(tip, root) if end else (root, tip))
 
 
 def profile_of(body: Body) -> Floats | None:

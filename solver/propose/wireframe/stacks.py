@@ -16,6 +16,7 @@ from .labels import direction_costs, headings
 # A hand misplaces a rim's two arcs together, so the distance between them is this many times surer than their place.
 STEADY = 3.5
 AXIS_COSTS = np.array([1.0, 1.0, 0.0])  # nats, for lying along X or Y, and for standing
+LYING_POINT = 2.5  # more for a cone or a dome that lies
 TILTED = 7.0
 # A line that should be straight, or half an ellipse, may stray by this share of its size, plus the noise.
 STRAY = 0.025
@@ -121,6 +122,7 @@ class Stack:
         eye = unit(replace(belief.lens, rotation=np.eye(3)).rays(self.middles[0])[1])
         spread = np.hypot(spread, slack)
         costs += ((np.abs(eye @ camera(angles)) - ratio) / spread) ** 2 / 2 - np.log1p(0.4 / spread)
+        costs[:, :2] += LYING_POINT * (self.tip is not None or self.dome is not None)
         return np.c_[costs, np.full(len(costs), TILTED)]
 
 
