@@ -10,8 +10,9 @@ import numpy as np
 
 from ...arrays import Floats, dot, norm, unit
 from ...reading import Body, Tie
+from .assembly import Assembly
 from .belief import Belief, Piece
-from .contacts import Assembly, slack_between
+from .contacts import slack_between, slide
 from .seats import ANGLES, Bar, Seat
 from .stacks import Stack
 
@@ -50,7 +51,7 @@ def leaning(assembly: Assembly, pieces: Sequence[Piece], stacks: Sequence[Stack]
     numbers, found = {piece.part: i for i, piece in enumerate(pieces)}, []
     for stack in stacks:
         i = numbers[stack.part]
-        if assembly.members(i) == [i] and not stack.dome:
+        if assembly.members(i) == [i] and not stack.dome and stack.plain(belief.noise):
             hosts = [j for j, body in enumerate(assembly.bodies) if _volume(body) > _volume(assembly.bodies[i])]
             best = _best_seat(Bar(stack, belief), assembly, pieces, hosts)
             found += [stack] if best and best.costs.min() < NO_SEAT else []
@@ -143,7 +144,7 @@ def stand_together(assembly: Assembly) -> None:
         if assembly.groups[index] != assembly.groups[first]:
             i, vertex = foot(index)
             assembly.join(
-                i, base, assembly.distance(bodies[i].vertices[vertex], np.eye(3)[2], bodies[base].bounds[0, 2])
+                i, base, slide(assembly.view, bodies[i].vertices[vertex], np.eye(3)[2], bodies[base].bounds[0, 2])
             )
             ours, theirs = (
                 bodies[k].linear(bodies[k].shape.basis[[v]])[0, 2] for k, v in ((i, vertex), (base, corner))

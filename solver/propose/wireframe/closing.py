@@ -8,29 +8,28 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import norm
+from ...arrays import Floats, norm
 from ...catalogue import Template
 from ...drawing import Drawing
 from ...view import View
 from .balls import Ball, ball_of
 from .belief import Belief, Piece
+from .crossings import uncrossed
 from .examples import best_example
 from .faces import face_sets, likeliest, skews
-from .graph import ARC, Component, Line, connected, lines_of
+from .graph import Component, connected, lines_of
 from .labels import Hull
 from .lift import best_polyhedron
 from .mend import mended
-from .others import WORST_COST, Other, whole_of
+from .others import SURE_COST, WORST_COST, Other, whole_of
 from .stacks import Stack, stack_of
 from .turned import turned_piece
 
 LEAST_CLOSED = 0.1  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
-LEAST_READ = 0.75  # ...nor with less than this share in solids of any kind
+LEAST_READ = (0.75, 0.45)  # ...nor with less than this share in solids of any kind, if traced and if given as a graph
 USUAL_NOISE = 0.03
 LEAST_NOISE_IN_SHAKES = 6.0
 MOST_OTHERS = 6  # components whose ink is matched against all templates
-BRANCHED = range(9, 30)  # lines in a stack with a branch
-IN_LINE = 1.03  # two lines and the gap between them are no longer than this many times the straight way
 RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
 
 
@@ -58,6 +57,7 @@ class Solids:
     bars: list[Stack] = field(default_factory=list)  # bent or leaning, so that they have no pose without a host
 
     seams: list[Component] = field(default_factory=list)  # level circles, as where two balls meet
+    touches: list[Floats] = field(default_factory=list)  # places on the page where a rim lies on an edge
 
     def pieces(self, templates: Sequence[Template], belief: Belief) -> list[Piece]:
         """Each solid but the bars, read by itself."""
@@ -71,7 +71,8 @@ class Solids:
 def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
     """The solids of a wireframe, or None if the drawing is no wireframe."""
     parts = connected(drawing.vertices, lines_of(drawing), trusted=True) if drawing.trusted else mended(drawing)
-    parts = [piece for part in parts for piece in _uncrossed(part)]
+    freed = [uncrossed(part) for part in parts]
+    parts = [piece for pieces, _ in freed for piece in pieces]
     sets = {part: faces for part in parts if (faces := face_sets(part))}
     stacks = [stack for part in parts if part not in sets and (stack := stack_of(part))]
     total = sum(len(part.edges) for part in parts)
@@ -84,17 +85,24 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
     noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
     solids = Solids(Belief(lens, noise, least) if len(off) > 3 else Belief(lens, max(noise, USUAL_NOISE), least, 3.0))
+    solids.touches = [point for _, touches in freed for point in touches]
     for part, options in sets.items():
         hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
         solids.faceted.append(Faceted(part, hulls))
     rest = [left for part in _with_rings([p for p in parts if p not in sets]) for left in _sort(part, solids)]
-    if not solids.faceted and not solids.stacks and not (len(solids.rounded) > 1 and solids.seams):
+    if not solids.faceted and not solids.stacks and not (solids.rounded and len(parts) > 1 and (solids.seams or rest)):
         return None
     for part in [part for part in rest if len(part.lines) > 1][:MOST_OTHERS]:
-        if reading := whole_of(part.edges, drawing, lens, templates, WORST_COST):
+        stack = stack_of(part)
+        turned = stack and not stack.dome
+        if reading := whole_of(part.edges, drawing, lens, templates, SURE_COST if turned else WORST_COST):
             solids.rounded.append(Other(part, reading))
+        elif stack and turned:
+            solids.stacks.append(stack)
     read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
-    return solids if sum(len(part.edges) for part in read + solids.seams) >= LEAST_READ * total else None
+    return (
+        solids if sum(len(part.edges) for part in read + solids.seams) >= LEAST_READ[drawing.trusted] * total else None
+    )
 
 
 def _sort(part: Component, solids: Solids) -> list[Component]:
@@ -117,26 +125,6 @@ def _sort(part: Component, solids: Solids) -> list[Component]:
             outline = replace(ball.part.lines[0], edges=ball.part.edges.union(*(line.edges for line in dropped)))
             solids.rounded.append(replace(ball, part=replace(ball.part, lines=(outline,))))
             return [rest for piece in left for rest in _sort(piece, solids)]
-    return [part]
-
-
-def _uncrossed(part: Component) -> list[Component]:
-    """A branch that crosses its host's outline breaks it and hangs on it. This mends the one and frees the other."""
-    straight = [line for line in part.lines if line.bow < ARC]
-    if len(part.lines) not in BRANCHED or len(straight) > len(part.lines) / 2 or stack_of(part):
-        return [part]
-    ends = [line.leaving(end) for line in straight for end in line.ends]
-    for first, second in combinations(ends, 2):
-        whole = Line(
-            (first.ends[1], second.ends[1]), np.array([first.points[-1], second.points[-1]]), first.edges | second.edges
-        )
-        length, gap = norm(whole.points[1] - whole.points[0]), norm(second.points[0] - first.points[0])
-        path = gap + sum(norm(line.points[-1] - line.points[0]) for line in (first, second))
-        if path < IN_LINE * length and first.edges != second.edges:
-            rest = [line for line in part.lines if line not in (first, first.reverse, second, second.reverse)]
-            pieces = connected(part.points, [*rest, whole], part.trusted)
-            if len(pieces) > 1 and all(map(stack_of, pieces)):
-                return pieces
     return [part]
 
 

@@ -1,11 +1,8 @@
-"""Settle the pieces' depths: a face of one lies in a face of another, as links say or as is likeliest.
-
-A piece that lies behind the face that it meets is a hole or a pocket.
-"""
+"""The ways in which a flat face of one piece may lie in a face of another, each with its price."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -13,34 +10,29 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Floats, Ints, cross2, dot, norm
-from ...reading import Body, Reading, Tie
-from ...refine.adjust import Adjusted
 from ...refine.hunches import Plane, planes
-from ...refine.limits import adjust_within_limits
 from ...view import View
 from .belief import Belief, Piece
 from .graph import Component, groups, to_segments
 
 PARALLEL = np.cos(np.radians(12))
 ASLANT = np.cos(np.radians(50))  # linked faces meet even at this angle, since one of them may be misread
-RETRIES = 3
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
 # In nats.
 LINKED, HALF_LINKED = -5.0, -1.5  # for each of two links with both ends on the two faces, or one
 ODD_LINK = 1.5  # links come in pairs, so a third belongs to another contact
-OUTSIDE = 5.0  # the most that a face pays for sticking out of the other
+OUTSIDE = 5.0  # the most that a face pays for sticking out of the other...
+OVERHANG = 3.0  # ...or this, if its middle is on it
 APART = 1.0  # for faces that share a plane without meeting and face opposite ways; gained if both are on the floor
 RESTING = 0.6  # is gained if one piece carries the other
-POCKET = 1.0
+POCKET = 1.0  # with no other reason, a piece is built onto a face rather than sunk into it
 TOO_DEEP = 3.0  # the most that a pocket pays for coming out at the back, where another part may take it on
-NOT_PARALLEL = 3.0
+NOT_PARALLEL = 3.0  # for linked faces that meet at an angle
 BY_A_SIDE = 1.0  # a prism meets its host with an end
 ROUNDABOUT = 0.7  # for a link that passes a nearer corner
 COINCIDENCE = 3.0  # the most that is gained by being centred, or by going just through
 FLUSH = 1.0  # is gained if two sides become flush as well, and twice that if both pieces then stand on the ground
 IN_COMPANY = -0.5  # for each other piece that could meet the same face, up to three
-UNLIKELY = 3.5  # a contact with no link is not made at this price...
-UNLIKELY_SIDEWAYS = -0.5  # ...or at this, if it would hang one built-up thing on the side of another
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,144 +57,28 @@ class Contact:
     slack: float
 
 
-class Assembly:
-    """Bodies that are being joined into groups. A group slides along the line of sight as one."""
-
-    def __init__(self, bodies: Sequence[Body], view: View) -> None:
-        self.bodies, self.view = list(bodies), view
-        self.groups = list(range(len(bodies)))
-        self.ties: list[Tie] = []
-
-    def members(self, index: int) -> list[int]:
-        return [i for i, group in enumerate(self.groups) if group == self.groups[index]]
-
-    def join(self, guest: int, host: int, distance: float) -> None:
-        """Slide the guest's group toward the eye, and make it part of the host's."""
-        for i in self.members(guest):
-            self.bodies[i], self.groups[i] = self.bodies[i].slid(self.view, distance), self.groups[host]
-
-    def add(self, body: Body, host: int) -> int:
-        """Add a body to a host's group. Returns its number."""
-        self.bodies.append(body)
-        self.groups.append(self.groups[host])
-        return len(self.bodies) - 1
-
-    def adjust(self) -> Adjusted:
-        """Fit all bodies and the view, with the ties so far."""
-        adjusted = adjust_within_limits(
-            Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True), self.view.loose
-        )
-        self.bodies, self.view, self.ties = (
-            list(adjusted.reading.bodies),
-            adjusted.reading.view,
-            list(adjusted.reading.ties),
-        )
-        return adjusted
-
-    def distance(self, point: Floats, normal: Floats, height: float) -> float:
-        """How far a point has to slide to reach a plane."""
-        slope = normal @ (self.view.eye - self.view.convergence * point)
-        return float((height - normal @ point) / (slope if abs(slope) > 1e-3 else 1e-3))
-
-    def gap(self, guest: Face, host: Face) -> float:
-        normal = host.plane.normal
-        return self.distance(self._middle(guest), normal, float(normal @ self._middle(host)))
-
-    def tie(self, guest: Face, host: Face) -> None:
-        normal, terms = host.plane.normal, []
-        for face, sign in ((guest, 1), (host, -1)):
-            body = self.bodies[face.plane.body]
-            terms.append((face.plane.body, sign * normal @ body.linear(body.shape.basis[face.plane.corners]).mean(0)))
-        self.ties.append(tuple(terms))
-
-    def _middle(self, face: Face) -> Floats:
-        return self.bodies[face.plane.body].vertices[face.plane.corners].mean(0)
-
-
-def join_at_faces(pieces: Sequence[Piece], links: Floats, belief: Belief) -> Assembly:
-    """The pieces in groups that are joined by flat faces."""
+def contacts_of(pieces: Sequence[Piece], links: Floats, touches: Sequence[Floats], belief: Belief) -> list[Contact]:
+    """All that are worth trying. At `touches`, the rims of two faces are known to meet."""
     faces = [_faces(i, piece, belief.view) for i, piece in enumerate(pieces)]
-    contacts = _contacts(pieces, faces, _link_ends(pieces, links), belief)
-
-    def attempt(options: list[Contact]) -> tuple[Assembly, list[Contact]]:
-        return _greedily(Assembly([piece.body for piece in pieces], belief.view), options, bool(len(links)))
-
-    assembly, made = attempt(contacts)
-    if bores := _bores(assembly, contacts):
-        contacts = [
-            replace(c, cost=c.cost - TOO_DEEP - COINCIDENCE, through=True) if c in bores else c for c in contacts
-        ]
-        assembly, made = attempt(contacts)
-    for _ in range(RETRIES):
-        # A contact that looked best by itself may leave no way to obey another link.
-        lost = set().union(*(c.links for c in contacts if len(c.links) > 1)).difference(*(c.links for c in made))
-        blamed = {face.plane.body for c in contacts if c.links & lost for face in (c.guest, c.host)}
-        tries = [[c for c in contacts if c is not suspect] for suspect in made if suspect.guest.plane.body in blamed]
-        best = min(((*attempt(options), options) for options in tries), key=lambda t: _price(t[1]), default=None)
-        if best is None or _price(best[1]) >= _price(made):
-            break
-        assembly, made, contacts = best
-    return assembly
+    found = (_overhanging(contact, touches) for contact in _contacts(pieces, faces, _link_ends(pieces, links), belief))
+    return [contact for contact in found if contact.links or not contact.apart]
 
 
-def _price(made: list[Contact]) -> float:
-    """Each link counts once, however many contacts obey it."""
-    obeyed = set().union(*(contact.links for contact in made))
-    return sum(contact.cost - LINKED * min(len(contact.links), 2) for contact in made) + LINKED * len(obeyed)
+def slide(view: View, point: Floats, normal: Floats, height: float) -> float:
+    """How far a point has to slide toward the eye to reach a plane."""
+    slope = normal @ (view.eye - view.convergence * point)
+    return float((height - normal @ point) / (slope if abs(slope) > 1e-3 else 1e-3))
 
 
-def _bores(assembly: Assembly, contacts: list[Contact]) -> set[Contact]:
-    """The contacts at the two ends of each piece that just reaches through two others, now that those are joined."""
-    pockets, found = defaultdict(list), set()
-    for contact in contacts:
-        if contact.pocket and not contact.links:
-            pockets[contact.guest.plane.body].append(contact)
-    for first, second in (pair for own in pockets.values() for pair in combinations(own, 2)):
-        a, b, normal = first.host.plane.body, second.host.plane.body, first.host.plane.normal
-        if a != b and assembly.groups[a] == assembly.groups[b] and normal @ second.host.plane.normal < -PARALLEL:
-            apart = assembly.gap(first.guest, first.host) - assembly.gap(second.guest, second.host)
-            if abs(apart * (normal @ assembly.view.eye)) < first.slack:
-                found |= {first, second}
-    return found
-
-
-def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> tuple[Assembly, list[Contact]]:
-    """Make the likeliest contacts first, as long as each joins two groups, obeys a new link or opens a hole."""
-    obeyed: set[int] = set()
-    hosts: dict[int, Contact] = {}
-    made = []
-    for contact in sorted(contacts, key=lambda contact: (len(contact.links) < 2, contact.cost)):
-        guest, host = contact.guest.plane.body, contact.host.plane.body
-        gap = assembly.gap(contact.guest, contact.host)
-        if assembly.groups[guest] != assembly.groups[host]:
-            built = min(len(assembly.members(guest)), len(assembly.members(host))) > 1
-            sideways = built and abs(contact.host.plane.normal[2]) < 0.5
-            if contact.cost > (UNLIKELY_SIDEWAYS if sideways else UNLIKELY) and not contact.links:
-                continue
-            assembly.join(guest, host, gap)
-        else:
-            near = abs(gap * (contact.host.plane.normal @ assembly.view.eye)) < 4 * contact.slack
-            if not near or not (contact.links - obeyed or contact.through and not linked and guest in hosts):
-                continue
-        assembly.tie(contact.guest, contact.host)
-        obeyed |= contact.links
-        made.append(contact)
-        if guest != host:
-            hosts.setdefault(guest, contact)
-    for i, body in enumerate(assembly.bodies):
-        if _is_cutter(i, hosts):
-            others = tuple(replace(other, cutter=True) for other in body.alternatives)
-            assembly.bodies[i] = replace(body, cutter=True, alternatives=others)
-    return assembly, made
-
-
-def _is_cutter(index: int, hosts: dict[int, Contact]) -> bool:
-    """A pocket in a solid cuts, and so does what is built onto a cutter."""
-    cutter, seen = False, set()
-    while index in hosts and index not in seen:
-        seen.add(index)
-        cutter, index = cutter != hosts[index].pocket, hosts[index].host.plane.body
-    return cutter and index not in hosts
+def _overhanging(contact: Contact, touches: Sequence[Floats]) -> Contact:
+    """A face that sticks out over the other's edge is as good as linked if their outlines meet at two touches."""
+    if not len(touches) or contact.guest.plane.normal @ contact.host.plane.normal > 0:
+        return contact
+    off = [
+        norm(to_segments(np.array(touches), sides_of(face.outline))).min(1) for face in (contact.guest, contact.host)
+    ]
+    worst = np.sort(np.maximum(*off))[:2].max() / contact.slack
+    return replace(contact, cost=2 * LINKED + worst**2, apart=False) if worst < 2 else contact
 
 
 def _faces(index: int, piece: Piece, view: View) -> list[Face]:
@@ -245,24 +121,25 @@ def _contacts(pieces: Sequence[Piece], faces: list[list[Face]], ends: Ints, beli
     for i, j in pairs:
         links = {n: pair for n, pair in enumerate(ends.tolist()) if {pair[0][0], pair[1][0]} == {i, j}}
         between = list(_between(faces[i], faces[j], pieces, links, belief))
-        found += between if links else _with_flush(between, Assembly([piece.body for piece in pieces], belief.view))
-    company = Counter(host for host, _ in {(c.host, c.guest.plane.body) for c in found if c.cost < 1})
+        found += between if links else _with_flush(between, belief.view)
+    company = Counter(host for host, _ in {(c.host, c.guest.plane.body) for c in found if c.cost < 1 and not c.apart})
     return [replace(c, cost=c.cost + IN_COMPANY * min(max(company[c.host] - 1, 0), 3)) for c in found]
 
 
-def _with_flush(contacts: list[Contact], assembly: Assembly) -> list[Contact]:
+def _with_flush(contacts: list[Contact], view: View) -> list[Contact]:
     """The contacts of two pieces, each cheaper if it also brings two other faces into one plane."""
     if not contacts:
         return []
     first = contacts[0].guest.plane.body
-    gaps = np.array([assembly.gap(c.guest, c.host) * (1 if c.guest.plane.body == first else -1) for c in contacts])
+    gaps = np.array([slide(view, c.guest.points.mean(0), c.host.plane.normal, c.host.plane.height) for c in contacts])
+    gaps *= [1 if contact.guest.plane.body == first else -1 for contact in contacts]
     normals = np.array([contact.host.plane.normal for contact in contacts])
     alike = np.array([contact.guest.plane.normal @ contact.host.plane.normal > 0 for contact in contacts])
-    off = np.abs((gaps[:, None] - gaps) * (normals @ assembly.view.eye)) / contacts[0].slack
+    off = np.abs((gaps[:, None] - gaps) * (normals @ view.eye)) / contacts[0].slack
     flush = alike & (np.abs(normals @ normals.T) < 0.5) & (off < 1)
     gains = (flush * np.where(normals[:, 2] < -PARALLEL, 2 * FLUSH, FLUSH)).max(1)
     return [
-        replace(c, cost=c.cost - gain * (not c.pocket)) for c, gain in zip(contacts, gains, strict=True) if not c.apart
+        replace(c, cost=c.cost - gain * (not c.pocket and not c.apart)) for c, gain in zip(contacts, gains, strict=True)
     ]
 
 
@@ -312,6 +189,8 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
     ours, theirs = pieces[guest.plane.body], pieces[host.plane.body]
     slack = slack_between(ours.part, theirs.part, belief.noise)
     outside = min((sticks_out(guest.outline, host.outline) / slack) ** 2 / 2, OUTSIDE)
+    if outside > OVERHANG and guest.plane.normal @ host.plane.normal < 0:
+        outside = outside if sticks_out(guest.outline.mean(0)[None], host.outline) > slack else OVERHANG
     offset = float(norm(belief.view.project(guest.points.mean(0)) - belief.view.project(host.points.mean(0))))
     cost = outside + BY_A_SIDE * guest.side - _coincidence(offset, slack, np.sqrt(host.area) / 2)
     behind, through = bool(guest.plane.normal @ host.plane.normal > 0), False
@@ -345,5 +224,8 @@ def sticks_out(points: Floats, polygon: Floats) -> float:
     starts = polygon - points[:, None]
     stops = np.roll(starts, -1, axis=1)
     outside = np.abs(np.arctan2(cross2(starts, stops), dot(starts, stops)).sum(1)) < np.pi
-    sides = np.stack([polygon, np.roll(polygon, -1, axis=0)], axis=1)
-    return float(norm(to_segments(points[outside], sides)).min(1).max()) if outside.any() else 0.0
+    return float(norm(to_segments(points[outside], sides_of(polygon))).min(1).max()) if outside.any() else 0.0
+
+
+def sides_of(polygon: Floats) -> Floats:
+    return np.stack([polygon, np.roll(polygon, -1, axis=0)], axis=1)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross2, dot, norm, unit
+from ...arrays import Bools, Floats, Ints, components, cross2, dot, norm, unit
 from ...drawing import Drawing
 from ...reading import Marks
 
@@ -103,19 +103,8 @@ def connected(vertices: Floats, lines: list[Line], trusted: bool) -> list[Compon
 
 
 def groups(count: int, pairs: Iterable[tuple[int, int]]) -> Ints:
-    """Number things so that those joined by pairs share a number: the lowest among them."""
-    parent = list(range(count))
-
-    def root(i: int) -> int:
-        while parent[i] != i:
-            parent[i] = parent[parent[i]]
-            i = parent[i]
-        return i
-
-    for a, b in pairs:
-        low, high = sorted((root(a), root(b)))
-        parent[high] = low
-    return np.array([root(i) for i in range(count)], int)
+    """Number things so that those joined by pairs share a number."""
+    return components(count, np.array(list(pairs), int).reshape(-1, 2))
 
 
 def to_segments(points: Floats, segments: Floats) -> Floats:

@@ -20,7 +20,8 @@ from .graph import BENT, Component
 from .stacks import Stack
 from .turned import settled
 
-CLEAN_COST, WORST_COST = 0.45, 0.7  # of a match that is preferred to a free form, and of one that is still believed
+# A match that costs less is preferred to a revolution, is preferred to an extrusion, and is still believed.
+SURE_COST, CLEAN_COST, WORST_COST = 0.3, 0.45, 0.7
 NO_ELLIPSE = 0.008  # in spans: a rim that strays further from an ellipse may be meant to
 SUSPICIOUS = 18  # rims that are this many times further from square than from ellipses were not just drawn badly
 CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion

@@ -80,8 +80,8 @@ def _profile(points: Floats) -> tuple[Floats, Floats]:
     count = len(points)
     level = np.argwhere(np.abs(points - np.roll(points, 1, axis=0)) < TINY)
     shared: Ints = groups(2 * count, ((2 * i + axis, 2 * ((i - 1) % count) + axis) for i, axis in level))
-    free = np.unique(shared)[2:]
-    basis = (shared[:, None] == free).reshape(count, 2, -1).astype(float)
+    free = np.sort(np.unique(shared, return_index=True)[1])[2:]
+    basis = (shared[:, None] == shared[free]).reshape(count, 2, -1).astype(float)
     return basis - basis.mean(0), (points - points[0]).ravel()[free]
 
 

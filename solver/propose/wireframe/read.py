@@ -15,10 +15,10 @@ from ...refine.adjust import Adjusted, adjust
 from ...refine.hunches import coplanar_ties, face_hunches
 from ...refine.relations import accept, reach_of
 from ...view import Loose, View
+from .assembly import Assembly, join_at_faces
 from .attach import leaning, seat_bars, share_axes, stand_together
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
-from .contacts import Assembly, join_at_faces
 from .graph import ARC
 from .labels import GRID, GRID_SLACK, find_view
 from .lift import best_polyhedron
@@ -76,7 +76,7 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
     elif len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
         belief = _learnt(belief, adjust(Reading(belief.view, square), belief.view.loose, steps=2))
         pieces = _weighed(solids.pieces(templates, belief), belief)
-    assembly = join_at_faces(pieces, links, belief)
+    assembly = join_at_faces(pieces, links, solids.touches, belief)
     share_axes(assembly, pieces, belief.noise)
     return belief, pieces, assembly
 

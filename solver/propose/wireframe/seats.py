@@ -129,7 +129,12 @@ def _squared_off(stack: Stack) -> Stack:
     root, tip = stack.rims[end], stack.rims[1 - end]
     starts, stops = (np.array([line.points[-i] for line in stack.outlines[0]]) for i in (1 - end, end))
     ways = unit(stops - starts)
-    feet = starts + dot(root.points.mean(0) - tip.points.mean(0), unit(ways.sum(0))) / dot(ways, unit(ways.sum(0)))[:, None] * ways
+    feet = (
+        starts
+        + dot(root.points.mean(0) - tip.points.mean(0), unit(ways.sum(0)))
+        / dot(ways, unit(ways.sum(0)))[:, None]
+        * ways
+    )
     scale = norm(feet[1] - feet[0]) / norm(starts[1] - starts[0])
     root = replace(root, points=feet.mean(0) + scale * (tip.points - starts.mean(0)), feet=feet)
     return replace(stack, rims=(tip, root) if end else (root, tip))

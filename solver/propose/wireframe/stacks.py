@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, across, arc_length, cross2, norm, resample, unit
+from ...arrays import Bools, Floats, across, arc_length, cross2, norm, resample, unit
 from .belief import Belief, camera
 from .graph import ARC, Component, Line, groups
 from .labels import direction_costs, headings
@@ -103,7 +103,11 @@ class Stack:
             x, y = (points - ends.mean(0)) @ side, cross2(side, points - ends)
             if np.abs(np.hypot(x / (x[-1] + 1e-9), y / (np.abs(y).max() + 1e-9)) - 1).max() > 2 * STRAY + 2 * noise:
                 return False
-        return bool((np.abs(np.diff(self._bows(noise))) < 2).all()) and not self.bent(noise)
+        return not self.bulging(noise).any() and not self.bent(noise)
+
+    def bulging(self, noise: float) -> Bools:
+        """Which pairs of outlines curve apart or together."""
+        return np.abs(np.diff(self._bows(noise)))[:, 0] > 2
 
     def opening(self, noise: float) -> tuple[float, float]:
         """The rims' short axis over their long one, and the spread of that."""

@@ -6,15 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, across, dot, norm, unit
+from ...arrays import Floats, across, cross2, dot, norm, resample, unit
 from ...catalogue import CATALOGUE, revolution
 from ...catalogue.template import SEGMENTS
 from ...fit import Candidates, fit, misfit
 from ...reading import Body, Marks
 from ...view import View
 from .belief import Belief, Piece
-from .graph import Component
+from .graph import Component, Line
 from .stacks import AXIS_COSTS, STEADY, TILTED, Stack
+
+SIDE_POINTS = 11  # in the profile of a side that curves
 
 
 def turned_piece(stack: Stack, belief: Belief) -> Piece:
@@ -42,10 +44,10 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
     ellipses = np.array([rim.ellipse(way) for rim in stack.rims])
     centres = np.array([*ellipses[:, 0], *([] if stack.tip is None else [stack.tip])])
     rises = np.maximum(np.diff(centres @ way) / norm(heading), 0.01 * part.spans.mean())
-    body = _body(stack, norm(ellipses[:, 1]), rises, way, float(norm(heading)))
+    body, rings = _body(stack, centres[0], norm(ellipses[:, 1]), rises, heading, belief.noise)
     body = replace(body, position=view.rays(centres[0])[0], rotation=frame_of(axis), edges=part.edges)
     rows = []
-    for ring, (rim, ellipse) in enumerate(zip(stack.rims, ellipses, strict=True)):
+    for ring, rim, ellipse in zip(rings, stack.rims, ellipses, strict=True):
         stretch = STEADY if part.trusted and not view.convergence else 1
         rows += rim_marks(body, view, ring, ellipse, way, rim.doubt(way, belief.noise), stretch)
     if stack.tip is not None:
@@ -57,7 +59,7 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
         point = stack.dome.points[(stack.dome.points @ way).argmax()]
         rows.append(((top, top), 0.0, point, way, 1.5 / part.spans.mean()))
     corners = tuple(
-        tuple(SEGMENTS * ring for ring, rim in enumerate(stack.rims) if v in rim.vertices)
+        tuple(SEGMENTS * ring for ring, rim in zip(rings, stack.rims, strict=True) if v in rim.vertices)
         for v in range(len(part.points))
     )
     return settled(part, replace(body, marks=Marks(*map(np.array, zip(*rows, strict=True)))), corners, belief)
@@ -74,15 +76,21 @@ def settled(part: Component, body: Body, corners: tuple[tuple[int, ...], ...], b
     return Piece(part, body, corners, float(cost), float(noise), belief.angles)
 
 
-def _body(stack: Stack, radii: Floats, rises: Floats, way: Floats, foreshortening: float) -> Body:
-    """A body at the origin. Its parameters are the radii, then the rises from each rim to the next."""
-    values = np.r_[radii, rises]
+def _body(
+    stack: Stack, foot: Floats, radii: Floats, rises: Floats, heading: Floats, noise: float
+) -> tuple[Body, list[int]]:
+    """A body at the origin, and the ring of it that each rim is.
+
+    Its parameters are the radii, then the rises from each rim to the next. On the page, its axis leaves `foot` by
+    `heading` for each unit of its length.
+    """
+    values, way, foreshortening = np.r_[radii, rises], unit(heading), norm(heading)
     if stack.dome:
         reach = (stack.dome.points @ way).max() - stack.rims[-1].ellipse(way)[0] @ way
         rim = radii[-1] ** 2 * max(1 - foreshortening**2, 0)
         values = np.r_[values, np.sqrt(max(reach**2 - rim, 0.01 * radii[-1] ** 2)) / foreshortening]
         if len(radii) == 1:
-            return Body(CATALOGUE["dome"].shape(SEGMENTS), values, np.zeros(3))
+            return Body(CATALOGUE["dome"].shape(SEGMENTS), values, np.zeros(3)), [0]
     rows = np.eye(len(values))
     heights = np.cumsum([0 * rows[0], *rows[len(radii) :]], axis=0)
     profile = [(radius, height) for radius, height in zip(rows[: len(radii)], heights, strict=False)]
@@ -91,8 +99,27 @@ def _body(stack: Stack, radii: Floats, rises: Floats, way: Floats, foreshortenin
         profile += [(np.cos(angle) * profile[-1][0], heights[-2] + np.sin(angle) * rows[-1]) for angle in angles]
     if stack.dome or stack.tip is not None:
         profile.append((0 * rows[0], heights[-1]))
-    shape = revolution(np.array(profile), values, SEGMENTS)
-    return Body(replace(shape, limits=rows), values, np.zeros(3))
+    corners, rings = np.array(profile), np.arange(len(radii))
+    for i in np.flatnonzero(stack.bulging(noise))[::-1]:
+        side = _envelope(stack.outlines[i], foot, heading)
+        # The curve keeps its offsets from the straight side, and grows with the whole.
+        straight = np.linspace(corners[i], corners[i + 1], len(side) + 2)[1:-1]
+        curve = straight + (side - straight @ values)[..., None] / values.sum()
+        corners, rings = np.concatenate([corners[: i + 1], curve, corners[i + 1 :]]), rings + len(side) * (rings > i)
+    return Body(replace(revolution(corners, values, SEGMENTS), limits=rows), values, np.zeros(3)), rings.tolist()
+
+
+def _envelope(outlines: tuple[Line, Line], foot: Floats, heading: Floats) -> Floats:
+    """(n, 2): the radius and height at which a turned side touches its two outlines, but for their ends.
+
+    Each pair of points is on the outline of a ball that sits inside the solid and touches it all round.
+    """
+    left, right = (resample(line.points, SIDE_POINTS + 2) - foot for line in outlines)
+    way, scale = unit(heading), float(norm(heading))
+    x, y = np.abs(cross2(way, left - right)) / 2, (left + right) @ way / 2
+    below = (-x * np.gradient(x) / (np.gradient(y) + 1e-9))[1:-1]  # from that ball's centre, along the axis
+    x, y = x[1:-1], y[1:-1]
+    return np.c_[np.sqrt(x**2 + below**2 * max(1 - scale**2, 0)), (y - below) / scale + below * scale]
 
 
 def frame_of(axis: Floats) -> Floats:
