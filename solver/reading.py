@@ -83,6 +83,10 @@ class Body:
         a, b, c = unit(self.vertices - points[:, None])[:, fans].swapaxes(0, 1)
         return np.arctan2(dot(a, np.cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1) > np.pi
 
+    def gap_to(self, other: Body) -> float:
+        """The widest gap along an axis between the boxes around the two. Negative where they overlap."""
+        return float(np.maximum(self.bounds[0] - other.bounds[1], other.bounds[0] - self.bounds[1]).max())
+
     def cuts(self, other: Body) -> bool:
         """A cutter is subtracted from each solid that it reaches into, but not from one that stands in its hollow."""
         if not self.cutter or other.cutter:

@@ -74,9 +74,9 @@ def _names(body: Body, match: Matches, whiten: Whiten) -> list[Cast]:
 def _alternatives(best: Cast, others: list[Cast], old: Body) -> tuple[Body, ...]:
     """The next best names, then the readings that the body came with."""
     near = [other.body for other in others if other.cost < best.cost + FAR_FETCHED]
-    kinds = {(best.body.shape.template, best.body.cutter): best.body}
+    kinds = {(best.body.shape.template, best.body.cutter, old.edges): best.body}
     for body in (*near, *old.alternatives):
-        kinds.setdefault((body.shape.template, body.cutter), replace(body, alternatives=()))
+        kinds.setdefault((body.shape.template, body.cutter, body.edges), replace(body, alternatives=()))
     return tuple(kinds.values())[1 : ALTERNATIVES + 1]
 
 

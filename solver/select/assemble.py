@@ -20,16 +20,15 @@ from ..refine.limits import adjust_within_limits
 from ..view import Loose, View, turned
 from . import prices
 from .copies import with_copies
-from .energy import figures_of
+from .energy import layout_of
 from .grow import grown
+from .layout import Layout
 from .marks import reading_of
 from .page import Page
 from .pool import Pool
-from .search import Layout, Search
+from .search import Search
 
-MOST_EDGES = (
-    400  # in one cluster of lines. More are shading or a scribble, and the search's cost grows as their square.
-)
+MOST_EDGES = 400  # in one cluster. More are shading or a scribble, and the search's cost grows as their square.
 MOST_VIEWS = 4
 # A view is tried if it has this share of the best one's votes, or the lesser share if no start so far is fair.
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
@@ -39,25 +38,23 @@ CONTENDER = 0.04  # a start that is behind the best by less than this share of t
 MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
-def assemble(drawing: Drawing, lens: View | None) -> list[Reading]:
+def assemble(drawing: Drawing, lens: View | None, ink: Ink) -> list[Reading]:
+    """One search is started under each likely view, and the most promising one or two are finished."""
     if len(drawing.edges) > MOST_EDGES:
         return []
-    segments, arcs, ink = Segments.of(drawing), Arcs.of(drawing), Ink.of(drawing)
-    votes, total = guess_views(segments, arcs, lens)[:MOST_VIEWS], ink.weights.sum()
-    votes[1:1] = _along_barrels(votes[0], segments, arcs)
-    starts: list[tuple[Search, Layout]] = []
-    for option in votes:
-        flaws = min((start.flaws / total for _, start in starts), default=1)
-        if starts and (
-            flaws < GOOD_ENOUGH or option.share < votes[0].share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)
-        ):
+    segments, arcs, total = Segments.of(drawing), Arcs.of(drawing), ink.weights.sum()
+    best, *rivals = guess_views(segments, arcs, lens)[:MOST_VIEWS]
+    starts: list[tuple[float, Search, Layout]] = []
+    for option in (best, *_along_barrels(best, segments, arcs), *rivals):
+        flaws = min((start.flaws / total for *_, start in starts), default=1)
+        if starts and (flaws < GOOD_ENOUGH or option.share < best.share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)):
             break
-        starts += [
-            (search, search.start()) for search in _searches(Evidence(drawing, segments, arcs, ink, option.view))
-        ]
-    costs = [start.cost + prices.ODD_VIEW * oddness(search.pool.page.view) for search, start in starts]
-    ranked = [starts[i] for i in np.argsort(costs)[:2] if costs[i] < min(costs) + CONTENDER * total]
-    return [_reading(search.finish(start), drawing) for search, start in ranked if start.figures]
+        for search in _searches(Evidence(drawing, segments, arcs, ink, option.view)):
+            if start := search.start():
+                starts.append((start.cost + prices.ODD_VIEW * float(oddness(option.view)), search, start))
+    starts.sort(key=lambda entry: entry[0])
+    finished = [search.finish(start) for cost, search, start in starts[:2] if cost < starts[0][0] + CONTENDER * total]
+    return [_reading(layout, drawing) for layout in finished]
 
 
 def _along_barrels(best: Vote, segments: Segments, arcs: Arcs) -> list[Vote]:
@@ -74,13 +71,15 @@ def _along_barrels(best: Vote, segments: Segments, arcs: Arcs) -> list[Vote]:
 
 def _searches(evidence: Evidence) -> Iterator[Search]:
     proposed, ink = propose(evidence), evidence.ink
-    pool = Pool(proposed, Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any())))
-    for see_through in _modes(pool):
-        yield Search(
-            pool
-            if see_through == pool.page.see_through
-            else Pool(proposed, replace(pool.page, see_through=see_through))
-        )
+    page = Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any()))
+    first = Pool.of(proposed, page)
+    for see_through in _modes(first) if first else ():
+        if (
+            pool := first
+            if see_through == page.see_through
+            else Pool.of(proposed, replace(page, see_through=see_through))
+        ):
+            yield Search(pool)
 
 
 def _modes(pool: Pool) -> list[bool]:
@@ -96,4 +95,4 @@ def _reading(layout: Layout, drawing: Drawing) -> Reading:
     """The layout fitted as a whole, and matched to the ink again from there."""
     page = layout.figures[0].page
     reading = adjust_within_limits(reading_of(with_copies(grown(layout))), page.view.loose, 3).reading
-    return replace(reading_of(figures_of(reading, drawing, page.ink)), ties=reading.ties)
+    return reading_of(layout_of(reading, drawing, page.ink).pruned())

@@ -67,7 +67,7 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
                 shake if match.tolerance < PAST_THE_HAND * drawing.shake else 0, SHAKES, ONE_SOLID_CREDIT
             )
             options.append((energy(match.reading, drawing, ink).total / length - credit, match.reading))
-    for reading in assemble(drawing, lens):
+    for reading in assemble(drawing, lens, ink):
         cost = energy(reading, drawing, ink)
         if _is_believed(reading, cost, drawing, ink, shake):
             options.append((cost.total / length, reading))

@@ -8,55 +8,42 @@ import numpy as np
 
 from ..arrays import Floats, norm
 from ..reading import Body
-from .figure import Figure
-from .grow import picture_of
+from .layout import Layout
 
 EVIDENCE = 0.03  # a copy has to lower the picture's cost by this much, or with a reason to be there, raise it by less
+LOPSIDED = 0.03  # a body whose vertices lie this share of it off its middle is not its own mirror image
+OFF_CENTRE = 0.6  # a body nearer to the middle than this share of its size would run into its copy
+SAME_PLACE = 0.35  # of a body's size
 
 
-def with_copies(figures: list[Figure]) -> list[Figure]:
+def with_copies(layout: Layout) -> Layout:
     """Adds each mirror image that the ink speaks for, or that it allows and a pattern or the balance calls for."""
-    page, cost = figures[0].page, picture_of(figures)[0].cost[0]
-    middle = max(
-        (f.body for f in figures if not f.body.cutter), key=lambda b: np.ptp(b.bounds, axis=0)[:2].prod()
-    ).bounds.mean(0)
-    for figure in tuple(figures):
+    solids = [figure.body for figure in layout.figures if not figure.body.cutter]
+    middle = max(solids, key=lambda body: np.ptp(body.bounds, axis=0)[:2].prod()).bounds.mean(0)
+    for figure in layout.figures:
         for axis in (0, 1):
-            bodies, copy = [f.body for f in figures], _mirrored(figure.body, axis, middle)
-            if copy is None or _is_taken(copy, bodies) or not _is_held(copy, bodies, page.tolerance):
+            bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
+            if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
                 continue
-            called_for = _completes_four(figure.body, axis, middle, bodies) or _steadies(
-                copy, axis, middle, bodies, page.tolerance
-            )
-            tried = [*figures, Figure(copy, page)]
-            if (tried_cost := picture_of(tried)[0].cost[0]) < cost + (EVIDENCE if called_for else -EVIDENCE):
-                figures, cost = tried, tried_cost
-    return figures
+            steadies = _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
+            allowance = EVIDENCE if steadies or _completes_four(figure.body, axis, middle, bodies) else -EVIDENCE
+            tried = Layout.of([*layout.figures, replace(figure, body=copy)])
+            layout = tried if tried.misfit < layout.misfit + allowance else layout
+    return layout
 
 
 def _mirrored(body: Body, axis: int, middle: Floats) -> Body | None:
     """The body moved to its mirror image's place, if it is its own mirror image and lies to one side."""
-    own, size = body.bounds.mean(0), np.ptp(body.bounds, axis=0)
-    lopsided = abs(body.vertices[:, axis].mean() - own[axis]) > 0.03 * size[axis]
-    if lopsided or abs(own[axis] - middle[axis]) < 0.6 * size[axis]:
+    own, size = body.bounds.mean(0), np.ptp(body.bounds[:, axis])
+    if abs(body.vertices[:, axis].mean() - own[axis]) > LOPSIDED * size or abs(own - middle)[axis] < OFF_CENTRE * size:
         return None
     return replace(body, position=body.position + 2 * (middle - own) * (np.arange(3) == axis))
 
 
 def _is_taken(copy: Body, bodies: list[Body]) -> bool:
     """Whether a body of about its size is already about there."""
-    size = norm(np.ptp(copy.bounds, axis=0))
-    return any(
-        norm(body.bounds - copy.bounds).max() < 0.35 * size and _gap(body, copy) < 0.05 * size for body in bodies
-    )
-
-
-def _is_held(copy: Body, bodies: list[Body], tolerance: float) -> bool:
-    return any(_gap(body, copy) < tolerance for body in bodies if not body.cutter)
-
-
-def _gap(a: Body, b: Body) -> float:
-    return float(np.maximum(a.bounds[0] - b.bounds[1], b.bounds[0] - a.bounds[1]).max())
+    reach = SAME_PLACE * norm(np.ptp(copy.bounds, axis=0))
+    return any(norm(body.bounds - copy.bounds).max() < reach and body.gap_to(copy) < reach / 7 for body in bodies)
 
 
 def _completes_four(body: Body, axis: int, middle: Floats, bodies: list[Body]) -> bool:
@@ -66,14 +53,11 @@ def _completes_four(body: Body, axis: int, middle: Floats, bodies: list[Body]) -
     return bool(beside and opposite and _is_taken(beside, bodies) and _is_taken(opposite, bodies))
 
 
-def _steadies(copy: Body, axis: int, middle: Floats, bodies: list[Body], tolerance: float) -> bool:
-    """It would stand on the ground on a side where nothing else of its kind reaches the middle."""
+def _steadies(copy: Body, axis: int, middle: Floats, bodies: list[Body], leeway: float) -> bool:
+    """The object stands on bodies like this alone, and most of them are on the other side."""
     solids = [body for body in bodies if not body.cutter]
-    ground, side = min(body.bounds[0, 2] for body in solids), np.sign(copy.position[axis] - middle[axis])
-    feet = [body for body in solids if body.bounds[0, 2] < ground + 2 * tolerance]
-    others = [
-        body for body in feet if np.abs(np.ptp(body.bounds, axis=0) - np.ptp(copy.bounds, axis=0)).max() > 2 * tolerance
-    ]
-    is_foot = not copy.cutter and copy.bounds[0, 2] < ground + 2 * tolerance
-    lone = sum((side * (body.bounds[:, axis] - middle[axis])).max() > 0 for body in feet) * 2 < len(feet)
-    return bool(is_foot and lone and not others)
+    ground = min(body.bounds[0, 2] for body in solids) + leeway
+    feet = np.array([body.bounds for body in solids if body.bounds[0, 2] < ground])
+    all_alike = np.abs(np.ptp(feet, axis=1) - np.ptp(copy.bounds, axis=0)).max() < leeway
+    this_side = ((feet[:, :, axis] - middle[axis]) * (copy.position - middle)[axis] > 0).any(1)
+    return bool(not copy.cutter and copy.bounds[0, 2] < ground and all_alike and this_side.mean() < 0.5)

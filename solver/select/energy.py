@@ -10,9 +10,8 @@ from ..ink import Ink
 from ..reading import Reading
 from . import prices
 from .figure import Figure
-from .grow import picture_of
+from .layout import Layout
 from .page import Page
-from .pool import price
 
 
 @dataclass(frozen=True)
@@ -25,12 +24,11 @@ class Energy:
         return self.picture + self.description
 
 
-def figures_of(reading: Reading, drawing: Drawing, ink: Ink) -> list[Figure]:
+def layout_of(reading: Reading, drawing: Drawing, ink: Ink) -> Layout:
     page = Page(ink, reading.view, drawing.tolerance, reading.see_through)
-    return [Figure(body, page) for body in reading.bodies]
+    return Layout.of([Figure(body, page) for body in reading.bodies])
 
 
 def energy(reading: Reading, drawing: Drawing, ink: Ink) -> Energy:
-    picture, structure = picture_of(figures_of(reading, drawing, ink))
-    description = structure.cost[0] + sum(map(price, reading.bodies)) + prices.ODD_VIEW * oddness(reading.view)
-    return Energy(float(picture.cost[0]), float(description))
+    layout = layout_of(reading, drawing, ink)
+    return Energy(layout.misfit, layout.cost - layout.misfit + prices.ODD_VIEW * float(oddness(reading.view)))

@@ -28,7 +28,7 @@ NOTHING = np.float32(-1e3)  # the nearness at which a ray that misses is said to
 class Figure:
     body: Body
     page: Page
-    _probed: WeakKeyDictionary[Figure | Page, Floats] = field(default_factory=WeakKeyDictionary)
+    _probed: WeakKeyDictionary[Figure | Page, Floats] = field(default_factory=WeakKeyDictionary, init=False)
 
     @cached_property
     def placed(self) -> Floats:
@@ -72,9 +72,9 @@ class Figure:
 
     @cached_property
     def probes(self) -> Floats:
-        """(samples, 2, 2): a point of the page to each side of each sample. What is seen there tells if it shows."""
+        """(2, samples, 2): a point of the page to each side of each sample. What is seen there tells if it shows."""
         aside = 0.45 * self.page.tolerance * across(self.samples.tangents)
-        return np.stack([self.samples.points + aside, self.samples.points - aside], axis=1).astype(np.float32)
+        return np.stack([self.samples.points + aside, self.samples.points - aside]).astype(np.float32)
 
     @cached_property
     def _agreement(self) -> tuple[Ints, Floats]:
@@ -165,7 +165,7 @@ class Figure:
     def probed_by(self, other: Figure | Page) -> Floats:
         """The `hits` of the probes of a figure or of the ink."""
         if other not in self._probed:
-            self._probed[other] = self.hits(other.probes.reshape(-1, 2))
+            self._probed[other] = self.hits(other.probes.reshape(-1, 2)).reshape(4, 2, -1)
         return self._probed[other]
 
     def hits(self, points: Floats) -> Floats:

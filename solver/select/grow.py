@@ -1,99 +1,101 @@
-"""Give a layout's hidden ends their lengths, and its bodies the marks of the ink that they account for."""
+"""Give a layout's hidden ends their lengths: each goes to the nearest place that has a reason, if the picture allows."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Floats
 from ..reading import Body
 from .figure import Figure
-from .picture import Picture, draw
-from .search import Layout
-from .structure import Frame, Structure, sides_of
+from .frame import sides_of
+from .layout import Layout
 
 # How much a hidden end may add to the picture's cost by reaching what it rests on, or by moving for a lesser reason.
 WORSE_TO_REST, WORSE = 0.15, 0.03
-VESSEL = 0.8  # a bore this share of an upright round body's width leaves a wall, and so a floor
+MOST_SHRINK = 5  # in tolerances: an end may have been taken too far, along a line that overshoots
+UNDER = 0.3  # an end meets a face that it overlaps by this share, each way
+VESSEL = 0.8  # a hollow this share of an upright body's width leaves a wall, and so a floor
+FLOOR = 0.2  # of a hole's length: the floor of its other reading
+
+Move = tuple[float, float]  # how far out a side might go, and how much worse that may make the picture
 
 
-def picture_of(figures: list[Figure]) -> tuple[Picture, Structure]:
-    slides = np.zeros((1, len(figures)))
-    structure = Structure(Frame(figures), slides)
-    return draw(figures, list(slides.T), structure.cuts), structure
-
-
-def grown(layout: Layout) -> list[Figure]:
-    """The figures at their depths, each open end taken to the nearest place that has a reason."""
+def grown(layout: Layout) -> Layout:
+    """The layout with its bodies at their depths, solids grown first and then cutters."""
     page = layout.figures[0].page
-    figures = [Figure(f.body.slid(page.view, s), page) for f, s in zip(layout.figures, layout.slides, strict=True)]
-    picture = picture_of(figures)[0]
-    cost, unfixed = (
-        picture.cost[0],
-        [f.unfixed(showing) for f, showing in zip(figures, showing_of(figures, picture), strict=True)],
+    layout = Layout.of(
+        [Figure(f.body.slid(page.view, s), page) for f, s in zip(layout.figures, layout.slides, strict=True)]
     )
-    for i in sorted(range(len(figures)), key=lambda i: figures[i].body.cutter):
-        faces = sides_of(figures[i]).faces
-        free = unfixed[i] | (figures[i].body.cutter & figures[i].turned_away)
-        for side in np.flatnonzero(free[faces] & (faces >= 0)):
-            for distance, allowance in (_exits if figures[i].body.cutter else _reaches)(figures, i, side):
-                body = figures[i].body.pushed(distance * (np.arange(len(unfixed[i])) == faces[side]))
-                tried = [*figures[:i], Figure(body, page), *figures[i + 1 :]]
-                if body.valid and (tried_cost := picture_of(tried)[0].cost[0]) < cost + allowance:
-                    figures, cost = tried, tried_cost
-                    break
-    return _propped(figures)
+    free = [
+        figure.unfixed(seen) | (figure.body.cutter & figure.turned_away)
+        for figure, seen in zip(layout.figures, layout.picture.seen_of_each(), strict=True)
+    ]
+    for i in np.argsort(layout.frame.cutters, kind="stable"):
+        faces, moves_of = sides_of(layout.figures[i]).faces, _exits if layout.frame.cutters[i] else _reaches
+        for side in np.flatnonzero(free[i][faces] & (faces >= 0)):
+            layout = _pushed(layout, i, np.arange(len(free[i])) == faces[side], moves_of(layout.figures, i, side))
+    return layout if page.see_through else _propped(layout)
 
 
-def _propped(figures: list[Figure]) -> list[Figure]:
+def other_reading(figure: Figure, seen: Floats, ground: float) -> tuple[Body, ...]:
+    """For a hole whose far end does not show: with a floor if it goes through, and through if it has a vessel's."""
+    body, hidden_ends = (
+        replace(figure.body, edges=frozenset(), alternatives=()),
+        figure.unfixed(seen) & figure.turned_away,
+    )
+    if not body.cutter or not hidden_ends.any():
+        return ()
+    face = int(hidden_ends.argmax())
+    length, floor = np.ptp(body.vertices @ figure.normals[face]), body.bounds[0, 2] - ground
+    is_vessel = figure.normals[face, 2] < -0.99 and 0 < floor - figure.page.tolerance < FLOOR * length
+    return (body.pushed((floor if is_vessel else -FLOOR * length) * (np.arange(len(hidden_ends)) == face)),)
+
+
+def _pushed(layout: Layout, index: int, faces: Floats, moves: list[Move]) -> Layout:
+    """With some faces of one figure moved by the first of the moves that the picture allows."""
+    figure = layout.figures[index]
+    for distance, allowance in moves:
+        if (body := figure.body.pushed(distance * faces)).valid:
+            tried = Layout.of([*layout.figures[:index], replace(figure, body=body), *layout.figures[index + 1 :]])
+            if tried.misfit < layout.misfit + allowance:
+                return tried
+    return layout
+
+
+def _propped(layout: Layout) -> Layout:
     """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
-    picture, structure = picture_of(figures)
-    ground, cost = min(f.body.bounds[0, 2] for f in figures if not f.body.cutter), picture.cost[0]
-    for i in np.flatnonzero((structure.hanging[0] > 0.6) & ~(structure.frame.blending & structure.touches[0]).any(1)):
-        figure = figures[i]
-        body = figure.body.pushed(
-            (figure.body.bounds[0, 2] - ground) * (figure.normals[:, 2] < -0.99) * figure.body.shape.flat
-        )
-        tried = [*figures[:i], Figure(body, figure.page), *figures[i + 1 :]]
-        if body.valid and not figure.page.see_through and (tried_cost := picture_of(tried)[0].cost[0]) < cost + WORSE:
-            figures, cost = tried, tried_cost
-    return figures
+    structure, frame = layout.structure, layout.frame
+    for i in np.flatnonzero((structure.hanging[0] > 0.6) & ~(frame.blending & layout.touches).any(1)):
+        figure = layout.figures[i]
+        underside = (figure.normals[:, 2] < -0.99) & figure.body.shape.flat
+        layout = _pushed(layout, i, underside, [(frame.bounds[i, 0, 2] - structure.ground[0, 0], WORSE)])
+    return layout
 
 
-def showing_of(figures: list[Figure], picture: Picture) -> list[Bools]:
-    return np.split(picture.shows[0], np.cumsum([len(figure.nearness) for figure in figures[:-1]], dtype=int))
-
-
-def _reaches(figures: list[Figure], index: int, side: int) -> list[tuple[float, float]]:
-    """How far an open side might move, likeliest first: onto a face, into a body, flush, or to mirror its far side."""
-    own, tolerance = sides_of(figures[index]), figures[index].page.tolerance
+def _reaches(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
+    """Where a solid's open side might go, likeliest first: onto a face or into a body, flush, or opposite its far side."""
+    body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
-    lateral, bounds = np.arange(3) != axis, figures[index].body.bounds
-    if any(_is_sunk_in(box, other.body) for other in figures if other is not figures[index]):
+    others = [figure for figure in figures if figure is not figures[index] and not figure.body.cutter]
+    if any(other.body.shape.curved and other.body.contains(box).all() for other in others):
         return []
     ahead, beside = [], []
-    for other in figures:
-        if other is figures[index] or other.body.cutter:
-            continue
-        sides = sides_of(other)
+    for other in others:
+        sides, bounds = sides_of(other), other.body.bounds
         shared = np.minimum(sides.boxes[:, 1], box[1]) - np.maximum(sides.boxes[:, 0], box[0])
-        under = (shared > 0.3 * np.minimum(box[1] - box[0], sides.boxes[:, 1] - sides.boxes[:, 0]))[:, lateral].all(1)
+        under = np.delete(shared > UNDER * np.minimum(np.ptp(box, axis=0), np.ptp(sides.boxes, axis=1)), axis, axis=1)
         gaps = sign * (sides.boxes[:, 0, axis] - box[0, axis])
-        facing = (sides.axes == axis) & (sides.signs != sign) & under & (gaps > -5 * tolerance)
-        ahead += [
-            gap + (face < 0) * _sag(other.body, box, axis, sign)
-            for gap, face in zip(gaps[facing], sides.faces[facing], strict=True)
-        ]
-        gap = np.maximum(other.body.bounds[0] - bounds[1], bounds[0] - other.body.bounds[1]).max()
-        if gap < 2 * tolerance:
-            mirror = other.body.bounds[:, axis].sum() - bounds[int(sign < 0), axis]
-            beside += [sign * (level - box[0, axis]) for level in (mirror, other.body.bounds[int(sign > 0), axis])]
+        for i in np.flatnonzero(
+            (sides.axes == axis) & (sides.signs != sign) & under.all(1) & (gaps > -MOST_SHRINK * tolerance)
+        ):
+            ahead.append(gaps[i] + (_sag(other.body, box, axis, sign) if sides.faces[i] < 0 else 0))
+        if body.gap_to(other.body) < 2 * tolerance:
+            mirror = bounds[:, axis].sum() - body.bounds[int(sign < 0), axis]
+            beside += [sign * (level - box[0, axis]) for level in (mirror, bounds[int(sign > 0), axis])]
     beside = sorted(gap for gap in beside if gap > -2 * tolerance)
     return [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]] + [(gap, WORSE) for gap in beside[:3]]
-
-
-def _is_sunk_in(box: Floats, body: Body) -> bool:
-    """Whether a face is inside a round solid already."""
-    return not body.cutter and body.shape.curved and bool(body.contains(np.array([box[0], box[1]])).all())
 
 
 def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
@@ -105,19 +107,16 @@ def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
     return float(depths[body.contains(points.reshape(-1, 3)).reshape(-1, 3).sum(1).argmax()])
 
 
-def _exits(figures: list[Figure], index: int, side: int) -> list[tuple[float, float]]:
-    """How far a cutter's open side might move: to the end of the run of solids in its way, or to a vessel's floor."""
+def _exits(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
+    """Where a cutter's open side might go: to the end of the run of solids in its way, or to a vessel's floor."""
     body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
-    axis, sign, lateral = own.axes[side], own.signs[side], np.arange(3) != own.axes[side]
-    start, level = (sign * body.bounds[end, axis] for end in (int(sign < 0), int(sign > 0)))
-    spans = [
-        (*sorted(sign * other.bounds[:, axis]), _floor(body, other) * (axis == 2 and sign < 0))
-        for other in (figure.body for figure in figures)
-        if not other.cutter
-        and ((other.bounds[0] < body.bounds[1] - tolerance) & (other.bounds[1] > body.bounds[0] + tolerance))[
-            lateral
-        ].all()
-    ]
+    axis, sign = own.axes[side], own.signs[side]
+    start, level = sorted(sign * body.bounds[:, axis])
+    spans = []
+    for solid in (figure.body for figure in figures if not figure.body.cutter):
+        shared = np.minimum(solid.bounds[1], body.bounds[1]) - np.maximum(solid.bounds[0], body.bounds[0])
+        if (np.delete(shared, axis) > tolerance).all():
+            spans.append((*sorted(sign * solid.bounds[:, axis]), _floor(body, solid) * (axis == 2 and sign < 0)))
     ends = [(start, 0.0)]
     for near, far, floor in sorted(spans):
         if far > ends[-1][0] + tolerance and (len(ends) == 1 or near < ends[-1][0] + 2 * tolerance):
@@ -125,10 +124,8 @@ def _exits(figures: list[Figure], index: int, side: int) -> list[tuple[float, fl
     return [(end - floor - level, np.inf if end < level else WORSE) for end, floor in ends[:0:-1]]
 
 
-def _floor(bore: Body, solid: Body) -> float:
-    """The thickness of the floor that a bore leaves in a solid: its wall's, if it is plainly a vessel, or none."""
-    (width, _, height), bore_width = np.ptp(solid.bounds, axis=0), np.ptp(bore.bounds[:, 0])
-    is_vessel = (
-        solid.shape.curved and bore.shape.curved and VESSEL * width < bore_width < width and height > 0.4 * width
-    )
-    return float(width - bore_width) / 2 if is_vessel else 0.0
+def _floor(hollow: Body, solid: Body) -> float:
+    """The thickness of the floor that a hollow leaves in a solid: its wall's, if it is plainly a vessel, or none."""
+    size, room = np.ptp(solid.bounds, axis=0), np.ptp(hollow.bounds, axis=0)[:2]
+    is_vessel = ((VESSEL * size[:2] < room) & (room < size[:2])).all() and size[2] > 0.4 * size[:2].min()
+    return float((size[:2] - room).min()) / 2 if is_vessel else 0.0

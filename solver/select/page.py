@@ -59,9 +59,13 @@ class Page:
         step = 1 + len(cells) // MOST_VOIDS
         return self.grid[cells[::step]], float(step * self._frame[1].prod())
 
+    @property
+    def ink_probes(self) -> int:
+        return len(self.ink.points[::INK_STEP])
+
     @cached_property
     def probes(self) -> Floats:
-        """(n, 2): a point to each side of the samples of ink that are probed, then the voids."""
+        """(2, n, 2): a point to each side of the samples of ink that are probed, then the voids in two rows."""
         points, aside = self.ink.points[::INK_STEP], 0.8 * self.tolerance * across(self.ink.tangents[::INK_STEP])
-        beside = np.stack([points + aside, points - aside], axis=1).reshape(-1, 2)
-        return np.concatenate([beside, self.voids[0]], dtype=np.float32)
+        voids = self.voids[0][len(self.voids[0]) % 2 :].reshape(2, -1, 2)
+        return np.concatenate([[points + aside, points - aside], voids], axis=1, dtype=np.float32)

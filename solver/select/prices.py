@@ -1,5 +1,7 @@
 """The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
 
+from ..reading import Body
+
 UNDRAWN = 0.7  # a length of edge that should show and was not drawn
 UNDRAWN_HIDDEN = 0.65  # the same for a hidden edge, in a drawing that has those
 UNDRAWN_TOUCHING = 0.5, 0.2  # the share of that for a cutter's edge and a solid's, where another body may erase it
@@ -11,20 +13,10 @@ PART = 0.03
 CUTTER = 0.015  # on top of that
 NUMBER = 0.012  # each of a part's parameters, and the three that place it
 # People draw boxes and cylinders most, and a free form can be bent to fit anything.
-RARITY = {
-    "cube": 0,
-    "post": 0,
-    "cuboid": 0,
-    "cylinder": 0.005,
-    "spheroid": 0.06,
-    "hemisphere": 0.03,
-    "dome": 0.05,
-    "sphere": 0.04,
-    "extrusion": 0.06,
-    "revolution": 0.06,
-    None: 0.1,
-}
+RARITY: dict[str | None, float] = {"cube": 0, "post": 0, "cuboid": 0, "cylinder": 0.005, "hemisphere": 0.03}
+RARITY |= {"sphere": 0.04, "dome": 0.05, "spheroid": 0.06, "extrusion": 0.06, "revolution": 0.06, None: 0.1}
 USUAL_RARITY = 0.02
+HIDDEN_IN_CURVES = 2  # numbers that the curved sides of a profile keep to themselves
 RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face
 FLOATING = 0.05  # on top of that, if it touches no other at all
@@ -40,3 +32,13 @@ JOIN_CREDIT = 0.8  # it is where two parts pass into each other
 BURIED_CREDIT = 0.5  # it is inside another part, in a drawing with hidden edges
 OVERDRAWN_CREDIT = 0.5  # another part hides it, but may have been drawn over it later
 UNSEEN_CREDIT = 0.15  # it is hidden and the ink is not, or the other way round
+
+
+def price(body: Body) -> float:
+    """What it costs to describe a body that relates to no other."""
+    shape, rarity = body.shape, RARITY.get(body.shape.template, USUAL_RARITY)
+    numbers = shape.size + 3
+    if shape.template == "extrusion":  # one of a profile's numbers only places it
+        numbers += HIDDEN_IN_CURVES * shape.curved - 1
+    # Most of a cutter is out of sight, so little can speak against an odd one.
+    return PART + NUMBER * numbers + rarity + body.cutter * (CUTTER + rarity)

@@ -1,231 +1,126 @@
-"""Local search over sets of figures: add the one that gains most, seat the others anew, drop and swap."""
+"""Local search over sets of figures: add the one that gains most, then take each out in turn and fill the gap anew."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..arrays import Bools, Floats
 from . import prices
 from .figure import Figure
-from .picture import draw
-from .pool import Pool, price
-from .seats import Places, seats, steps
-from .structure import Frame, Structure
+from .layout import PROGRESS, Layout
+from .pool import Pool
 
 MOST_PARTS = 40
-SEATS_DRAWN = 14  # of a figure's seats, those that hold together best
 TRIALS = 8  # figures tried for one place in the model
 MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
+CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
-CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
-RESTARTS = ((CAUTION, True), (0.0, True))  # the caution of each, and whether plain solids go first
+LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
 FLAWLESS = 0.035  # as a share of the ink
+SURE = 0.01  # in a flawless layout, a plain figure with fewer faults than this is not questioned
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
 BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
-PROGRESS = 2e-3  # a smaller gain is none
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """Figures at their depths, and what that costs."""
-
-    figures: tuple[Figure, ...]
-    slides: Floats
-    cost: float
-    flaws: float  # the part of that which a right reading would not have
-    explained: Floats  # (ink,)
-    locks: Bools  # (figures, figures)
-    touches: Bools  # (figures, figures)
-    doubts: Floats  # (figures,): each one's price, and that of its undrawn edges
-    needs: Floats  # (figures,): the ink that only it accounts for
-
-
-def best_of(figures: tuple[Figure, ...], slides: Floats, moving: Bools | None = None, places: Places = seats) -> Layout:
-    """The figures at these slides, or with the `moving` ones at whichever of their `places` is best."""
-    frame = Frame(figures)
-    options = slides[None] if moving is None or moving.all() else places(frame, slides, moving)
-    structure = Structure(frame, options)
-    drawn = np.argsort(structure.cost, kind="stable")[:SEATS_DRAWN]
-    columns = [column if np.ptp(column) else column[:1] for column in options[drawn].T]
-    picture = draw(figures, columns, structure.cuts[drawn])
-    own_prices = np.array([price(figure.body) for figure in figures])
-    costs = picture.cost + structure.cost[drawn] + own_prices.sum()
-    best, ink = int(costs.argmin()), figures[0].page.ink
-    credits = np.zeros((len(figures) + 1, len(ink.weights)))
-    for row, figure, credit in zip(credits, figures, picture.credits, strict=False):
-        row[figure.claims[0]] = credit[best]
-    needs = np.maximum(credits[:-1] - np.sort(credits, axis=0)[-2], 0) @ ink.weights
-    seat, doubts = drawn[best], own_prices + picture.undrawn[best]
-    locks, touches = structure.locks[seat], structure.touches[seat]
-    return Layout(
-        figures,
-        options[seat],
-        float(costs[best]),
-        float(picture.cost[best] + structure.flaws[seat]),
-        picture.explained[best],
-        locks,
-        touches,
-        doubts,
-        needs,
-    )
 
 
 class Search:
+    """A layout of no figures is None."""
+
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.ink, self.trials = pool, pool.page.ink, 0
-        none, total = np.zeros(0), float(self.ink.weights.sum())
-        self.empty = Layout((), none, total, total, 0 * self.ink.weights, none, none, none, none)
+        self.pool, self.ink, self.total = pool, pool.page.ink, float(pool.page.ink.weights.sum())
+        self.trials = 0
 
-    def start(self) -> Layout:
+    def start(self) -> Layout | None:
         """What is drawn whole goes first, and so the picture is peeled from front to back."""
-        return self.fill(self.empty, CAUTION) if len(self.pool) else self.empty
+        return self._fill(None, CAUTION)
 
-    def finish(self, layout: Layout) -> Layout:
-        """Improve on the start. While it is flawed, start again: plain solids first, then large gains first."""
-        best = self.improve(layout)
-        for caution, plain_first in RESTARTS:
-            is_plain = all(self.pool.plain[self.pool.entries_of(figure)] for figure in best.figures)
-            if best.flaws > FLAWLESS * self.empty.cost or (caution and not is_plain):
-                other = self.fill(self.empty, caution, self.pool.plain | (not plain_first), best.cost + BEHIND)
-                best = self.challenge(best, self.fill(other, caution, True, best.cost + BEHIND))
+    def finish(self, start: Layout) -> Layout:
+        """Improve on a start. While there is doubt, start again with plain solids: cautiously, then boldly."""
+        best = self._improve(start)
+        for caution in (CAUTION, 0.0):
+            if not self._is_flawless(best) or (caution and not all(map(self.pool.is_plain, best.figures))):
+                other = self._fill(None, caution, self.pool.plain, best.cost + BEHIND)
+                other = self._fill(other, caution, True, best.cost + BEHIND)
+                if other and set(other.figures) != set(best.figures) and other.cost < best.cost + 2 * BEHIND:
+                    best = best.or_better(self._improve(other))
         return best
 
-    def challenge(self, best: Layout, other: Layout) -> Layout:
-        is_new = set(other.figures) != set(best.figures)
-        return _better(best, self.improve(other)) if is_new and other.cost < best.cost + 2 * BEHIND else best
+    def _is_flawless(self, layout: Layout) -> bool:
+        return layout.flaws < FLAWLESS * self.total
 
-    def improve(self, layout: Layout) -> Layout:
-        """Take each figure out in turn, alone and with its smaller neighbours, and keep a better filling of the gap."""
-        if not layout.figures:
-            return layout
-        tried: set[Figure] = set()
-        layout = self.reseat(layout, loose_only=False)
-        while len(tried) < MOST_PARTS and (left := [i for i, f in enumerate(layout.figures) if f not in tried]):
-            i = max(left, key=lambda i: layout.doubts[i] / (layout.needs[i] + 1e-9))
-            figure, alone = layout.figures[i], np.arange(len(layout.figures)) == i
-            tried.add(figure)
-            group = alone | (layout.touches[i] & (layout.needs < layout.needs[i]))
-            others, alike = ~self.pool.entries_of(figure), self.pool.alike(figure)
-            simpler = alike & (self.pool.prices.ravel() < price(figure.body) - prices.NUMBER - prices.CUTTER)
-            attempts = (
-                [(alone, simpler)] * int(simpler.any())
-                + [(alone, others)]
-                + [(group, others), (group, ~alike)] * int(group.sum() > 1)
-            )
-            for gone, allowed in attempts:
-                other = self.fill(self.reseat(self.without(layout, gone)), CAUTION, allowed, layout.cost)
-                if _better(layout, other) is other:
-                    layout = other
-                    break
-        return _sunk_in(self.reseat(self.reseat(_better(layout, _on_their_feet(layout)), loose_only=False)))
+    def _improve(self, layout: Layout) -> Layout:
+        """Question each figure once, the most doubtful first."""
+        layout, questioned = layout.reseated(), set[Figure]()
+        while len(questioned) < MOST_PARTS and (left := [f for f in layout.figures if f not in questioned]):
+            i = max(map(layout.figures.index, left), key=lambda i: layout.doubts[i] / (layout.needs[i] + 1e-9))
+            questioned.add(layout.figures[i])
+            better = (other for other in self._replacements(layout, i) if layout.or_better(other) is other)
+            layout = next(better, None) or layout
+        return layout.on_its_feet().reseated().regrouped().sunk_in()
 
-    def fill(self, layout: Layout, caution: float, allowed: Bools | bool = True, to_beat: float = np.inf) -> Layout:
-        """Add figures for as long as that pays. With `caution`, one that is drawn whole goes before a larger one."""
-        letdowns = np.zeros(len(self.pool))  # by how much each entry fell short of its hope when last tried
-        while len(layout.figures) < MOST_PARTS:
-            affordable = (to_beat - layout.cost + layout.flaws) / CHEAPEST
+    def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
+        """Layouts without a figure: with a simpler one or any in its place, then without its smaller neighbours too."""
+        figure = layout.figures[index]
+        own_price, others, alike = prices.price(figure.body), self.pool.others(figure), self.pool.alike(figure)
+        if (
+            self._is_flawless(layout)
+            and self.pool.is_plain(figure)
+            and layout.doubts[index] < own_price + SURE
+            and not figure.body.shape.curved
+        ):
+            return
+        simpler = alike & (self.pool.prices < own_price - prices.NUMBER - prices.CUTTER)
+        group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
+        for gone, choices in [(layout.only(index), (simpler, others)), (group, (others, ~alike))][
+            : 1 + (group.sum() > 1)
+        ]:
+            rest = layout.without(gone)
+            rest = rest and rest.regrouped()
+            yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
+
+    def _fill(
+        self, layout: Layout | None, caution: float, allowed: Bools | bool = True, to_beat: float = 1e9
+    ) -> Layout | None:
+        """Add figures for as long as that pays, and could end at a cost below `to_beat`."""
+        letdowns = np.zeros(len(self.pool.prices))
+        while not layout or len(layout.figures) < MOST_PARTS:
+            cost, flaws = (layout.cost, layout.flaws) if layout else (self.total, self.total)
+            affordable = (to_beat - cost + flaws) / CHEAPEST
             if affordable < 1:
                 break
-            least_hope = max(0.7 * (layout.cost - to_beat) / affordable if to_beat < np.inf else 0, 0) - SURPRISE
-            larger = self.add(layout, caution, letdowns, allowed, least_hope)
-            if larger is layout:
+            least = max(0.7 * (cost - to_beat) / affordable, 0) - SURPRISE
+            if not (larger := self._add(layout, caution, letdowns, allowed, least)):
                 break
-            layout = self.prune(self.reseat(larger))
+            layout = larger.regrouped().pruned()
         return layout
 
-    def add(self, layout: Layout, caution: float, letdowns: Floats, allowed: Bools | bool, least: float) -> Layout:
-        hopes, doubts = self.pool.hopes(layout.figures, layout.explained)
-        hopeful = np.flatnonzero((hopes > least) & allowed)
-        favour = np.where(self.pool.repeats(layout.figures), REPEAT, 1)
-        ranks = favour * _worth(hopes, doubts, caution) - letdowns
-        best, most = layout, -np.inf
-        last = np.arange(len(layout.figures) + 1) == len(layout.figures)
+    def _add(
+        self, layout: Layout | None, caution: float, letdowns: Floats, allowed: Bools | bool, least: float
+    ) -> Layout | None:
+        """The best layout with one more figure, of those that hope to gain at least so much. Updates `letdowns`."""
+        figures, cost = (layout.figures, layout.cost) if layout else ((), self.total)
+        explained = layout.explained if layout else np.zeros(len(self.ink.weights))
+        hopes, doubts = self.pool.hopes(figures, explained)
+        favour = np.where(self.pool.repeats(figures), REPEAT, 1)
+        hoped = favour * _worth(hopes, doubts, caution)
+        ranks, hopeful = hoped - letdowns, np.flatnonzero((hopes > least) & allowed)
+        best, most = None, -np.inf
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
             if ranks[entry] + SURPRISE < most or self.trials > MOST_TRIALS:
                 break
-            figure = self.pool.figure(entry)
-            if figure in layout.figures:
+            if (figure := self.pool.figure(entry)) in figures:
                 continue
-            tried = best_of((*layout.figures, figure), np.append(layout.slides, 0), last)
-            gain, self.trials = layout.cost - tried.cost, self.trials + 1
-            worth = favour[entry] * _worth(
-                gain,
-                max(
-                    tried.doubts[-1], tried.cost - layout.cost + (tried.explained - layout.explained) @ self.ink.weights
-                ),
-                caution,
-            )
-            letdowns[entry] = 0.8 * max(ranks[entry] + letdowns[entry] - worth, 0)
+            tried, self.trials = layout.plus(figure) if layout else Layout.of([figure]), self.trials + 1
+            gain, new_ink = cost - tried.cost, (tried.explained - explained) @ self.ink.weights
+            worth = favour[entry] * _worth(np.array(gain), np.maximum(tried.doubts[-1], new_ink - gain), caution)
+            letdowns[entry] = LEARNING * max(hoped[entry] - worth, 0)
             if gain > PROGRESS and worth > most:
                 best, most = tried, worth
         return best
-
-    def reseat(self, layout: Layout, loose_only: bool = True) -> Layout:
-        """Slide each group of figures that are locked together, or else each figure, if it is better off elsewhere."""
-        count = len(layout.figures)
-        groups = (
-            {tuple(_joined(layout.locks, i)) for i in range(count)}
-            if loose_only
-            else map(tuple, np.eye(count, dtype=bool))
-        )
-        for group in sorted(groups, reverse=True)[: -1 if loose_only else None]:
-            if not all(group):
-                layout = _better(layout, best_of(layout.figures, layout.slides, np.array(group)))
-        return layout
-
-    def prune(self, layout: Layout) -> Layout:
-        """Drop the figures that later ones have made needless."""
-        for figure in [f for f, needless in zip(layout.figures, layout.needs < layout.doubts, strict=True) if needless]:
-            if figure in layout.figures:
-                layout = _better(layout, self.without(layout, np.array([f is figure for f in layout.figures])))
-        return layout
-
-    def without(self, layout: Layout, gone: Bools) -> Layout:
-        figures = tuple(figure for figure, is_gone in zip(layout.figures, gone, strict=True) if not is_gone)
-        return self.empty if all(figure.body.cutter for figure in figures) else best_of(figures, layout.slides[~gone])
-
-
-def _on_their_feet(layout: Layout) -> Layout:
-    """All that end out of sight above, as legs do, stood on one ground, and the rest seated on them as one."""
-    frame = Frame(layout.figures)
-    legs = (
-        np.isin(
-            np.arange(len(layout.figures)),
-            frame.owners[frame.sides.open & (frame.sides.axes == 2) & (frame.sides.signs > 0)],
-        )
-        & ~frame.cutters
-    )
-    if legs.sum() < 2 or legs.all():
-        return layout
-    feet = frame.bounds[:, 0, 2]
-    rates = frame.view.eye[2] - frame.view.convergence * feet
-    ground = (feet + layout.slides * rates)[legs].min()
-    slides = np.where(legs & (rates > 0.1), (ground - feet) / np.maximum(rates, 0.1), layout.slides)
-    return best_of(layout.figures, slides, ~legs)
-
-
-def _sunk_in(layout: Layout) -> Layout:
-    """A figure that passes into a round or sloping one has no seat there: only the picture tells its depth."""
-    for i in np.flatnonzero(Frame(layout.figures).blending.any(1) & ~layout.locks.any(1))[1:]:
-        layout = _better(layout, best_of(layout.figures, layout.slides, np.arange(len(layout.figures)) == i, steps))
-    return layout
 
 
 def _worth(gain: Floats, doubt: Floats, caution: float) -> Floats:
     """A gain as the search ranks it: the less for its doubts, but a gain still."""
     return gain * np.abs(gain) / (np.abs(gain) + caution * doubt + 1e-9)
-
-
-def _better(layout: Layout, other: Layout) -> Layout:
-    return other if other.cost < layout.cost - PROGRESS else layout
-
-
-def _joined(links: Bools, first: int) -> Bools:
-    """The figures that rest on one, directly or through others."""
-    group = np.arange(len(links)) == first
-    for _ in range(len(links)):
-        group = group | links[group].any(0)
-    return group

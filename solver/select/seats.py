@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..arrays import Bools, Floats
-from .structure import Frame, Structure
+from .frame import Frame
+from .structure import Structure
 
 MOST_SEATS = 24
 NEAR = 2.5  # a seat at which the figures can touch the others counts as this many relations more
 STEPS = np.linspace(-0.3, 0.3, 14)
-
-Places = Callable[[Frame, Floats, Bools], Floats]
 
 
 def seats(frame: Frame, slides: Floats, moving: Bools) -> Floats:

@@ -5,16 +5,15 @@ This is all that tells one depth from another where the picture is the same.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..reading import is_housed
 from . import prices
-from .figure import FLUSH, Figure
+from .figure import FLUSH
+from .frame import Frame
 
 # What each relation is worth, in numbers saved.
 CONTACT, IN_PLANE, LEVEL, ON_GROUND = 1.0, 0.7, 0.25, 1.0
@@ -23,85 +22,10 @@ REPEATED, MIRRORED = 1.2, 1.0
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 THROUGH = 2.5  # a cutter that is flush at both ends
-TIP, TIP_HOLD = 0.08, 0.75  # a round body's tip is this share of it, and holds this firmly
+TIP_HOLD = 0.75  # how firmly the tip of a round body holds
 # The hold of a body sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
 SUNK_IN, BLENDED = 0.25, np.array([0.25, 0.35], np.float32)
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
-
-
-@dataclass(frozen=True, eq=False)
-class Sides:
-    """Faces that are square to an axis. Where a body has none at an extreme, the box around its tip stands in."""
-
-    axes: Ints  # (n,)
-    signs: Ints  # (n,): 1 if it faces up its axis, or -1
-    boxes: Floats  # (n, 2, 3)
-    open: Bools  # (n,)
-    faces: Ints  # (n,): -1 for a stand-in
-
-
-@lru_cache(maxsize=512)
-def sides_of(figure: Figure) -> Sides:
-    body, normals = figure.body, figure.normals
-    faces = np.flatnonzero(body.shape.flat & (np.abs(normals).max(1) > 0.99))
-    corners, _, starts = body.shape.loops
-    boxes = np.stack(
-        [ufunc.reduceat(body.vertices[corners], starts)[faces] for ufunc in (np.minimum, np.maximum)], axis=1
-    )
-    axes = np.abs(normals[faces]).argmax(1)
-    ups = (normals[faces, axes] > 0).astype(int)
-    outermost = np.abs(boxes[np.arange(len(faces)), 0, axes] - body.bounds[ups, axes]) < 1e-3
-    lacking = np.ones((2, 3), bool)
-    lacking[ups[outermost], axes[outermost]] = False
-    more_ups, more_axes = np.nonzero(lacking)
-    tips = (
-        np.abs(body.vertices[:, more_axes] - body.bounds[more_ups, more_axes])
-        <= TIP * np.ptp(body.bounds, axis=0)[more_axes]
-    )
-    more = np.stack(
-        [way * np.where(tips[..., None], way * body.vertices[:, None], -np.inf).max(0) for way in (-1, 1)], axis=1
-    )
-    more[np.arange(len(more)), :, more_axes] = body.bounds[more_ups, more_axes, None]
-    return Sides(
-        np.concatenate([axes, more_axes]),
-        2 * np.concatenate([ups, more_ups]) - 1,
-        np.concatenate([boxes, more]),
-        np.concatenate([figure.open_faces[faces], np.zeros(len(more), bool)]),
-        np.concatenate([faces, np.full(len(more), -1)]),
-    )
-
-
-class Frame:
-    """What is known of some figures before their depths are."""
-
-    def __init__(self, figures: Sequence[Figure]) -> None:
-        self.figures, self.view, self.tolerance = figures, figures[0].page.view, figures[0].page.tolerance
-        each = [sides_of(figure) for figure in figures]
-        self.sides = sides = Sides(*map(np.concatenate, zip(*(vars(one).values() for one in each), strict=True)))
-        self.owners = np.repeat(np.arange(len(figures)), [len(one.axes) for one in each])
-        self.bounds = np.array([figure.body.bounds for figure in figures])
-        self.cutters = np.array([figure.body.cutter for figure in figures])
-        self.levels = sides.boxes[np.arange(len(sides.axes)), 0, sides.axes]
-        # Pairs of parallel sides, the first of a later figure than the second.
-        self.later, self.earlier = np.nonzero(
-            (sides.axes[:, None] == sides.axes) & (self.owners[:, None] > self.owners)
-        )
-        self.openings = np.zeros((len(figures), 2, 3))  # how far each side of each box can grow
-        self.openings[self.owners[sides.open], (sides.signs[sides.open] + 1) // 2, sides.axes[sides.open]] = (
-            sides.signs[sides.open]
-        )
-        self.stretchy = self.openings.any(1)
-        domed = np.array([np.abs(figure.normals).max(1).min() < 0.9 for figure in figures])
-        self.blending = (domed[:, None] | domed) & ~(
-            self.cutters[:, None] | self.cutters | np.eye(len(figures), dtype=bool)
-        )
-        kinds = np.array([2 * len(figure.body.shape.faces) + figure.body.cutter for figure in figures])
-        self.of_a_kind = np.tril(kinds[:, None] == kinds, -1)
-
-    def slide(self, points: Floats, slides: Floats) -> Floats:
-        """Boxes (n, 2, 3) slid by (d, n)."""
-        slides = slides[..., None, None]
-        return (points + slides * (self.view.eye - self.view.convergence * points)).astype(np.float32)
 
 
 class Structure:
@@ -225,11 +149,12 @@ class Structure:
         frame, sides = self.frame, self.frame.sides
         under = np.where(sides.signs[frame.later] < 0, frame.later, frame.earlier)
         resting = _largest(self._pairs[1] * (sides.axes[under] == 2), frame.owners[under], len(frame.figures))
-        standing = self._same((self.bounds[:, :, 0, 2] - self._ground) / 2)
+        standing = self._same((self.bounds[:, :, 0, 2] - self.ground) / 2)
         return (1 - np.maximum(resting, standing)) * ~frame.cutters
 
     @cached_property
-    def _ground(self) -> Floats:
+    def ground(self) -> Floats:
+        """(d, 1): the height of the lowest solid."""
         return self.bounds[:, ~self.frame.cutters, 0, 2].min(1, keepdims=True, initial=np.inf)
 
     def _planes(self) -> Floats:
@@ -240,7 +165,7 @@ class Structure:
         flush = (
             self.touches[:, frame.owners[f], frame.owners[g]] & same_way & (sides.faces[f] >= 0) & (sides.faces[g] >= 0)
         )
-        standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < self._ground + 2 * frame.tolerance)
+        standing = same_way & (sides.axes[f] == 2) & (self.levels[:, f] < self.ground + 2 * frame.tolerance)
         worth = np.maximum(
             np.maximum(CONTACT * rests, IN_PLANE * flush), np.maximum(LEVEL * same_way, ON_GROUND * standing)
         )
