@@ -7,12 +7,13 @@ import pytest
 from draw_examples import EXAMPLES, Example, box, cut
 from e3d.formats import read_sketch
 from e3d.solver.arrays import norm
-from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.catalogue import CATALOGUE, revolution
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.wireframe import read_wireframe
+from e3d.solver.reading import Body
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
-from e3d.solver.view import View, orbit
+from e3d.solver.view import Loose, View, orbit
 from round_trip import trial
 from wireframes import distance, lines_of, solid
 
@@ -143,6 +144,27 @@ def test_a_wireframe_is_read_through_a_known_lens():
     (found,) = reading.bodies
     assert found.shape.template == "gable_house"
     assert found.parameters / norm(found.parameters) == pytest.approx(body.parameters / norm(body.parameters), abs=2e-3)
+
+
+def test_a_known_view_from_below_is_believed():
+    example = Example([solid("l_profile"), box(0.3, 0.3, 0.4, (0.2, 0, 0.3))], elevation=-25)
+    lens = View(example.rotation, loose=Loose.AZIMUTH)
+    (reading,) = read_wireframe(trace(example.sketch(0.005)), lens, TEMPLATES)
+    profile, post = reading.bodies
+    assert reading.view.rotation[:, 2] == pytest.approx(example.rotation[:, 2])
+    assert (profile.shape.template, profile.rotation[2, 2], post.cutter) == ("l_profile", 1, False)
+    assert np.ptp(post.bounds[:, 2]) / np.ptp(profile.bounds[:, 2]) == pytest.approx(0.4 / 1.1, abs=0.02)
+
+
+def test_a_front_view_of_a_box_is_no_wireframe():
+    assert read_wireframe(trace(Example([box(1, 2, 1.5, (0, 0, 0))], [], 0, 0).sketch(0)), None, TEMPLATES) == []
+
+
+def test_a_curved_side_is_turned_as_drawn():
+    heights = np.linspace(0, 1, 25)
+    profile = np.c_[0.3 + 0.1 * np.sin(4.5 * heights), heights]
+    vase = Body(revolution(profile[..., None], np.ones(1), 64), np.ones(1), np.array([0, 0, 0.2]))
+    assert read(Example([box(1.2, 1, 0.2, (0, 0, 0)), vase]), 0)[1] < 0.01
 
 
 def test_a_box_with_its_hidden_corner_left_out_is_no_wireframe():

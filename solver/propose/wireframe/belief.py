@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...reading import Body
 from ...refine.adjust import ELEVATION, ELEVATION_SPREAD, ROLL_SPREAD
-from ...view import View, orbit
+from ...view import Loose, View, orbit
 from .graph import Component
 
 NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
@@ -18,6 +18,7 @@ DIMENSION_RANGE = 0.8  # how far a dimension may be from any guess, in spans: a 
 USUAL_ANGLES = np.array([np.pi / 4, ELEVATION, 0.0])
 USUAL_SPREADS = np.array([np.radians(35), ELEVATION_SPREAD, ROLL_SPREAD])
 MOST_SLACK = np.radians(3)
+KNOWN_SPREAD = np.radians(1)  # a hand does not follow even a known view exactly
 LEAST_ROLL = 1e-3
 TAIL = 6  # degrees of freedom of the spread of a part's angles
 ASKEW = np.array([5.0, 7.0, 7.0])  # nats: the most that a part pays for an azimuth, elevation and roll of its own
@@ -40,16 +41,30 @@ def angles_of(rotation: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    lens: View  # its rotation is not used
+    lens: View  # its rotation counts only where it is not loose
     noise: float
     least_noise: float  # a hand bends the whole page, which the errors of single solids do not show
     doubt: float = 1.0  # the spread of the noise's logarithm
     angles: Floats = field(default_factory=USUAL_ANGLES.copy)
     spreads: Floats = field(default_factory=USUAL_SPREADS.copy)
 
+    @classmethod
+    def at_first(cls, lens: View, noise: float, least_noise: float, doubt: float) -> Belief:
+        """Any usual view, unless the lens says which way is up."""
+        usual = cls(lens, noise, least_noise, doubt)
+        if Loose.TILT in lens.loose:
+            return usual
+        angles = np.r_[USUAL_ANGLES[0], angles_of(lens.rotation)[1:]]
+        return replace(usual, angles=angles, spreads=np.r_[USUAL_SPREADS[0], KNOWN_SPREAD, KNOWN_SPREAD])
+
     @cached_property
     def view(self) -> View:
-        return replace(self.lens, rotation=camera(self.angles))
+        tilt = self.angles if Loose.TILT in self.lens.loose else angles_of(self.lens.rotation)
+        return replace(self.lens, rotation=camera(np.r_[self.angles[0], tilt[1:]]))
+
+    def pinned(self) -> Belief:
+        """With a view that no fit may change."""
+        return replace(self, lens=replace(self.view, loose=Loose.NOTHING))
 
     @cached_property
     def _noise_costs(self) -> Floats:

@@ -9,7 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Floats, norm
-from ...catalogue import Template
+from ...catalogue import FREE_FORMS, Template
+from ...catalogue.skin import Faces
 from ...drawing import Drawing
 from ...view import View
 from .balls import Ball, ball_of
@@ -29,6 +30,8 @@ LEAST_CLOSED = 0.1  # with less than this share of its lines in hulls and stacks
 LEAST_READ = (0.75, 0.45)  # ...nor with less than this share in solids of any kind, if traced and if given as a graph
 USUAL_NOISE = 0.03
 LEAST_NOISE_IN_SHAKES = 6.0
+FEW_PAIRS = 3  # too few to judge the noise by
+MOST_LINES, MOST_PIECES = 900, 80  # in one object: the joint fit grows as the cube of these
 MOST_OTHERS = 6  # components whose ink is matched against all templates
 RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
 
@@ -71,6 +74,8 @@ class Solids:
 def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
     """The solids of a wireframe, or None if the drawing is no wireframe."""
     parts = connected(drawing.vertices, lines_of(drawing), trusted=True) if drawing.trusted else mended(drawing)
+    if len(parts) > MOST_PIECES or sum(len(part.lines) for part in parts) > MOST_LINES:
+        return None
     freed = [uncrossed(part) for part in parts]
     parts = [piece for pieces, _ in freed for piece in pieces]
     sets = {part: faces for part in parts if (faces := face_sets(part))}
@@ -79,12 +84,7 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     loops = [part for part in parts if len(part.lines) == len(part.points) == 1]
     if sum(len(part.edges) for part in (*sets, *loops, *(stack.part for stack in stacks))) <= LEAST_CLOSED * total:
         return None
-    quads = {part: tuple(face for face in faces[0] if len(face) == 4) for part, faces in sets.items()}
-    off = np.concatenate([[], *map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
-    # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
-    least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
-    noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
-    solids = Solids(Belief(lens, noise, least) if len(off) > 3 else Belief(lens, max(noise, USUAL_NOISE), least, 3.0))
+    solids = Solids(_first_belief(sets, stacks, drawing, lens))
     solids.touches = [point for _, touches in freed for point in touches]
     for part, options in sets.items():
         hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
@@ -95,14 +95,26 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     for part in [part for part in rest if len(part.lines) > 1][:MOST_OTHERS]:
         stack = stack_of(part)
         turned = stack and not stack.dome
-        if reading := whole_of(part.edges, drawing, lens, templates, SURE_COST if turned else WORST_COST):
+        reading = whole_of(part.edges, drawing, lens, templates, SURE_COST if turned else WORST_COST)
+        if reading and not (turned and reading.bodies[0].shape.template in FREE_FORMS):
             solids.rounded.append(Other(part, reading))
         elif stack and turned:
             solids.stacks.append(stack)
     read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
-    return (
-        solids if sum(len(part.edges) for part in read + solids.seams) >= LEAST_READ[drawing.trusted] * total else None
-    )
+    share = sum(len(part.edges) for part in read + solids.seams) / total
+    return solids if share >= LEAST_READ[drawing.trusted] else None
+
+
+def _first_belief(sets: dict[Component, list[Faces]], stacks: list[Stack], drawing: Drawing, lens: View) -> Belief:
+    """A guess at the noise, from lines that are likely to be parallel or square."""
+    quads = {part: tuple(face for face in faces[0] if len(face) == 4) for part, faces in sets.items()}
+    off = np.concatenate([[], *map(skews, quads, quads.values()), *(stack.skews for stack in stacks)])
+    # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
+    least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
+    noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
+    if len(off) <= FEW_PAIRS:
+        return Belief.at_first(lens, max(noise, USUAL_NOISE), least, doubt=3.0)
+    return Belief.at_first(lens, noise, least, doubt=1.0)
 
 
 def _sort(part: Component, solids: Solids) -> list[Component]:

@@ -89,7 +89,7 @@ def _first_poses(part: Component, match: Matches, belief: Belief) -> _Poses:
     axes = np.linalg.solve(usual.swapaxes(1, 2) @ usual, usual.swapaxes(1, 2) @ (part.points - middle))
     rising = unit(np.concatenate([axes, -axes], axis=1))[..., 1]
     index, up = np.nonzero((rising > UP_WITHIN) | (rising == rising.max(1, keepdims=True)))
-    level = unit((STANDS[up] @ axes[index])[:, :2] / (1, np.sin(max(belief.angles[1], 0.1))))
+    level = unit((STANDS[up] @ axes[index])[:, :2] / (1, _opening(belief)))
     from_above = cross2(level[:, 0], level[:, 1]) > 0
     index, up, (x, y) = index[from_above], up[from_above], level[from_above].swapaxes(0, 1)
     angles = np.tile(belief.angles, (len(index), 1))
@@ -100,6 +100,12 @@ def _first_poses(part: Component, match: Matches, belief: Belief) -> _Poses:
     positions = np.r_[middle - belief.lens.centre, 0] - scales[:, None] * (rotations @ middles[index, :, None])[..., 0]
     periods = 2 * np.pi / np.where(up == 2, np.lcm(4, match.folds), 4)
     return _Poses(match, STANDS[up], periods, scales, scales[:, None] * match.nominal, positions, angles)
+
+
+def _opening(belief: Belief) -> float:
+    """How tall a level circle is drawn for its width: negative if it is seen from below."""
+    ray = belief.view.rays(np.zeros(2))[1]
+    return float(np.copysign(max(abs(unit(ray)[2]), 0.1), ray[2]))
 
 
 def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Floats, Floats, Floats]:
@@ -128,7 +134,7 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
     expected[:, :3, -3:] = stiffness[:, None] * np.eye(3)
     expected[:, 3:, :k] = match.limits * ((cramped < 0) / (ROOM_SPREAD * poses.scales[:, None]))[..., None]
     costs += dot(cramped, cramped) / 2 + match.rarity + LYING * (poses.stands[:, 2, 2] < 1)
-    costs += ASKEW[1] * (poses.angles[:, 1] < 0)
+    costs += ASKEW[1] * (poses.angles[:, 1] * _opening(belief) < 0)
     errors = np.concatenate([errors / noises[:, None], off * stiffness, cramped], axis=1)
     return costs, noises, errors, np.concatenate([slopes, expected], axis=1)
 

@@ -16,6 +16,7 @@ from ...catalogue.skin import Faces
 from .graph import Component, groups
 
 BUDGET = 6000  # steps of the search for the larger faces
+END_ON = 1e-5  # a drawing with an edge this short, or this thin, is a plan or an elevation
 MOST_FOUND = 48
 MOST_KEPT = 3
 PER_FACE = 2.0  # nats: two faces fewer mean one more hole through the solid
@@ -32,6 +33,11 @@ def face_sets(part: Component) -> list[Faces]:
         around[a].add(b)
         around[b].add(a)
     if min(map(len, around)) < 3 or sum(map(len, around)) != 2 * len(part.lines):
+        return []
+    if (
+        norm(np.diff(part.points[part.ends], axis=1)).min() < END_ON
+        or np.linalg.matrix_rank(part.points - part.points[0], END_ON) < 2
+    ):
         return []
     search = _Search(around)
     for cycle in short_cycles(around):

@@ -15,8 +15,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints, cross2, dot, norm, unit
 from ...catalogue.skin import Faces
-from ...view import View
-from .belief import USUAL_ANGLES, USUAL_SPREADS, Belief, camera
+from ...view import Loose, View
+from .belief import Belief, camera
 from .graph import Component
 
 FREE = 6
@@ -26,7 +26,7 @@ SLANTED, SKEW, IMPOSSIBLE = 3, 4, 5  # kinds of edge, after the three axes: in a
 SKEW_COST = 0.6
 NEVER = 1e3
 BEAM = 160
-GRID = np.radians(list(product(np.arange(2.5, 90, 5), (7, 13, 19, 25, 31, 37, 44, 52, 61, 71), [0])))
+AZIMUTHS, ELEVATIONS = np.radians(np.arange(2.5, 90, 5)), np.radians([7, 13, 19, 25, 31, 37, 44, 52, 61, 71])
 GRID_SLACK = np.radians(3)  # how far an axis may be drawn from where the nearest view of the grid has it
 EDGE_ON = np.radians(8)  # nobody draws a box from this near to straight ahead...
 EDGE_ON_COST = 2.0  # ...where two axes look alike and explain too much
@@ -129,35 +129,41 @@ def label(hull: Hull, belief: Belief, angles: Floats, costs: Floats, slack: floa
     return views[order], labels[order], costs[order]
 
 
-def find_view(hulls: Sequence[Hull], belief: Belief, costs: Floats) -> Belief:
-    """The view that best explains the hulls' edges. `costs` is what else is known of each view of `GRID`."""
-    costs = costs + belief.surprise(GRID)
-    costs += EDGE_ON_COST * (np.abs(GRID[:, 0] - np.pi / 4) > np.pi / 4 - EDGE_ON)
-    alive, found = np.arange(len(GRID)), []
+def views_to_try(belief: Belief) -> Floats:
+    """(n, 3): level views from above, or where it is known which way is up, those views alone."""
+    tilts = [(elevation, 0) for elevation in ELEVATIONS] if Loose.TILT in belief.lens.loose else [belief.angles[1:]]
+    return np.array([(azimuth, *tilt) for azimuth, tilt in product(AZIMUTHS, tilts)])
+
+
+def find_view(hulls: Sequence[Hull], belief: Belief, grid: Floats, costs: Floats) -> Belief:
+    """The view that best explains the hulls' edges. `costs` is what else is known of each view of the grid."""
+    costs = costs + belief.surprise(grid)
+    costs += EDGE_ON_COST * (np.abs(grid[:, 0] - np.pi / 4) > np.pi / 4 - EDGE_ON)
+    alive, found = np.arange(len(grid)), []
     for hull in hulls:
-        views, labels, totals = label(hull, belief, GRID[alive], costs, GRID_SLACK)
+        views, labels, totals = label(hull, belief, grid[alive], costs, GRID_SLACK)
         first = np.unique(views, return_index=True)[1]
         alive, costs = alive[views[first]], totals[first]
         found.append(dict(zip(alive.tolist(), labels[first], strict=True)))
     best = int(alive[costs.argmin()])
     if not hulls:
-        return replace(belief, angles=GRID[best])
+        return replace(belief, angles=grid[best])
     kinds = [KINDS[tuple(labels[best][hull.sides.T])] for hull, labels in zip(hulls, found, strict=True)]
-    return _sharpened(hulls, np.concatenate(kinds), replace(belief, angles=GRID[best]))
+    return _sharpened(hulls, np.concatenate(kinds), belief, grid[best])
 
 
-def _sharpened(hulls: Sequence[Hull], kinds: Ints, belief: Belief) -> Belief:
+def _sharpened(hulls: Sequence[Hull], kinds: Ints, belief: Belief, angles: Floats) -> Belief:
     """The view fitted to the edges that run along axes, dropping those that stay off as the slack shrinks."""
     square = kinds < 3
     middles, steps, spreads = (np.concatenate(rows)[square] for rows in zip(*(h.chords for h in hulls), strict=True))
     if not len(steps):
-        return belief
-    angles, nudge, lengths = belief.angles, 1e-6, norm(steps)
+        return replace(belief, angles=angles)
+    nudge, lengths = 1e-6, norm(steps)
     for slack in GRID_SLACK * np.array([1, 0.3, 0.1, 0.02]):
         ways = headings(belief.lens, angles + nudge * np.eye(4, 3, -1), middles)
         off = cross2(ways, steps[:, None])[:, np.arange(len(steps)), kinds[square]]
         off /= np.hypot(belief.noise * spreads, slack * lengths)
         slopes, weights = (off[1:] - off[0]) / nudge, 1 / (1 + off[0] ** 2 / 8)
-        covariance = np.linalg.inv((slopes * weights) @ slopes.T + np.diag(USUAL_SPREADS**-2))
-        angles = angles - covariance @ (dot(slopes, weights * off[0]) + (angles - USUAL_ANGLES) / USUAL_SPREADS**2)
-    return replace(belief, angles=angles, spreads=np.minimum(2 * np.sqrt(covariance.diagonal()) + 1e-3, USUAL_SPREADS))
+        covariance = np.linalg.inv((slopes * weights) @ slopes.T + np.diag(belief.spreads**-2))
+        angles = angles - covariance @ (dot(slopes, weights * off[0]) + (angles - belief.angles) / belief.spreads**2)
+    return replace(belief, angles=angles, spreads=np.minimum(2 * np.sqrt(covariance.diagonal()) + 1e-3, belief.spreads))

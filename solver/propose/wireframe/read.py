@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...catalogue import FREE_FORMS, Template
+from ...catalogue.skin import volume
 from ...drawing import Drawing
 from ...reading import Reading
 from ...refine.adjust import Adjusted, adjust
@@ -20,18 +21,19 @@ from .attach import leaning, seat_bars, share_axes, stand_together
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
 from .graph import ARC
-from .labels import GRID, GRID_SLACK, find_view
+from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron
 from .others import CLEAN_COST, Other, second_opinion, whole_of
 from .parts import parts_of
 
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
+FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
 SAME_VIEW = np.radians(2)
 
 
 def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Reading]:
-    """The reading of a drawing that shows every edge, or none. `lens` is a known perspective, if there is one."""
+    """The reading of a drawing that shows every edge, or none. `lens` is what is known of the view."""
     solids = solids_of(drawing, lens or View(np.eye(3)), templates)
     if solids is None:
         return []
@@ -50,6 +52,8 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
         seat_bars(assembly, pieces, solids.bars, _learnt(belief, assembly.adjust()))
     stand_together(assembly)
     reading = _in_parts(assembly.adjust(), pieces)
+    if not all(volume(body.vertices, body.shape.faces) > FLAT for body in reading.bodies):
+        return []
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
         return [second_opinion(reading, solids.stacks[0], drawing, templates)]
     return [reading]
@@ -72,7 +76,7 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
     belief, pieces = _first_reading(solids, templates)
     square = tuple(piece.body for piece in _weighed(pieces, belief) if not piece.loose)
     if not square:
-        belief = replace(belief, lens=replace(belief.lens, loose=Loose.NOTHING))
+        belief = belief.pinned()
     elif len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
         belief = _learnt(belief, adjust(Reading(belief.view, square), belief.view.loose, steps=2))
         pieces = _weighed(solids.pieces(templates, belief), belief)
@@ -84,20 +88,17 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
 def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belief, list[Piece]]:
     """Read all solids in the view that their edges vote for, and in the one that the largest's template gives."""
     usual = solids.belief
-    rims = sum((stack.costs(usual, GRID, GRID_SLACK).min(1) for stack in solids.stacks), np.zeros(len(GRID)))
-    voted = find_view([solid.hulls[0] for solid in solids.faceted], usual, rims)
-    if solids.seams and not solids.faceted and not solids.stacks:
+    grid = views_to_try(usual)
+    rims = sum((stack.costs(usual, grid, GRID_SLACK).min(1) for stack in solids.stacks), np.zeros(len(grid)))
+    voted = find_view([solid.hulls[0] for solid in solids.faceted], usual, grid, rims)
+    if solids.seams and not solids.faceted and not solids.stacks and Loose.TILT in usual.lens.loose:
         width, height = np.ptp(solids.seams[0].ink, axis=0)
-        lens = replace(usual.lens, loose=Loose.NOTHING)
-        voted = replace(voted, lens=lens, angles=np.array([voted.angles[0], np.arcsin(min(height / width, 0.95)), 0]))
+        voted = replace(voted, angles=np.array([voted.angles[0], np.arcsin(min(height / width, 0.95)), 0])).pinned()
     example = solids.faceted[0].example(templates, usual) if solids.faceted else None
     if example and len(solids.faceted + solids.stacks + solids.rounded) == 1:
         plain = best_polyhedron(solids.faceted[0].hulls, replace(usual, angles=voted.angles), voted.slack)
-        return (
-            (voted, [plain])
-            if plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise)) < example.cost
-            else _seen_as(example, usual)
-        )
+        cost = plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise))
+        return (voted, [plain]) if cost < example.cost else _seen_as(example, usual)
     beliefs = [voted]
     if example and (np.abs(example.angles - voted.angles) > SAME_VIEW + voted.spreads).any():
         beliefs.append(replace(voted, angles=example.angles))

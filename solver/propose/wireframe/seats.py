@@ -25,6 +25,7 @@ ANGLES = np.radians(np.arange(0, 180, 1.0))
 # The most, in nats, that a bar pays for an end that is off its host, for not being an arc, and for its rims' shape.
 ADRIFT, NO_ARC, MISSHAPEN = 8.0, 3.0, 10.0
 SADDLE = 0.3  # radii: how far the middle of the curve in which a bar meets a curved host may be from that host
+SADDLED = 3  # a rim that is this many times further from an ellipse than the other is such a curve
 ASLANT = 0.25  # how much a rim may open or close because a bent bar meets its host at a slant
 
 
@@ -123,7 +124,8 @@ class Bar:
 def _squared_off(stack: Stack) -> Stack:
     """A straight bar whose root is no ellipse, with the circle that its outlines would have met there."""
     strays = [rim.stray(stack.way[0]) for rim in stack.rims]
-    if len(stack.rims) != 2 or stack.tip is not None or max(strays) < 3 * min(strays):
+    sizes = [norm(rim.feet[1] - rim.feet[0]) for rim in stack.rims] + [norm(np.ptp(stack.middles, axis=0))]
+    if len(stack.rims) != 2 or stack.tip is not None or max(strays) < SADDLED * min(strays) or min(sizes) < 1e-6:
         return stack
     end = int(np.argmax(strays))
     root, tip = stack.rims[end], stack.rims[1 - end]

@@ -262,7 +262,7 @@ class _Planes:
             [[number[_corner(a, *sides)] for sides in loop] for a, loop in _loops(self._following(chain))]
         )
         darts = [(face[i - 1], b) for face in faces for i, b in enumerate(face)]
-        if len(set(darts)) < len(darts) or set(darts) != {(b, a) for a, b in darts}:
+        if not darts or len(set(darts)) < len(darts) or set(darts) != {(b, a) for a, b in darts}:
             return []
         label, blocks = groups(len(points), darts), []
         for piece in sorted({label[face[0]] for face in faces}):
