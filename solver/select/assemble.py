@@ -14,6 +14,7 @@ from ..drawing import Drawing
 from ..ink import Ink
 from ..propose.partial import propose
 from ..propose.partial.evidence import Evidence
+from ..propose.partial.pieces import with_pieces
 from ..propose.partial.tilted import ALONG_AN_AXIS, barrels
 from ..reading import Reading
 from ..refine.limits import adjust_within_limits
@@ -42,14 +43,15 @@ def assemble(drawing: Drawing, lens: View | None, ink: Ink) -> list[Reading]:
     """One search is started under each likely view, and the most promising one or two are finished."""
     if len(drawing.edges) > MOST_EDGES:
         return []
-    segments, arcs, total = Segments.of(drawing), Arcs.of(drawing), ink.weights.sum()
+    pieced = with_pieces(drawing)
+    segments, arcs, total = Segments.of(pieced), Arcs.of(pieced), ink.weights.sum()
     best, *rivals = guess_views(segments, arcs, lens)[:MOST_VIEWS]
     starts: list[tuple[float, Search, Layout]] = []
     for option in (best, *_along_barrels(best, segments, arcs), *rivals):
         flaws = min((start.flaws / total for *_, start in starts), default=1)
         if starts and (flaws < GOOD_ENOUGH or option.share < best.share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)):
             break
-        for search in _searches(Evidence(drawing, segments, arcs, ink, option.view)):
+        for search in _searches(Evidence(pieced, segments, arcs, ink, option.view)):
             if start := search.start():
                 starts.append((start.cost + prices.ODD_VIEW * float(oddness(option.view)), search, start))
     starts.sort(key=lambda entry: entry[0])
@@ -94,5 +96,5 @@ def _modes(pool: Pool) -> list[bool]:
 def _reading(layout: Layout, drawing: Drawing) -> Reading:
     """The layout fitted as a whole, and matched to the ink again from there."""
     page = layout.figures[0].page
-    reading = adjust_within_limits(reading_of(with_copies(grown(layout))), page.view.loose, 3).reading
-    return reading_of(layout_of(reading, drawing, page.ink).pruned())
+    reading = adjust_within_limits(reading_of(grown(layout)), page.view.loose, 3).reading
+    return reading_of(with_copies(layout_of(reading, drawing, page.ink).pruned()))

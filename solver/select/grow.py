@@ -1,4 +1,4 @@
-"""Give a layout's hidden ends their lengths: each goes to the nearest place that has a reason, if the picture allows."""
+"""Give a layout's hidden ends their lengths: each goes to the nearest place with a reason, if the picture allows."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def _propped(layout: Layout) -> Layout:
 
 
 def _reaches(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
-    """Where a solid's open side might go, likeliest first: onto a face or into a body, flush, or opposite its far side."""
+    """Where a solid's open side might go, likeliest first: onto a face, into a body, flush, or to a mirrored place."""
     body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
     others = [figure for figure in figures if figure is not figures[index] and not figure.body.cutter]

@@ -88,7 +88,9 @@ class Picture:
                 * self.hidden
                 * np.where(sure, 1, np.where(of_cutter, *prices.UNDRAWN_TOUCHING))
             )
-        return np.add.reduceat(owed, self._starts, axis=1) + self._sunk(touching & ~nibbled & ~of_cutter)
+        return (
+            np.add.reduceat(owed, self._starts, axis=1) + self._sunk(touching & ~nibbled & ~of_cutter) + self._unseen()
+        )
 
     def _sunk(self, in_others: Bools) -> Floats:
         """A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces."""
@@ -96,3 +98,12 @@ class Picture:
         sunk, total = (np.add.reduceat(part, self._starts, axis=1) for part in (lengths * in_others, lengths))
         share = np.clip((sunk / (total + 1e-6) - ALL_BUT_WHOLLY) / (1 - ALL_BUT_WHOLLY), 0, 1)
         return share * [prices.SUNK * figure.inked @ figure.samples.lengths for figure in self.figures]
+
+    def _unseen(self) -> Floats:
+        """A sliver that shows is poor evidence for a bulk that does not."""
+        lengths = self.sight.facing * np.concatenate([figure.samples.lengths for figure in self.figures])
+        hidden, total = (np.add.reduceat(part, self._starts, axis=-1) for part in (lengths * ~self.seen, lengths))
+        bulks = [
+            min(prices.UNSEEN_BULK * np.ptp(f.body.bounds, axis=0).prod(), prices.MOST_UNSEEN) for f in self.figures
+        ]
+        return np.clip(4 * hidden / (total + 1e-6) - 1.6, 0, 1) * bulks

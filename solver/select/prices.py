@@ -24,6 +24,7 @@ HANGING = 0.035  # a solid that stands on nothing, though it may be held from th
 IDLE = 0.3  # a cutter that cuts nothing
 OVERLAP = 0.12  # a part wholly inside another
 SUNK = 0.5  # and this share of the ink that it lies on
+UNSEEN_BULK, MOST_UNSEEN = 8.0, 0.12  # the volume of a solid that is mostly hidden, and the most for one
 ODD_VIEW = 0.03  # a view that is one spread from the usual one
 
 # How far an edge accounts for the ink that it lies on, where that is less than fully.

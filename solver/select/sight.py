@@ -1,6 +1,6 @@
 """Hidden-line removal, for many depths at once.
 
-Beside each sample of each figure's lines are two probes, one to each side. What the rays through them meet tells whether
+Beside each sample of each figure's lines are two probes, one to each side. What the rays through them meet tells if
 the sample shows. Arrays here are (d, 2, n) for d sets of depths and n pairs of probes, or (d, n) for the samples.
 """
 

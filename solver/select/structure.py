@@ -18,7 +18,7 @@ from .frame import Frame
 # What each relation is worth, in numbers saved.
 CONTACT, IN_PLANE, LEVEL, ON_GROUND = 1.0, 0.7, 0.25, 1.0
 CENTRED = np.array([1.5, 1.5, 0.4])
-REPEATED, MIRRORED = 1.2, 1.0
+REPEATED, MIRRORED = 1.2, 1.5
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
 AFAR = 1.6  # a hand keeps less well to relations between things that do not touch
 THROUGH = 2.5  # a cutter that is flush at both ends
