@@ -29,6 +29,11 @@ class Segments:
             ends, norm(ends[:, 1] - ends[:, 0]) * [edge.weight for edge in edges], drawing.shake, drawing.tolerance
         )
 
+    def longest(self, count: int) -> Segments:
+        """The heaviest few, heaviest first."""
+        kept = np.argsort(-self.weights, kind="stable")[:count]
+        return Segments(self.ends[kept], self.weights[kept], self.shake, self.tolerance)
+
     @cached_property
     def lengths(self) -> Floats:
         return norm(self.ends[:, 1] - self.ends[:, 0])

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .arrays import Floats, norm
+from .arrays import WAYS, Floats, norm
+
+OUTLINE = WAYS[::2]  # an outline is the reach of some ink along each of these
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Drawing:
     shake: float = 0.0  # how far the hand strays from the line that it means; zero for ruled lines
     origin: tuple[float, float] = (0.0, 0.0)  # a point p here is `origin + size * p` on the sketch's page
     size: float = 1.0
+    covers: Floats = field(default_factory=lambda: np.zeros((0, len(OUTLINE))))  # outlines of what stands in front
 
     @property
     def tolerance(self) -> float:
@@ -59,4 +62,5 @@ class Drawing:
             self.shake / size,
             (float(x), float(y)),
             self.size * size,
+            (self.covers - OUTLINE @ middle) / size,
         )

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, resample, unit
-from .drawing import Drawing
+from .drawing import OUTLINE, Drawing
 from .lines import Samples
 from .reading import Marks
 
@@ -29,6 +29,7 @@ class Ink:
     edges: Ints  # (n,): the drawing's edge that each lies on
     hidden: Bools  # (n,)
     spacing: float
+    covers: Floats  # as the drawing's
 
     @classmethod
     def of(
@@ -51,7 +52,12 @@ class Ink:
             np.repeat(numbers, counts),
             np.repeat([edge.hidden for edge in chosen], counts),
             spacing,
+            drawing.covers,
         )
+
+    def in_sight(self, points: Floats) -> Bools | bool:
+        """Which places (..., 2) on the page are not covered by another object."""
+        return not len(self.covers) or ((points @ OUTLINE.T)[..., None, :] > self.covers).any(-1).all(-1)
 
     @cached_property
     def _table(self) -> tuple[Floats, float, Ints]:

@@ -3,77 +3,102 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from ..arrays import Floats, cross2, dot, norm
 from ..clues import Arcs, Segments
 from ..view import Loose, View, orbit
+from .vanishing import agreement, fitted, view_of
 from .vote import Vote, shares_of, vote
 
-CONVERGENCES = (0.3, 0.55, 0.85, 1.25)  # one over the focal length, in diagonals of the drawing
-HORIZONS = np.r_[np.linspace(-0.2, 0.6, 9), 0.8, 1.1, 1.5]  # heights above the drawing's middle
+# Convergences are one over the focal length, in diagonals of the drawing.
+CONVERGENCES = (0.3, 0.7, 1.2)  # where the fits start
+MILDEST, WILDEST = 0.1, 2.0
 USUAL_CONVERGENCE = 0.9  # where one vanishing point leaves the focal length open
+HORIZONS = (-0.3, -0.15, 0, 0.15, 0.3, 0.5, 0.8, 1.3)  # heights above the drawing's middle
+AZIMUTHS, ELEVATIONS = np.radians(np.arange(4, 90, 7.5)), np.radians(np.arange(-24, 60, 9))
 RECEDING = 0.7  # in an oblique view, the drawn length of a step in depth
-# The share of the votes that each kind of view has to win by. Any hand's lines converge a little.
-PERSPECTIVE_HANDICAP, FRONTAL_HANDICAP = 0.05, 0.03
 BEYOND_DOUBT = 0.9  # a parallel view with this share needs no rival
-MOST_LINES = 150  # only the longest lines vote
+FEW_LINES, MANY_LINES = 30, 150  # the longest few choose where the fits start, and no more than many vote
+STARTS = 3  # of each kind
 FRONT = orbit(0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of view other than the parallel one."""
+
+    free: tuple[int, ...]  # which of a camera's six numbers the lines decide
+    loose: Loose
+    handicap: float  # the share of the votes that it has to win by. Any hand's lines converge a little.
+
+
+THREE_POINT = Kind((1, 1, 1, 1, 0, 0), Loose.ROTATION | Loose.LENS, 0.05)
+TWO_POINT = Kind((1, 0, 0, 1, 0, 1), Loose.AZIMUTH | Loose.LENS | Loose.SHIFT, 0.055)
+CROPPED = Kind((1, 1, 0, 1, 1, 1), Loose.ROTATION | Loose.LENS, 0.1)  # three points, about a centre anywhere
+ONE_POINT = Kind((0, 0, 0, 0, 1, 1), Loose.SHIFT, 0.03)
+OBLIQUE = Kind((0, 0, 0, 0, 1, 1), Loose.SLANT, 0.03)
 
 
 def guess_views(segments: Segments, arcs: Arcs, lens: View | None) -> list[Vote]:
     """The likeliest views, best first: of the lens if it is known, or else of any."""
+    segments = segments.longest(MANY_LINES)
     votes = vote(segments, arcs, lens or View(FRONT))
     if lens is None and len(segments.ends) >= 6 and votes[0].share < BEYOND_DOUBT:
-        longest = np.argsort(-segments.weights, kind="stable")[:MOST_LINES]
-        few = replace(segments, ends=segments.ends[longest], weights=segments.weights[longest])
-        rivals = [(_converging(few, arcs), PERSPECTIVE_HANDICAP), (_frontal(few), FRONTAL_HANDICAP)]
-        baseline = shares_of(segments, arcs, votes[0].view) - shares_of(few, arcs, votes[0].view)
-        for views, handicap in rivals:
-            options = [
-                Vote(view, shares_of(few, arcs, view) + baseline - handicap * (1 + view.convergence / 2))
-                for view in views
-            ]
-            best = max(options, key=lambda option: option.share, default=votes[0])
-            if options and best.share > votes[0].share - handicap:
-                votes.append(best)
+        chance = min(1, np.sqrt(FEW_LINES / len(segments.ends)))  # many lines seldom converge by accident
+        converging, frontal = [], []
+        for kind, view in _rivals(segments):
+            handicap = chance * kind.handicap
+            share = float(shares_of(segments, arcs, view)) - handicap * (1 + view.convergence / 2)
+            if share > votes[0].share - handicap:
+                (converging if Loose.AZIMUTH in kind.loose else frontal).append(Vote(view, share))
+        votes += [max(options, key=lambda option: option.share) for options in (converging, frontal) if options]
     return sorted(votes, key=lambda option: -option.share)
 
 
-def _converging(segments: Segments, arcs: Arcs) -> Iterator[View]:
-    """Three vanishing points about the drawing's middle, and two with upright verticals under a horizon."""
-    tilted = [View(FRONT, k, loose=Loose.ROTATION | Loose.LENS) for k in CONVERGENCES]
-    yield from (vote(segments, arcs, lens, most=1)[0].view for lens in tilted)
-    azimuths = orbit(np.radians(np.arange(2, 90, 4)), 0.0)
-    level = [
-        View(FRONT, k, centre=np.array([0, y]), loose=Loose.AZIMUTH | Loose.LENS | Loose.SHIFT)
-        for k in CONVERGENCES
-        for y in HORIZONS
+def _rivals(segments: Segments) -> Iterator[tuple[Kind, View]]:
+    """The best view of each kind, if it has a sane lens."""
+    few = segments.longest(FEW_LINES)
+    options = {THREE_POINT: _TILTED, TWO_POINT: _LEVEL, CROPPED: _OFF_CENTRE, **_frontal(few)}
+    starts = [
+        (kind, camera)
+        for kind, cameras in options.items()
+        for camera in cameras[np.argsort(-agreement(few, cameras, np.radians(4)), kind="stable")[:STARTS]]
     ]
-    best = max(level, key=lambda lens: shares_of(segments, arcs, lens, azimuths, np.radians(2)).max())
-    yield vote(segments, arcs, best, most=1)[0].view
+    cameras = fitted(segments, np.array([camera for _, camera in starts]), np.array([kind.free for kind, _ in starts]))
+    left = set(options)
+    for i in np.argsort(-agreement(segments, cameras), kind="stable"):
+        kind, convergence = starts[i][0], cameras[i, 3]
+        if kind in left and (kind is OBLIQUE or MILDEST < convergence < WILDEST) and norm(cameras[i, 4:]) < WILDEST:
+            left.remove(kind)
+            yield kind, view_of(cameras[i], kind.loose)
 
 
-def _frontal(segments: Segments) -> Iterator[View]:
-    """Views with one face square on, whose depth lines are parallel or run to one vanishing point."""
-    slanting = np.flatnonzero(np.abs(segments.tangents).min(1) > 0.12)
-    slanting = slanting[np.argsort(-segments.weights[slanting], kind="stable")[:8]]
+def _frontal(segments: Segments) -> dict[Kind, Floats]:
+    """Cameras with one face square on, whose depth lines are parallel or run to one vanishing point."""
+    slanting = np.flatnonzero(np.abs(segments.tangents).min(1) > 0.12)[:8]
     tangents, middles = segments.tangents[slanting], segments.middles[slanting]
-    for tangent in tangents[:5]:
-        yield View(FRONT, shear=-RECEDING * tangent * np.sign(tangent[1]), loose=Loose.SLANT)
-    for i, j in zip(*np.triu_indices(len(slanting), 1), strict=True):
-        if abs(spread := cross2(tangents[i], tangents[j])) > 0.1:
-            point = middles[i] + tangents[i] * cross2(middles[j] - middles[i], tangents[j]) / spread
-            if _recede_to(segments.ends[slanting[[i, j]]], point) and point[1] > -0.3:
-                convergence = min(USUAL_CONVERGENCE, RECEDING / float(norm(point)))
-                yield View(FRONT, convergence, centre=point, loose=Loose.SHIFT)
+    i, j = np.nonzero(cross2(tangents[:, None], tangents) > 0.1)
+    reach = cross2(middles[j] - middles[i], tangents[j]) / cross2(tangents[i], tangents[j])
+    points = middles[i] + tangents[i] * reach[:, None]
+    points = points[_recede_to(segments.ends[slanting[np.c_[i, j]]], points) & (points[:, 1] > -0.3)]
+    convergences = np.minimum(USUAL_CONVERGENCE, RECEDING / (norm(points) + 1e-9))[:, None]
+    return {
+        ONE_POINT: np.c_[np.zeros((len(points), 3)), convergences, -convergences * points],
+        OBLIQUE: np.c_[np.zeros((len(tangents), 4)), -RECEDING * tangents * np.sign(tangents[:, 1:])],
+    }
 
 
-def _recede_to(lines: Floats, point: Floats) -> bool:
-    """Lines that reach a point end at a corner there. Only those that stop well short of it vanish toward it."""
-    distances = norm(lines - point)
-    return bool(
-        (distances.min(1) > 0.2 * distances.max(1)).all() and (dot(lines[:, 0] - point, lines[:, 1] - point) > 0).all()
-    )
+def _recede_to(lines: Floats, points: Floats) -> Floats:
+    """Lines (n, m, 2, 2) that reach a point end at a corner there. Only those that stop well short vanish toward it."""
+    offsets = lines - points[:, None, None]
+    distances = norm(offsets)
+    return ((distances.min(2) > 0.1 * distances.max(2)) & (dot(offsets[:, :, 0], offsets[:, :, 1]) > 0)).all(1)
+
+
+_TILTED = np.array([(a, e, 0, k, 0, 0) for a, e, k in product(AZIMUTHS, ELEVATIONS, CONVERGENCES)])
+_LEVEL = np.array([(a, 0, 0, k, 0, -k * y) for a, y, k in product(AZIMUTHS, HORIZONS, CONVERGENCES)])
+_OFF_CENTRE = np.array([(a, e, 0, 0.4, x, y) for a, e, x, y in product(AZIMUTHS, (0.3, 0.6), *[(-0.3, 0.3)] * 2)])

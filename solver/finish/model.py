@@ -5,29 +5,55 @@ from __future__ import annotations
 from collections import Counter
 
 from ..arrays import arc_length
+from ..cameras.lenses import FRONT
 from ..drawing import Drawing
+from ..errors import E3DError
 from ..model import Camera, Model, Part
-from ..reading import Body, Reading
+from ..reading import Body
+from ..scene.backdrop import Backdrop
+from ..scene.objects import Sighting
+from ..scene.outlook import Outlook
+from ..scene.rooms import Room
 from ..sketch import Sketch
+from ..view import View
+from .groups import objects_of
 from .parts import parts_of
-from .world import camera_of, centred, stand
+from .world import camera_of, centred, extent, stand
 
 
-def model_of(sketch: Sketch, sightings: list[tuple[Drawing, Reading]], in_known_world: bool) -> Model:
-    """The readings stood on one ground: that of the sketch's own world, or a new one under the first of them."""
-    known, (first_drawing, first) = sketch.camera, sightings[0]
-    if in_known_world and known and known.view_from_world is not None:
-        camera = Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal)
-        standing = [stand(reading, drawing, camera, known.ground) for drawing, reading in sightings]
-    else:
-        camera = camera_of(first, first_drawing)
-        standing, camera = centred([stand(reading, drawing, camera, 0.0) for drawing, reading in sightings], camera)
-    objects = [(bodies, drawing) for bodies, (drawing, _) in zip(standing, sightings, strict=True)]
+def model_of(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook) -> Model:
+    """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
+    camera, ground = _stage(sketch, sightings, outlook)
+    standing = [stand(reading, drawing, camera, ground) for drawing, reading in sightings]
+    drawings = [drawing for drawing, _ in sightings]
+    if room := Room.of(backdrop, camera, ground):
+        standing = [room.hung(bodies) for bodies in standing]
+        standing += room.slabs(standing)
+        drawings += [backdrop.drawing] * (len(standing) - len(drawings))
+    if not standing:
+        raise E3DError("The lines do not show a solid: draw it from a corner, so that two or three sides show.")
+    if not outlook.in_known_world:
+        standing, camera = centred(standing, camera, ground if room else extent(sum(standing, ()))[0, 2])
+    objects = list(zip(standing, drawings, strict=True))
     parts: list[Part] = []
-    for bodies, drawing in objects:
-        parts += parts_of(bodies, drawing, 1 + max((part.group for part in parts), default=-1), len(parts))
-    open_ends = tuple(end for bodies, drawing in objects for end in _open_ends(bodies, drawing))
-    return Model(camera, tuple(parts), _unexplained(sketch, objects), open_ends, in_known_world)
+    for together, drawing in objects:
+        for bodies in objects_of(together, in_a_scene=len(objects) > 1):
+            parts += parts_of(bodies, drawing, parts[-1].group + 1 if parts else 0, len(parts))
+    open_ends = tuple(end for bodies, drawing in objects[: len(sightings)] for end in _open_ends(bodies, drawing))
+    return Model(
+        camera, tuple(parts), _unexplained(sketch, objects[: len(sightings)], parts), open_ends, outlook.in_known_world
+    )
+
+
+def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple[Camera, float]:
+    """The camera and the height of the ground: the sketch's own, or those of the first object."""
+    known = sketch.camera
+    if outlook.in_known_world and known and known.view_from_world is not None:
+        return Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal), known.ground
+    if not sightings:
+        return camera_of(outlook.lens or View(FRONT), outlook.drawing), 0.0
+    drawing, reading = sightings[0]
+    return camera_of(reading.view, drawing), 0.0
 
 
 def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, float]]:
@@ -39,9 +65,9 @@ def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, 
     return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
 
 
-def _unexplained(sketch: Sketch, objects: list[tuple[tuple[Body, ...], Drawing]]) -> tuple[int, ...]:
+def _unexplained(sketch: Sketch, objects: list[tuple[tuple[Body, ...], Drawing]], parts: list[Part]) -> tuple[int, ...]:
     """The strokes, or edges of a graph, of which parts account for less than half."""
-    balance: Counter[int] = Counter()
+    balance = Counter(dict.fromkeys((stroke for part in parts for stroke in part.strokes), 1e-9))
     for bodies, drawing in objects:
         explained = frozenset().union(*(body.edges for body in bodies))
         for i, edge in enumerate(drawing.edges):

@@ -10,17 +10,18 @@ from ..arrays import Floats, norm
 from ..drawing import Drawing
 from ..model import Camera
 from ..reading import Body, Reading
+from ..view import View
 
 MODEL_SIZE = 2.0  # metres across, where the sketch does not say
 STAND_OFF = 3.0  # a parallel camera's distance, in sizes of the model
 DEFAULT_DISTANCE = 5.0  # metres, for what is drawn where no ray meets the ground
 
 
-def camera_of(reading: Reading, drawing: Drawing) -> Camera:
-    """The reading's view as a camera of the sketch's page, in a world whose ground is under the reading."""
-    view, matrix = reading.view, np.eye(4)
+def camera_of(view: View, drawing: Drawing) -> Camera:
+    """A drawing's view as a camera of the sketch's page, in a world whose ground is at the drawing's lowest point."""
+    matrix = np.eye(4)
     matrix[:3, :3] = view.rotation
-    matrix[:3, 3] = view.rotation[:, 2] * extent(reading.bodies)[0, 2]
+    matrix[:3, 3] = view.rotation[:, 2] * view.rays(drawing.vertices)[0][:, 2].min()
     x, y = drawing.origin + drawing.size * view.centre
     if view.convergence:
         matrix[2, 3] -= 1 / view.convergence
@@ -67,11 +68,11 @@ def stand(reading: Reading, drawing: Drawing, camera: Camera, ground: float) -> 
     return tuple(moved(body, scale, rotation, shift) for body in reading.bodies)
 
 
-def centred(objects: list[tuple[Body, ...]], camera: Camera) -> tuple[list[tuple[Body, ...]], Camera]:
+def centred(objects: list[tuple[Body, ...]], camera: Camera, ground: float) -> tuple[list[tuple[Body, ...]], Camera]:
     """Objects in the middle of the ground at the usual size, and the camera that still lines them up."""
     low, high = extent(sum(objects, ()))
     scale = MODEL_SIZE / float((high - low).max())
-    foot = np.array([*(low + high)[:2] / 2, low[2]])
+    foot = np.array([*(low + high)[:2] / 2, ground])
     matrix = camera.view_from_world.copy()
     if camera.focal:
         matrix[:3, 3] = scale * (matrix[:3, :3] @ foot + matrix[:3, 3])

@@ -14,6 +14,7 @@ from ..view import Loose, View
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
 ROLL_SPREAD = np.radians(1.5)
 ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
+CONVERGENCE, CONVERGENCE_SPREAD = 0.5, 0.25  # the same for a lens that is guessed
 # How far a number that no mark sees may be from where it is, in diagonals of the drawing.
 UNSEEN_SPREAD = 0.3
 # In perspective, a body that shrinks into the eye would meet any tie at no cost. It may shrink by about this share.
@@ -113,10 +114,9 @@ def _turning_axes(view: View) -> Floats:
 def _expectations(view: View) -> tuple[Floats, Floats]:
     """How far the view is from a usual one, in spreads, and the slopes of that by its six numbers."""
     up = view.rotation[:, 2]
-    slopes = np.zeros((2, 6))
-    slopes[0, 1], slopes[1, 2] = 1 / ELEVATION_SPREAD, 1 / ROLL_SPREAD
+    slopes = np.eye(3, 6, 1) / [[ELEVATION_SPREAD], [ROLL_SPREAD], [CONVERGENCE_SPREAD]]
     errors = [(np.arctan2(up[2], up[1]) - ELEVATION) / ELEVATION_SPREAD, np.arctan2(-up[0], up[1]) / ROLL_SPREAD]
-    return np.array(errors), slopes
+    return np.array([*errors, (view.convergence - CONVERGENCE) / CONVERGENCE_SPREAD]), slopes
 
 
 def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Floats, Floats]:

@@ -145,6 +145,7 @@ class Figure:
         gaps = samples.lengths * (1 - self.inked) + bridges(samples, self.page.ink.edges[self.nearest_ink], self.inked)
         if self.body.cutter and not self.page.see_through:  # a round hollow has no outline
             gaps = gaps * shape.creases[samples.edges]
+        gaps = gaps * np.where(self.page.ink.in_sight(samples.points), 1, prices.UNDRAWN_COVERED)
         return gaps * np.where(at_open_end, prices.UNDRAWN_OPEN, 1), samples.lengths * self.inked * ~at_open_end
 
     @cached_property

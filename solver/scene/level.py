@@ -1,0 +1,79 @@
+"""Make the objects' readings agree exactly on which way is up, and on the axes where they nearly do."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, norm, rotation_by, unit
+from ..reading import Reading
+from ..refine.adjust import adjust
+from ..refine.limits import adjust_within_limits
+from ..view import Loose, View, turned
+
+WITNESSES = 12  # the largest objects are asked which way is up
+ASTRAY = np.radians(3)  # an object whose up is this far from most others' has no say
+SUREST = 1e-3  # no object fixes the tilt more finely than this, in radians
+SQUARE = np.radians(4)  # an object that is turned less than this from the world's axes lies along them
+
+
+def shared_rotation(readings: list[Reading], lens: View) -> Floats:
+    """The up and the axes that most readings have, as far as the lens leaves them open."""
+    if Loose.AZIMUTH not in lens.loose:
+        return lens.rotation
+    up = _shared_up(readings[:WITNESSES]) if Loose.TILT in lens.loose else lens.rotation[:, 2]
+    first = _with_up(readings[0].view.rotation, up)
+    turns = np.array([_turn(first, _with_up(reading.view.rotation, up)) for reading in readings])
+    votes = np.array([sum(len(b.edges) * (not b.shape.curved) for b in reading.bodies) for reading in readings]) + 1e-3
+    apart = _off_square(turns - turns[:, None])
+    weights = (np.abs(apart) < SQUARE) * np.sqrt(votes)
+    best = weights.sum(1).argmax()
+    return turned(first, turns[best] + np.average(apart[best], weights=weights[best]))
+
+
+def _shared_up(readings: list[Reading]) -> Floats:
+    """Each reading has a say by how finely its lines fix the tilt, and loses it by disagreeing with the rest."""
+    fits = [adjust(reading, Loose.ROTATION, steps=2) for reading in readings]
+    ups = np.array([fit.reading.view.rotation[:, 2] for fit in fits])
+    says = 1 / np.sqrt([abs(fit.covariance.diagonal()[-5:-3].sum()) + SUREST**2 for fit in fits])
+    up = ups[(np.minimum(norm(ups[:, None] - ups), ASTRAY) @ says).argmin()]
+    spread = 2 * np.median(norm(ups - up)) + SUREST
+    for _ in range(4):
+        up = unit((says / (1 + (norm(ups - up) / spread) ** 2) ** 2) @ ups)
+    return up
+
+
+def levelled(reading: Reading, shared: Floats, lens: View) -> Reading:
+    """The reading fitted again under the lens that it is a part of, with the shared up."""
+    rotation = (
+        _with_up(reading.view.rotation, shared[:, 2]) if Loose.AZIMUTH in lens.loose else _squared(reading, shared)
+    )
+    view = replace(reading.view, rotation=rotation, shear=lens.shear, loose=Loose.NOTHING)
+    reading = adjust_within_limits(replace(reading, view=view), Loose.AZIMUTH & lens.loose).reading
+    square = _squared(reading, shared)
+    if abs(_turn(square, reading.view.rotation)) > SQUARE:
+        return reading
+    return adjust_within_limits(replace(reading, view=replace(view, rotation=square)), Loose.NOTHING).reading
+
+
+def _squared(reading: Reading, shared: Floats) -> Floats:
+    """The shared rotation, by whole quarter turns as near as may be to the reading's."""
+    turn = _turn(shared, _with_up(reading.view.rotation, shared[:, 2]))
+    return turned(shared, turn - _off_square(turn))
+
+
+def _with_up(rotation: Floats, up: Floats) -> Floats:
+    """The nearest rotation that has this up."""
+    axis = np.cross(rotation[:, 2], up)
+    return rotation_by(unit(axis) * np.arctan2(norm(axis), rotation[:, 2] @ up)) @ rotation
+
+
+def _turn(start: Floats, end: Floats) -> float:
+    """The azimuth from one rotation to another with the same up."""
+    between = start.T @ end
+    return float(np.arctan2(between[0, 1], between[0, 0]))
+
+
+def _off_square(angles: Floats | float) -> Floats:
+    return (np.asarray(angles) + np.pi / 4) % (np.pi / 2) - np.pi / 4

@@ -1,0 +1,168 @@
+"""Tell apart the objects of a cluster that partly hide each other, from how their lines meet on the page.
+
+A line that stops on another's outline passes behind it. Parts of one object do that too, but then one is seen
+beneath the other or within its outline, or has no foot to stand on by itself.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, dot
+from ..drawing import Drawing
+from .layout import Layout, joined
+
+FEWEST_EDGES, MOST_EDGES = 8, 800  # fewer show one object, and more are shading or a scribble
+CROSSED = 0.06  # with more crossings than this to an edge, a drawing is see-through
+ROUGHEST = 0.009  # with more shake than this, corners fall apart and look like one line stopping on another
+COLUMNS = 100  # across the cluster, in which its webs' lowest points are compared
+WITHIN = 0.6  # the share of a web's ink in another's outline that makes it a detail of that one
+BENEATH = 0.25  # the share of their columns in which one is lower than another that hides it, if it carries that one
+ARROW = np.radians(195)  # the lines at a corner of a solid's outline leave at least this angle empty
+SLIGHT = 0.12  # a web with less than this share of the ink of one that hides it is a part of it
+
+
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    """A cluster's edges in groups."""
+
+    cluster: Drawing
+    layout: Layout
+    labels: Ints  # (edges,)
+
+    @classmethod
+    def of(cls, cluster: Drawing) -> Overlaps:
+        """Each group is likely to be an object."""
+        whole = cls(cluster, Layout(cluster), np.zeros(len(cluster.edges), int))
+        if cluster.trusted or cluster.shake > ROUGHEST or not FEWEST_EDGES <= len(cluster.edges) <= MOST_EDGES:
+            return whole
+        layout = Layout(_unwelded(whole.layout))
+        if not layout.webs.any() or layout.ink.crossings > CROSSED * len(cluster.edges) + 1:
+            return whole
+        groups = cls(cluster, layout, joined(layout.webs, layout.webs[_continued(layout)]))
+        while len(pairs := groups._belonging()):
+            groups = replace(groups, labels=joined(groups.labels, pairs))
+        return groups if groups.hides.any() else whole
+
+    def __len__(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def each(self) -> Bools:
+        """(groups, groups): each group as the only member of a set."""
+        return np.eye(len(self), dtype=bool)
+
+    def drawing(self, members: Bools) -> Drawing:
+        """Some of the groups as a drawing, which knows where the others cover it."""
+        if members.all():
+            return self.cluster
+        covers = self.layout.outlines(self.labels)[self.hides[:, members].any(1) & ~members]
+        return replace(self.cluster, covers=covers).part(np.flatnonzero(members[self.labels]).tolist())
+
+    @cached_property
+    def _stops(self) -> tuple[Ints, Floats]:
+        """Pairs of edges (n, 2) of which the second stops on the first, and where."""
+        others, gaps = self.layout.stops
+        stopped = gaps < self.layout.reach
+        return np.c_[others[stopped], np.nonzero(stopped)[0]], self.layout.places[stopped]
+
+    @cached_property
+    def hides(self) -> Bools:
+        """(groups, groups): whether a line of the second stops on the first."""
+        return self._between(self._stops[0]) > 0
+
+    def _between(self, pairs: Ints) -> Ints:
+        """How many of the pairs of edges (n, 2) there are from each group to each other."""
+        counts = np.zeros((len(self), len(self)), int)
+        np.add.at(counts, tuple(self.labels[pairs].T), 1)
+        return counts * ~self.each
+
+    def _belonging(self) -> Ints:
+        """Pairs of groups that are one object, for the surest reason that holds for any."""
+        hides, beneath, within = self.hides, self._beneath() > BENEATH, np.zeros(self.hides.shape)
+        outer, inner, shares = self.layout.inside(self.labels, self.layout.reach / 2)
+        within[outer, inner] = shares
+        stands_before = hides.T & ~hides & beneath & self._standing()
+        details = np.where((within > WITHIN) & ~stands_before, within, 0)
+        tangled = self._between(self._stops[0]) > 1
+        for claims in (details, hides & beneath, tangled & tangled.T, self._abutting()):
+            if claims.any():
+                return _strongest(claims)
+        ink = np.bincount(self.labels, self.layout.lengths)
+        slight = (hides * ink[:, None]).max(0) * SLIGHT > ink
+        dependent = slight | (np.bincount(self.labels) < 4) | (~self._standing() & (hides.any(0) | ~hides.any(1)))
+        contact = self._between(self.layout.touching(dependent[self.labels])).T + within
+        return _strongest((contact + 1e-6 * ~self.each) * dependent)
+
+    def _columns(self, points: Floats) -> Ints:
+        x = self.layout.ink.points[:, 0]
+        width = max(np.ptp(x) / (COLUMNS - 1), self.layout.ink.spacing)
+        return np.clip((points[:, 0] - x.min()) / width, 0, COLUMNS - 1).astype(int)
+
+    @cached_property
+    def _lowest(self) -> Floats:
+        """(groups, columns): the height of the lowest ink."""
+        ink, lowest = self.layout.ink, np.full((len(self), COLUMNS), np.inf)
+        np.minimum.at(lowest, (self.labels[ink.edges], self._columns(ink.points)), ink.points[:, 1])
+        return lowest
+
+    def _beneath(self) -> Floats:
+        """(groups, groups): the share of the narrower one's columns in which the second is lower than the first."""
+        drawn = np.isfinite(self._lowest)
+        lower = (drawn[:, None] & (self._lowest < self._lowest[:, None] - self.layout.reach)).sum(2)
+        return lower / np.minimum.outer(drawn.sum(1), drawn.sum(1))
+
+    def _abutting(self) -> Bools:
+        """(groups, groups): whether the second's base runs into the first's, so that they touch on the ground."""
+        pairs, places = self._stops
+        around = np.clip(self._columns(places)[:, None, None] + [-1, 0, 1], 0, COLUMNS - 1)
+        bases = self._lowest[self.labels[pairs][..., None], around].min(2)
+        return self._between(pairs[(places[:, 1:] < bases + 0.8 * self.layout.reach).all(1)]) > 0
+
+    def _standing(self) -> Bools:
+        """The groups with two upright edges, whose lowest point is not where one of those passes out of sight."""
+        layout, labels = self.layout, self.labels
+        cut_off = layout.upright[:, None] & (layout.degrees == 1) & layout.straight[layout.stops[0]]
+        ends = np.full(len(self), np.inf)
+        np.minimum.at(ends, labels, np.where(cut_off, layout.places[..., 1], np.inf).min(1))
+        bottoms = np.full(len(self), np.inf)
+        np.minimum.at(bottoms, labels[layout.ink.edges], layout.ink.points[:, 1])
+        return (np.bincount(labels, layout.upright) > 1) & (bottoms < ends - layout.reach / 2)
+
+
+def _strongest(claims: Floats) -> Ints:
+    """For each column that anything claims, the pair with its strongest claimant."""
+    return np.c_[claims.argmax(0), np.arange(len(claims))][claims.any(0)]
+
+
+def _continued(layout: Layout) -> Ints:
+    """Pairs of edges that are one line, which passes behind something and comes out again."""
+    edge, end = np.nonzero((layout.degrees == 1) & layout.straight[:, None] & (layout.stops[1] < layout.reach))
+    tips, outward = layout.places[edge, end], layout.ways[edge] * (2 * end - 1)[:, None]
+    ahead = dot(tips - tips[:, None], outward[:, None]) > 0
+    cover = layout.webs[layout.stops[0][edge, end]]
+    return edge[np.argwhere(layout.in_line(edge, edge) & ahead & ahead.T & (cover[:, None] == cover))]
+
+
+def _unwelded(layout: Layout) -> Drawing:
+    """The drawing with the lines set loose that stop by chance at another object's corner.
+
+    Such a line is in no loop, and it leaves the corner outward, where a solid's own third edge would run inward.
+    """
+    drawing, ends = layout.drawing, layout.ends.copy()
+    incidence = np.diff(np.eye(len(drawing.vertices))[ends], axis=1)[:, 0]
+    currents = np.linalg.solve(incidence.T @ incidence + 1e-8 * np.eye(len(drawing.vertices)), incidence.T)
+    bridges = dot(incidence, currents.T) > 0.999  # all of a current between its ends would pass through it
+    looped = np.isin(ends, ends[~bridges])
+    x, y = np.array([[e.points[1] - e.points[0], e.points[-2] - e.points[-1]] for e in drawing.edges]).T
+    angles, places = np.arctan2(y, x).T, list(drawing.vertices)
+    for edge, end in np.argwhere(bridges[:, None] & looped & (layout.degrees > 2)):
+        around = np.sort(angles[layout.ends == layout.ends[edge, end]])
+        if len(around) > 3 or np.diff(around, append=around[0] + 2 * np.pi).max() < ARROW:
+            ends[edge, end] = len(places)
+            places.append(layout.places[edge, end])
+    edges = tuple(replace(edge, ends=(a, b)) for edge, (a, b) in zip(drawing.edges, ends.tolist(), strict=True))
+    return replace(drawing, vertices=np.array(places), edges=edges)
