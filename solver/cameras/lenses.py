@@ -12,7 +12,7 @@ from ..arrays import Floats, cross2, dot, norm
 from ..clues import Arcs, Segments
 from ..view import Loose, View, orbit
 from .vanishing import agreement, fitted, view_of
-from .vote import Vote, shares_of, vote
+from .vote import UNUSUAL, Vote, oddness, shares_of, vote
 
 # Convergences are one over the focal length, in diagonals of the drawing.
 CONVERGENCES = (0.3, 0.7, 1.2)  # where the fits start
@@ -21,9 +21,10 @@ USUAL_CONVERGENCE = 0.9  # where one vanishing point leaves the focal length ope
 HORIZONS = (-0.3, -0.15, 0, 0.15, 0.3, 0.5, 0.8, 1.3)  # heights above the drawing's middle
 AZIMUTHS, ELEVATIONS = np.radians(np.arange(4, 90, 7.5)), np.radians(np.arange(-24, 60, 9))
 RECEDING = 0.7  # in an oblique view, the drawn length of a step in depth
+EYE_LEVEL = 0.35  # the sine of the steepest view that is one
 BEYOND_DOUBT = 0.9  # a parallel view with this share needs no rival
 FEW_LINES, MANY_LINES = 30, 150  # the longest few choose where the fits start, and no more than many vote
-STARTS = 3  # of each kind
+STARTS, SHORT_LIST = 5, 100  # of each kind
 FRONT = orbit(0.0, 0.0)
 
 
@@ -49,10 +50,13 @@ def guess_views(segments: Segments, arcs: Arcs, lens: View | None) -> list[Vote]
     votes = vote(segments, arcs, lens or View(FRONT))
     if lens is None and len(segments.ends) >= 6 and votes[0].share < BEYOND_DOUBT:
         chance = min(1, np.sqrt(FEW_LINES / len(segments.ends)))  # many lines seldom converge by accident
-        converging, frontal = [], []
+        converging: list[Vote] = []
+        frontal: list[Vote] = []
         for kind, view in _rivals(segments):
             handicap = chance * kind.handicap
             share = float(shares_of(segments, arcs, view)) - handicap * (1 + view.convergence / 2)
+            if view.convergence:  # a room or a street is seen from eye level as often as from above
+                share += UNUSUAL * max(float(oddness(view)) - 0.5, 0) * bool(abs(view.eye[2]) < EYE_LEVEL)
             if share > votes[0].share - handicap:
                 (converging if Loose.AZIMUTH in kind.loose else frontal).append(Vote(view, share))
         votes += [max(options, key=lambda option: option.share) for options in (converging, frontal) if options]
@@ -63,11 +67,7 @@ def _rivals(segments: Segments) -> Iterator[tuple[Kind, View]]:
     """The best view of each kind, if it has a sane lens."""
     few = segments.longest(FEW_LINES)
     options = {THREE_POINT: _TILTED, TWO_POINT: _LEVEL, CROPPED: _OFF_CENTRE, **_frontal(few)}
-    starts = [
-        (kind, camera)
-        for kind, cameras in options.items()
-        for camera in cameras[np.argsort(-agreement(few, cameras, np.radians(4)), kind="stable")[:STARTS]]
-    ]
+    starts = [(kind, camera) for kind, cameras in options.items() for camera in _promising(few, cameras)]
     cameras = fitted(segments, np.array([camera for _, camera in starts]), np.array([kind.free for kind, _ in starts]))
     left = set(options)
     for i in np.argsort(-agreement(segments, cameras), kind="stable"):
@@ -75,6 +75,13 @@ def _rivals(segments: Segments) -> Iterator[tuple[Kind, View]]:
         if kind in left and (kind is OBLIQUE or MILDEST < convergence < WILDEST) and norm(cameras[i, 4:]) < WILDEST:
             left.remove(kind)
             yield kind, view_of(cameras[i], kind.loose)
+
+
+def _promising(segments: Segments, cameras: Floats) -> Floats:
+    """The best few, taking turns among their convergences: on a coarse grid, a mild one always looks best."""
+    ranked = cameras[np.argsort(-agreement(segments, cameras, np.radians(4)), kind="stable")[:SHORT_LIST]]
+    turns = np.tril(ranked[:, None, 3] == ranked[:, 3]).sum(1)
+    return ranked[np.argsort(turns, kind="stable")[:STARTS]]
 
 
 def _frontal(segments: Segments) -> dict[Kind, Floats]:

@@ -10,6 +10,7 @@ from ..arrays import Floats, norm
 from ..drawing import Drawing
 from ..model import Camera
 from ..reading import Body, Reading
+from ..sketch import Projection
 from ..view import View
 
 MODEL_SIZE = 2.0  # metres across, where the sketch does not say
@@ -26,7 +27,7 @@ def camera_of(view: View, drawing: Drawing) -> Camera:
     if view.convergence:
         matrix[2, 3] -= 1 / view.convergence
         return Camera("perspective", matrix, 1.0, (x, y), drawing.size / view.convergence)
-    projection = "oblique" if view.shear.any() else "orthographic"
+    projection: Projection = "oblique" if view.shear.any() else "orthographic"
     return Camera(projection, matrix, drawing.size, (x, y), shear=(view.shear[0], view.shear[1]))
 
 

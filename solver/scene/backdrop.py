@@ -45,7 +45,8 @@ class Backdrop:
             if not 0 < seeds.sum() < MOST_LINES:
                 continue
             lines = _grown(layout, seeds, indoors=True)
-            if corners := _corners(layout, np.flatnonzero(lines)):
+            corners = _corners(layout, np.flatnonzero(lines))
+            if corners and (find is _running_out or _reach(corners, layout.places[seeds])):
                 return cls(drawing, np.flatnonzero(lines), corners, _panels(drawing, np.flatnonzero(~lines)))
             lines = _grown(layout, seeds, indoors=False)
             if find is _running_out and layout.lengths @ ~lines > LONG:
@@ -78,6 +79,12 @@ def _cut_away(layout: Layout) -> Bools:
     plain = layout.upright & (layout.degrees[np.arange(len(y)), y.argmax(1)] == 2) & (layout.lengths > 2 * LONG)
     left, right = plain & (x.min(1) < x.min() + FREE), plain & (x.max(1) > x.max() - FREE)
     return (left | right) & left.any() & right.any()
+
+
+def _reach(corners: tuple[Corner, ...], uprights: Floats) -> bool:
+    """Whether a wall's foot runs out to each of these lines."""
+    reaches = np.concatenate([corner.reaches for corner in corners])
+    return bool((norm(uprights[:, :, None] - reaches).min((1, 2)) < LONG).all())
 
 
 def _grown(layout: Layout, lines: Bools, indoors: bool) -> Bools:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..arrays import Ints
@@ -9,6 +11,7 @@ from ..drawing import Drawing
 from .layout import Layout, joined
 
 FALLS_SHORT = 0.12  # a loose end may stop this share of its edge's length before the line that it is meant to meet
+BALL_REACH = 0.07  # in a graph, a lone loop belongs to what is within this share of its length: no link can hold a ball
 INSIDE = 0.1  # a web of lines with this share of its ink inside another's outline is in the same cluster
 WIREFRAME = 0.85  # with three lines at this share of its lines' ends, a cluster crosses others and hides none
 CLUTTER = 0.6  # a cluster whose edges weigh less than this on average is no object
@@ -32,9 +35,20 @@ def _labels(layout: Layout) -> Ints:
     webs, (others, gaps) = layout.webs, layout.stops
     linked = layout.ink.edges[layout.tree.query(layout.drawing.links)[1]].reshape(-1, 2)
     edge, end = np.nonzero(gaps < layout.reach + FALLS_SHORT * layout.lengths[:, None])
-    labels = joined(webs, webs[np.concatenate([linked, np.c_[edge, others[edge, end]]])])
+    labels = joined(webs, webs[np.concatenate([linked, np.c_[edge, others[edge, end]], *_near_balls(layout)])])
     outer, inner, shares = layout.inside(labels)
     labels = joined(labels, np.c_[outer, inner][shares > INSIDE])
     closed = np.bincount(labels, layout.straight * ((layout.degrees > 2).mean(1) - WIREFRAME)) > 0
     touching = labels[layout.touching(~closed[labels] & labels.any())]
     return joined(labels, touching[~closed[touching[:, 1]]])
+
+
+def _near_balls(layout: Layout) -> Iterator[Ints]:
+    """Pairs of edges: each lone loop of a graph, with those around it."""
+    alone = np.bincount(layout.webs)[layout.webs] == 1
+    for loop in np.flatnonzero((layout.ends[:, 0] == layout.ends[:, 1]) & alone & layout.drawing.trusted):
+        around = layout.tree.query_ball_point(
+            layout.ink.points[layout.ink.edges == loop], BALL_REACH * layout.lengths[loop]
+        )
+        others = layout.ink.edges[np.concatenate(around)]
+        yield np.c_[others, np.full(len(others), loop)]

@@ -12,7 +12,7 @@ from ..cameras.vote import AZIMUTHS, STEP, shares_of, vote
 from ..clues import Arcs, Segments
 from ..drawing import Drawing
 from ..sketch import KnownCamera
-from ..view import Loose, View, orbit
+from ..view import Loose, View, orbit, turned
 
 AGREEING = 0.8  # a known view agrees with a drawing if it wins this share of the best view's votes
 EDGE_ON = np.radians(4)  # a parallel view this near to level, or to straight down, shows no solid
@@ -45,10 +45,8 @@ class Outlook:
             return outlook
         voters = [(Segments.of(part), Arcs.of(part), outlook.within(part) or lens) for part in objects[:VOTERS]]
         rough = _best_tilt(voters, ELEVATIONS[(ELEVATIONS > 0) | bool(lens.convergence)], 1)
-        return outlook.turned_to(orbit(0.0, _best_tilt(voters, rough + np.arange(-3, 4) * STEP / 3, 2)))
-
-    def turned_to(self, rotation: Floats) -> Outlook:
-        return replace(self, lens=self.lens and replace(self.lens, rotation=rotation))
+        tilt = _best_tilt(voters, rough + np.arange(-3, 4) * STEP / 3, 2)
+        return replace(self, lens=replace(lens, rotation=orbit(0.0, tilt)))
 
     def within(self, part: Drawing, loose: Loose = Loose.ROTATION) -> View | None:
         """The lens as that of a part of the drawing, with no more than this left loose."""
@@ -57,13 +55,15 @@ class Outlook:
         lens, whole = self.lens, self.drawing
         centre = (whole.origin + whole.size * lens.centre - part.origin) / part.size * bool(lens.convergence)
         convergence = lens.convergence * part.size / whole.size
-        return replace(lens, convergence=convergence, centre=centre, loose=lens.loose & loose)
+        # A vote on the azimuth goes a quarter turn on from here, and so finds the object's own front.
+        back = np.arctan2(lens.rotation[0, 1], lens.rotation[0, 0]) % (np.pi / 2) * (Loose.AZIMUTH in lens.loose)
+        return View(turned(lens.rotation, -back), convergence, lens.shear, centre, lens.loose & loose)
 
 
 def _best_tilt(voters: list[tuple[Segments, Arcs, View]], elevations: Floats, fineness: int) -> float:
     azimuths = np.linspace(0, np.pi / 2, fineness * len(AZIMUTHS), endpoint=False)
     rotations, blur = orbit(azimuths[:, None], elevations), STEP / 2 / fineness
-    shares = [shares_of(lines.longest(MANY_LINES), *rest, rotations, blur).max(0) for lines, *rest in voters]
+    shares = [shares_of(lines.longest(MANY_LINES), arcs, lens, rotations, blur).max(0) for lines, arcs, lens in voters]
     return float(elevations[np.sum(shares, axis=0).argmax()])
 
 

@@ -88,6 +88,8 @@ def _branches(drawing: Drawing, ink: Ink) -> bool:
 
 def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
     """Whether one solid is so plainly what was meant that a search for parts would be wasted."""
+    if len(drawing.covers):  # what shows of a hidden box may be the whole of an odd solid
+        return False
     if drawing.trusted and match.reading.see_through:
         return True
     unexplained, undrawn, shakes = CLEAN_SOLID

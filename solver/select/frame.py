@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..view import Loose
 from .figure import Figure
 
 TIP = 0.08  # a round body's tip is this share of it
@@ -82,6 +83,10 @@ class Frame:
             sides.signs[sides.open]
         )
         self.stretchy = self.openings.any(1)
+        # Under a scene's camera, what has a drawn base may stand on the ground by itself.
+        bases = self.owners[(sides.axes == 2) & (sides.signs < 0) & (sides.faces >= 0) & ~sides.open]
+        self.footed = (np.bincount(bases, minlength=len(figures)) > 0) & ~self.cutters
+        self.footed &= Loose.TILT not in self.view.loose
         domed = np.array([np.abs(figure.normals).max(1).min() < 0.9 for figure in figures])
         self.blending = (domed[:, None] | domed) & ~(
             self.cutters[:, None] | self.cutters | np.eye(len(figures), dtype=bool)

@@ -38,7 +38,9 @@ class Pool:
             drawn_edges
         ]  # no line counts for more than its length
         self._inked = inked * np.minimum(available / (totals(drawn_edges, inked) + 1e-9), 1)
-        self._undrawn: Floats = samples.lengths - inked
+        self._undrawn = (samples.lengths - inked) * np.where(
+            page.ink.in_sight(samples.points), 1, prices.UNDRAWN_COVERED
+        )
         self._bridges = bridges(samples, drawn_edges, quality)
         self._facing, self._cells = samples.facing, page.cells(samples.points)
         self._sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches]))

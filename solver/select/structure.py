@@ -25,6 +25,7 @@ THROUGH = 2.5  # a cutter that is flush at both ends
 TIP_HOLD = 0.75  # how firmly the tip of a round body holds
 # The hold of a body sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
 SUNK_IN, BLENDED = 0.25, np.array([0.25, 0.35], np.float32)
+GROUND_HOLD = 0.7  # of two bodies that both stand on the ground
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 
 
@@ -123,7 +124,10 @@ class Structure:
         overlap = (
             inside * (1 - self.links) * np.where(self.frame.blending, 0.4, 1) * np.tril(solids[:, None] & solids, -1)
         ).sum((1, 2))
-        apart = prices.LOOSE * _gaps(self.links) + prices.FLOATING * _gaps(self.touches.astype(np.float32))
+        grounded = self._same((self.bounds[:, :, 0, 2] - self._ground) / 2) * self.frame.footed
+        grounded = GROUND_HOLD * grounded[:, :, None] * grounded[:, None]
+        apart = prices.LOOSE * _gaps(np.maximum(self.links, grounded))
+        apart += prices.FLOATING * _gaps(np.maximum(self.touches, grounded / GROUND_HOLD))
         apart += prices.IDLE * (self.frame.cutters & ~self.cuts.any(2)).sum(1)
         return apart + prices.OVERLAP * overlap
 
