@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 from ..arrays import arc_length
 from ..cameras.lenses import FRONT
@@ -11,11 +12,12 @@ from ..errors import E3DError
 from ..model import Camera, Model, Part
 from ..reading import Body
 from ..scene.backdrop import Backdrop
+from ..scene.level import SQUARE
 from ..scene.objects import Sighting
-from ..scene.outlook import Outlook
+from ..scene.outlook import QUARTER, Outlook, azimuth_of
 from ..scene.rooms import Room
 from ..sketch import Sketch
-from ..view import View
+from ..view import View, turned
 from .groups import objects_of
 from .parts import parts_of
 from .world import camera_of, centred, extent, stand
@@ -53,7 +55,8 @@ def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple
     if not sightings:
         return camera_of(outlook.lens or View(FRONT), outlook.drawing), 0.0
     drawing, reading = sightings[0]
-    return camera_of(reading.view, drawing), 0.0
+    quarters = (azimuth_of(reading.view.rotation) + SQUARE) // QUARTER * (len(sightings) > 1)  # the front faces the eye
+    return camera_of(replace(reading.view, rotation=turned(reading.view.rotation, -quarters * QUARTER)), drawing), 0.0
 
 
 def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, float]]:

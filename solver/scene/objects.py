@@ -8,14 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, norm
-from ..catalogue import Template
+from ..catalogue import CATALOGUE, Template
 from ..drawing import Drawing
 from ..finish.world import camera_of, extent, stand
 from ..ink import Ink
+from ..propose.whole import match_drawing
 from ..reading import Reading
 from ..select.choose import choose
 from ..select.energy import energy
-from ..view import Loose
+from ..view import Loose, View
 from .backdrop import Backdrop
 from .clusters import clusters
 from .level import levelled, shared_rotation
@@ -24,6 +25,8 @@ from .overlaps import Overlaps
 
 TOUCHING = 0.02  # objects nearer than this share of the smaller's size may be parts of one
 TOGETHER = 0.02  # and are, unless this share more of their ink is explained when they are apart
+BOXES = ("cube", "post", "cuboid")
+PLAINER = 0.1  # the share of its ink that a box may leave unexplained beyond an odder solid
 
 Sighting = tuple[Drawing, Reading]
 
@@ -79,7 +82,20 @@ class _Reader:
 
     def _read(self, groups: Overlaps, members: Bools) -> tuple[Drawing, Reading | None]:
         drawing = groups.drawing(members)
-        return drawing, choose(drawing, self.outlook.within(drawing, Loose.AZIMUTH), self.templates)
+        lens = self.outlook.within(drawing, Loose.AZIMUTH)
+        reading = choose(drawing, lens, self.templates)
+        return drawing, _box_for(reading, drawing, lens) or reading
+
+
+def _box_for(reading: Reading | None, drawing: Drawing, lens: View | None) -> Reading | None:
+    """A box for an odd solid that fits little better. In a scene a box may be tiny, half hidden or seen edge on."""
+    if reading is None or reading.see_through or len(reading.bodies) > 1 or reading.bodies[0].shape.curved:
+        return None
+    if reading.bodies[0].shape.template in BOXES:
+        return None
+    boxes = [match.reading for match in match_drawing(drawing, lens, [CATALOGUE["cuboid"]])]
+    box = next((box for box in boxes if box.bodies[0].shape.template == "cuboid"), None)
+    return box if box and _flaws([(drawing, box)]) < _flaws([(drawing, reading)]) + PLAINER else None
 
 
 def _touch(*pair: tuple[Drawing, Reading | None]) -> bool:

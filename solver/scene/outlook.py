@@ -16,6 +16,7 @@ from ..view import Loose, View, orbit, turned
 
 AGREEING = 0.8  # a known view agrees with a drawing if it wins this share of the best view's votes
 EDGE_ON = np.radians(4)  # a parallel view this near to level, or to straight down, shows no solid
+QUARTER = np.pi / 2
 VOTERS = 8  # the largest objects vote on the tilt
 ELEVATIONS = np.arange(-10, 25) * STEP
 
@@ -56,8 +57,12 @@ class Outlook:
         centre = (whole.origin + whole.size * lens.centre - part.origin) / part.size * bool(lens.convergence)
         convergence = lens.convergence * part.size / whole.size
         # A vote on the azimuth goes a quarter turn on from here, and so finds the object's own front.
-        back = np.arctan2(lens.rotation[0, 1], lens.rotation[0, 0]) % (np.pi / 2) * (Loose.AZIMUTH in lens.loose)
-        return View(turned(lens.rotation, -back), convergence, lens.shear, centre, lens.loose & loose)
+        rotation = turned(lens.rotation, -(azimuth_of(lens.rotation) % QUARTER) * (Loose.AZIMUTH in lens.loose))
+        return View(rotation, convergence, lens.shear, centre, lens.loose & loose)
+
+
+def azimuth_of(rotation: Floats) -> float:
+    return float(np.arctan2(rotation[0, 1], rotation[0, 0]))
 
 
 def _best_tilt(voters: list[tuple[Segments, Arcs, View]], elevations: Floats, fineness: int) -> float:

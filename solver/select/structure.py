@@ -124,7 +124,7 @@ class Structure:
         overlap = (
             inside * (1 - self.links) * np.where(self.frame.blending, 0.4, 1) * np.tril(solids[:, None] & solids, -1)
         ).sum((1, 2))
-        grounded = self._same((self.bounds[:, :, 0, 2] - self._ground) / 2) * self.frame.footed
+        grounded = self._same((self.bounds[:, :, 0, 2] - self.ground) / 2) * self.frame.footed
         grounded = GROUND_HOLD * grounded[:, :, None] * grounded[:, None]
         apart = prices.LOOSE * _gaps(np.maximum(self.links, grounded))
         apart += prices.FLOATING * _gaps(np.maximum(self.touches, grounded / GROUND_HOLD))

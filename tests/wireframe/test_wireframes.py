@@ -57,7 +57,7 @@ def test_the_examples_come_out_in_one_piece(name, root):
     example, model = EXAMPLES[name](), reconstruct(read_sketch(root / "examples" / f"{name}.json"))
     assert names(model) == PARTS[name]
     assert distance(model, example.bodies, example.rotation) < 0.015
-    assert {part.group for part in model.parts} == {0}
+    assert {part.group for part in model.parts} == ({0, 1} if name == "desk_and_chair" else {0})
     assert not model.unexplained
 
 
