@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats, dot
+from ..arrays import Floats, norm
 from ..reading import Body, Tie
 
 # The odds that a relation holds, where it nearly could.
@@ -25,6 +24,7 @@ MIRRORED = 5.0
 
 RANGE = 0.3  # where it does not hold, it is off by about this share of the bodies' size
 PARALLEL = 1 - 1e-9
+UNLIKE = 0.6  # twins differ by less than this share of their size
 MOST_TWINS = 3  # a body is compared with this many of its nearest twins
 
 
@@ -111,57 +111,76 @@ def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) ->
 
 def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
     """Neighbours may be centred on each other, and like bodies may be equal, in line and mirrored."""
-    boxes = np.array([body.bounds for body in bodies])
-    sizes, middles = boxes[:, 1] - boxes[:, 0], boxes.mean(1)
-    ends = [extremes(body) for body in bodies]
-    centres, extents = [rows.mean(0) for rows in ends], [rows[1] - rows[0] for rows in ends]
-    square = [i for i, body in enumerate(bodies) if np.abs(body.rotation).max() > PARALLEL]
-    near = overlap(boxes[:, None], boxes[None]).min(-1) > -reach
-    for i, j in combinations(square, 2):
-        for axis in np.flatnonzero(np.abs(middles[i] - middles[j]) < reach) if near[i, j] else ():
-            if bodies[i].cutter != bodies[j].cutter and np.abs(boxes[i, :, axis] - boxes[j, :, axis]).min() < 1e-7:
-                continue  # it would take a pocket's floor out
-            around = [b.shape.curved and abs(b.rotation[axis, 2]) < 0.1 for b in (bodies[i], bodies[j])]
-            odds = COAXIAL if all(around) else 2 * CENTRED if any(around) else CENTRED if axis < 2 else FLUSH
-            odds *= 1 if any(around) or bodies[i].cutter == bodies[j].cutter else POCKET
-            yield Hunch(((i, centres[i][axis]), (j, -centres[j][axis])), odds, RANGE * sizes[[i, j], axis].max())
-    for i, j in _twins(bodies, square, reach):
-        # Wedges and odd extrusions may fill equal boxes by chance.
-        if (
-            len(bodies[i].vertices) != 8
-            and not bodies[i].shape.curved
-            and not np.allclose(bodies[i].rotation, bodies[j].rotation)
-        ):
+    boxes = [_Box(i, body) for i, body in enumerate(bodies) if np.abs(body.rotation).max() > PARALLEL]
+    bounds = np.reshape([box.body.bounds for box in boxes], (-1, 2, 3))
+    near = overlap(bounds[:, None], bounds[None]).min(-1) > -reach
+    for i, j in np.argwhere(np.triu(near, 1)):
+        yield from _centred(boxes[i], boxes[j], reach)
+    for i, j in _twins(boxes, reach):
+        yield from _matched(boxes[i], boxes[j], [boxes[k] for k in np.flatnonzero(near[i] & near[j])], reach)
+
+
+class _Box:
+    """The box around a body that is square to the world, as it is now and as rows over the body's state."""
+
+    def __init__(self, index: int, body: Body) -> None:
+        low, high = extremes(body)
+        self.index, self.body = index, body
+        self.middle, self.size = body.bounds.mean(0), body.bounds[1] - body.bounds[0]
+        self.middle_rows, self.size_rows = (low + high) / 2, high - low
+
+    def in_line(self, other: _Box, axis: int) -> Tie:
+        return (self.index, self.middle_rows[axis]), (other.index, -other.middle_rows[axis])
+
+    def is_round_across(self, axis: int) -> bool:
+        return bool(self.body.shape.curved and abs(self.body.rotation[axis, 2]) < 0.1)
+
+    def is_like(self, other: _Box, reach: float) -> bool:
+        """Of one kind and about one size. Wedges may fill equal boxes by chance, so they have to lie alike too."""
+        ours, theirs = self.body, other.body
+        if other is self or ours.cutter != theirs.cutter or len(ours.vertices) != len(theirs.vertices):
+            return False
+        if (np.abs(self.size - other.size) > np.minimum(reach, UNLIKE * np.maximum(self.size, other.size))).any():
+            return False
+        return len(ours.vertices) == 8 or ours.shape.curved or np.allclose(ours.rotation, theirs.rotation)
+
+
+def _centred(first: _Box, second: _Box, reach: float) -> Iterator[Hunch]:
+    pocket = first.body.cutter != second.body.cutter
+    for axis in np.flatnonzero(np.abs(first.middle - second.middle) < reach).tolist():
+        if pocket and np.abs(first.body.bounds - second.body.bounds)[:, axis].min() < 1e-7:
+            continue  # it would take the pocket's floor out
+        square = (CENTRED if axis < 2 else FLUSH) * (POCKET if pocket else 1)
+        odds = (square, 2 * CENTRED, COAXIAL)[first.is_round_across(axis) + second.is_round_across(axis)]
+        yield Hunch(first.in_line(second, axis), odds, RANGE * max(first.size[axis], second.size[axis]))
+
+
+def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float) -> Iterator[Hunch]:
+    """Twins are equal, and on each axis either in line or mirrored about a neighbour that they share."""
+    i, j, apart = first.index, second.index, np.abs(first.middle - second.middle)
+    for axis in range(3):
+        yield Hunch(((i, first.size_rows[axis]), (j, -second.size_rows[axis])), EQUAL, 2 * RANGE * first.size[axis])
+        if apart[axis] < reach:
+            yield Hunch(first.in_line(second, axis), IN_LINE, RANGE * apart.max())
             continue
-        apart = RANGE * float(np.abs(middles[i] - middles[j]).max())
-        for axis in range(3):
-            yield Hunch(((i, extents[i][axis]), (j, -extents[j][axis])), EQUAL, 2 * RANGE * sizes[i, axis])
-            if abs(middles[i, axis] - middles[j, axis]) < reach:
-                yield Hunch(((i, centres[i][axis]), (j, -centres[j][axis])), IN_LINE, apart)
-                continue
-            between = np.abs(middles[:, axis] - middles[[i, j], axis].mean()) < reach
-            for k in np.flatnonzero(between & near[i] & near[j]):
-                tie = ((i, centres[i][axis] / 2), (j, centres[j][axis] / 2), (int(k), -centres[k][axis]))
-                yield Hunch(tie, MIRRORED, apart)
-        if bodies[i].shape is bodies[j].shape and bodies[i].shape.size > 3:
-            for row, value in zip(np.eye(bodies[i].shape.size + 3), bodies[i].parameters, strict=False):
-                yield Hunch(((i, row), (j, -row)), FLUSH, 2 * RANGE * abs(value))
+        for mirror in neighbours:
+            if abs(mirror.middle - (first.middle + second.middle) / 2)[axis] < reach:
+                halves = ((box.index, box.middle_rows[axis] / 2) for box in (first, second))
+                yield Hunch((*halves, (mirror.index, -mirror.middle_rows[axis])), MIRRORED, RANGE * apart.max())
+    shape = first.body.shape
+    if shape is second.body.shape and shape.size > 3:
+        for row, value in zip(np.eye(shape.size + 3), first.body.parameters, strict=False):
+            yield Hunch(((i, row), (j, -row)), FLUSH, 2 * RANGE * abs(value))
 
 
-def _twins(bodies: Sequence[Body], among: list[int], reach: float) -> list[tuple[int, int]]:
-    """Pairs of bodies of one kind and about one size."""
+def _twins(boxes: list[_Box], reach: float) -> list[tuple[int, int]]:
+    """Each box with the nearest few that are like it."""
     pairs = set()
-    for i in among:
-        size, found = bodies[i].bounds[1] - bodies[i].bounds[0], []
-        for j in among:
-            other = bodies[j].bounds[1] - bodies[j].bounds[0]
-            kind = (
-                i != j and bodies[i].cutter == bodies[j].cutter and len(bodies[i].vertices) == len(bodies[j].vertices)
-            )
-            if kind and (np.abs(size - other) < np.minimum(reach, 0.6 * np.maximum(size, other))).all():
-                offset = bodies[i].bounds[0] - bodies[j].bounds[0]
-                found.append((dot(offset, offset), j))
-        pairs |= {(min(i, j), max(i, j)) for _, j in sorted(found)[:MOST_TWINS]}
+    for i, box in enumerate(boxes):
+        like = sorted(
+            (norm(other.middle - box.middle), j) for j, other in enumerate(boxes) if box.is_like(other, reach)
+        )
+        pairs |= {(min(i, j), max(i, j)) for _, j in like[:MOST_TWINS]}
     return sorted(pairs)
 
 

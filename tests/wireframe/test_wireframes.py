@@ -93,6 +93,12 @@ def test_a_turned_or_tilted_part_is_left_as_drawn(turn):
     assert np.degrees(np.arccos(np.abs(base.T @ top).max(0).min())) == pytest.approx(max(turn), abs=1.5)
 
 
+def test_a_part_that_meets_no_face_comes_to_rest_on_its_nearest_peer():
+    block = box(1.6, 1.4, 1.5, (0, 0, 0))
+    model, error = read(Example([block, solid("sphere", (0.4, -0.3, 1.5), radius=0.25)]), 0)
+    assert (names(model), error < 0.01) == ("cuboid sphere", True)
+
+
 def test_a_fused_stool_is_split_into_a_seat_and_equal_legs():
     cells = np.zeros((3, 3, 2), bool)
     cells[::2, ::2, 0] = cells[:, :, 1] = True

@@ -1,4 +1,4 @@
-"""Settle the depth of what meets no flat face: by a shared axis, by curved contact, or on a common ground."""
+"""Settle the depth of what meets no flat face: by a shared axis, or by curved contact."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...arrays import Floats, dot, norm, unit
 from ...reading import Body, Tie
 from .assembly import Assembly
 from .belief import Belief, Piece
-from .contacts import slack_between, slide
+from .contacts import slack_between
 from .seats import ANGLES, Bar, Seat
 from .stacks import Stack
 
@@ -52,7 +52,7 @@ def leaning(assembly: Assembly, pieces: Sequence[Piece], stacks: Sequence[Stack]
     for stack in stacks:
         i = numbers[stack.part]
         if assembly.members(i) == [i] and not stack.dome and stack.plain(belief.noise):
-            hosts = [j for j, body in enumerate(assembly.bodies) if _volume(body) > _volume(assembly.bodies[i])]
+            hosts = [j for j, body in enumerate(assembly.bodies) if bulk(body) > bulk(assembly.bodies[i])]
             best = _best_seat(Bar(stack, belief), assembly, pieces, hosts)
             found += [stack] if best and best.costs.min() < NO_SEAT else []
     return found
@@ -63,12 +63,13 @@ def _best_seat(bar: Bar, assembly: Assembly, pieces: Sequence[Piece], hosts: lis
     return min(seats, key=lambda seat: seat.costs.min(), default=None)
 
 
-def _volume(body: Body) -> float:
+def bulk(body: Body) -> float:
+    """The volume of the box around a solid."""
     return float(np.prod(body.bounds[1] - body.bounds[0])) * (not body.cutter)
 
 
 def _is_ball(body: Body) -> bool:
-    return body.shape.template in ("sphere", "spheroid")
+    return body.shape.template == "spheroid"
 
 
 def _middle(body: Body) -> Floats:
@@ -78,10 +79,8 @@ def _middle(body: Body) -> Floats:
 
 def _cupped(assembly: Assembly, ball: int, other: int, slack: float) -> list[Tie]:
     """A tie that keeps the nearer end rim of a coaxial part on a ball, if it is drawn about there."""
-    round_, body = assembly.bodies[ball], assembly.bodies[other]
-    if round_.shape.size != 2:
-        return []
-    (radius, height), centre = round_.parameters, round_.bounds.mean(0)
+    held, body = assembly.bodies[ball], assembly.bodies[other]
+    (radius, height), centre = held.parameters, held.bounds.mean(0)
     side = np.sign(body.bounds[:, 2].mean() - centre[2])
     vertex = int((side * body.vertices[:, 2]).argmin())
     rim = norm(body.vertices[vertex, :2] - body.position[:2])
@@ -91,7 +90,7 @@ def _cupped(assembly: Assembly, ball: int, other: int, slack: float) -> list[Tie
         level = 0.5 + side / 2
     elif rim > 0.9 * radius:
         return []
-    if abs(round_.position[2] + level * height - body.vertices[vertex, 2]) > OFF_AXIS * slack:
+    if abs(held.position[2] + level * height - body.vertices[vertex, 2]) > OFF_AXIS * slack:
         return []
     return [((ball, np.array([0, level, 0, 0, 1])), (other, -body.linear(body.shape.basis[[vertex]])[0, 2]))]
 
@@ -112,7 +111,7 @@ def seat_bars(assembly: Assembly, pieces: Sequence[Piece], stacks: Sequence[Stac
             i = assembly.add(body, seat.host)
             host = assembly.bodies[seat.host]
             outward = seat.frame[:, 2] if seat.profile is None else unit(np.cross(normal, seat.frame[:, 2]))
-            assembly.ties += [_as_it_is(i, body, seat.host, host, ends, way) for way in (normal, outward)]
+            assembly.ties += [held_apart(i, body, seat.host, host, ends, way) for way in (normal, outward)]
 
 
 def _likeliest(costs: Floats) -> float:
@@ -122,31 +121,9 @@ def _likeliest(costs: Floats) -> float:
     return float(weights @ around / weights.sum() * ANGLES[1])
 
 
-def _as_it_is(i: int, guest: Body, j: int, host: Body, places: Floats, way: Floats) -> Tie:
+def held_apart(i: int, guest: Body, j: int, host: Body, places: Floats, way: Floats) -> Tie:
     """A tie that keeps two bodies as far apart along `way` at some places as now, in proportion to the guest."""
     nearest = [norm(body.vertices - places[:, None]).argmin(1) for body in (guest, host)]
     ours, theirs = (way @ b.linear(b.shape.basis[v]).mean(0) for b, v in zip((guest, host), nearest, strict=True))
     apart = ours @ guest.state - theirs @ host.state
     return (i, ours - apart * np.r_[guest.parameters, 0, 0, 0] / (guest.parameters @ guest.parameters)), (j, -theirs)
-
-
-def stand_together(assembly: Assembly) -> None:
-    """Slide each group that is still apart until its lowest point is as low as the largest body's group's."""
-
-    def foot(index: int) -> tuple[int, int]:
-        solids = [i for i in assembly.members(index) if not assembly.bodies[i].cutter] or [index]
-        lowest = min(solids, key=lambda i: assembly.bodies[i].bounds[0, 2])
-        return lowest, int(assembly.bodies[lowest].vertices[:, 2].argmin())
-
-    first = int(np.argmax([_volume(body) for body in assembly.bodies]))
-    bodies, (base, corner) = assembly.bodies, foot(first)
-    for index in range(len(bodies)):
-        if assembly.groups[index] != assembly.groups[first]:
-            i, vertex = foot(index)
-            assembly.join(
-                i, base, slide(assembly.view, bodies[i].vertices[vertex], np.eye(3)[2], bodies[base].bounds[0, 2])
-            )
-            ours, theirs = (
-                bodies[k].linear(bodies[k].shape.basis[[v]])[0, 2] for k, v in ((i, vertex), (base, corner))
-            )
-            assembly.ties.append(((i, ours), (base, -theirs)))

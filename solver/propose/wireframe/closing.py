@@ -90,7 +90,8 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
         hulls = [Hull(part, faces) for faces in likeliest(part, options, solids.belief.noise)]
         solids.faceted.append(Faceted(part, hulls))
     rest = [left for part in _with_rings([p for p in parts if p not in sets]) for left in _sort(part, solids)]
-    if not solids.faceted and not solids.stacks and not (solids.rounded and len(parts) > 1 and (solids.seams or rest)):
+    stacked_balls = len(solids.rounded) > 1 and solids.seams or solids.rounded and any(map(stack_of, rest))
+    if not (solids.faceted or solids.stacks or stacked_balls):
         return None
     for part in [part for part in rest if len(part.lines) > 1][:MOST_OTHERS]:
         stack = stack_of(part)

@@ -17,6 +17,7 @@ from .graph import Component, groups, to_segments
 
 PARALLEL = np.cos(np.radians(12))
 ASLANT = np.cos(np.radians(50))  # linked faces meet even at this angle, since one of them may be misread
+DETOUR = 1.15  # a link that is this many times longer than it need be is roundabout
 LEAST_SLACK = 0.004  # in diagonals: how far a face may stick out of its host in a ruled drawing
 # In nats.
 LINKED, HALF_LINKED = -5.0, -1.5  # for each of two links with both ends on the two faces, or one
@@ -181,7 +182,7 @@ def _roundabout(guest: Face, host: Face, ends: list[list[int]], pieces: Sequence
     page = np.array([pieces[i].part.points[start], *pieces[j].part.points[[stop, *host.vertices]]])
     points = view.lift(page, host.plane.normal, host.points[0])
     lengths = norm(points[1:] - points[0])
-    return bool(lengths[0] > 1.15 * lengths.min())
+    return bool(lengths[0] > DETOUR * lengths.min())
 
 
 def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -> Contact:
@@ -199,14 +200,16 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
     elif not behind:
         cost -= RESTING * (abs(host.plane.normal[2]) > PARALLEL)
     else:
-        depth, room = (
-            f.plane.height - (p.body.vertices @ f.plane.normal).min() for f, p in ((guest, ours), (host, theirs))
-        )
-        cost += (
-            POCKET + min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP) - _coincidence(depth - room, slack, room)
-        )
+        depth, room = _depth(guest, ours), _depth(host, theirs)
+        too_deep = min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP)
+        cost += POCKET + too_deep - _coincidence(depth - room, slack, room)
         through = abs(depth - room) < 2 * slack
     return Contact(guest, host, cost, frozenset(), behind and outside < OUTSIDE, through, outside == OUTSIDE, slack)
+
+
+def _depth(face: Face, piece: Piece) -> float:
+    """How far a piece reaches behind one of its faces."""
+    return float(face.plane.height - (piece.body.vertices @ face.plane.normal).min())
 
 
 def slack_between(first: Component, second: Component, noise: float) -> float:

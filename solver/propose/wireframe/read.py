@@ -17,7 +17,7 @@ from ...refine.hunches import coplanar_ties, face_hunches
 from ...refine.relations import accept, reach_of
 from ...view import Loose, View
 from .assembly import Assembly, join_at_faces
-from .attach import leaning, seat_bars, share_axes, stand_together
+from .attach import leaning, seat_bars, share_axes
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
 from .graph import ARC
@@ -25,6 +25,7 @@ from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron
 from .others import CLEAN_COST, Other, second_opinion, whole_of
 from .parts import parts_of
+from .proximity import gather
 
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
@@ -50,7 +51,7 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
         belief, pieces, assembly = _joined(solids, drawing.links, templates)
     if solids.bars:
         seat_bars(assembly, pieces, solids.bars, _learnt(belief, assembly.adjust()))
-    stand_together(assembly)
+    gather(assembly)
     reading = _in_parts(assembly.adjust(), pieces)
     if not all(volume(body.vertices, body.shape.faces) > FLAT for body in reading.bodies):
         return []
