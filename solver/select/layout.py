@@ -16,6 +16,7 @@ from .seats import seats, steps
 from .structure import Structure
 
 SEATS_DRAWN = 12  # of the depths offered, those at which the figures hold together best
+WHOLE = 0.012  # a figure whose faults and undrawn seams come to less than this has none
 PROGRESS = 2e-3  # a smaller gain is none
 
 
@@ -48,6 +49,11 @@ class Layout:
         for row, figure, credit in zip(credits, self.figures, self.picture.credits, strict=False):
             row[figure.claims[0]] = credit[self._best]
         return np.maximum(credits[:-1] - np.sort(credits, axis=0)[-2], 0) @ ink.weights
+
+    def is_drawn_whole(self, index: int) -> bool:
+        """Whether all that could show of a figure is drawn. One with seams may be a piece of a larger one."""
+        own, gaps = self.picture.sight.owners == index, self.figures[index].stakes[0]
+        return bool(self.doubts[index] - self._prices[index] + gaps @ self.picture.seams[self._best, own] < WHOLE)
 
     @property
     def touches(self) -> Bools:

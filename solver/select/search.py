@@ -20,7 +20,6 @@ REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
 FLAWLESS = 0.035  # as a share of the ink
-SURE = 0.01  # in a flawless layout, a plain figure with fewer faults than this is not questioned
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
 BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
 
@@ -63,14 +62,14 @@ class Search:
     def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
         """Layouts without a figure: with a simpler one or any in its place, then without its smaller neighbours too."""
         figure = layout.figures[index]
-        own_price, others, alike = prices.price(figure.body), self.pool.others(figure), self.pool.alike(figure)
         if (
             self._is_flawless(layout)
             and self.pool.is_plain(figure)
-            and layout.doubts[index] < own_price + SURE
+            and layout.is_drawn_whole(index)
             and not figure.body.shape.curved
         ):
             return
+        own_price, others, alike = prices.price(figure.body), self.pool.others(figure), self.pool.alike(figure)
         simpler = alike & (self.pool.prices < own_price - prices.NUMBER - prices.CUTTER)
         group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
         for gone, choices in [(layout.only(index), (simpler, others)), (group, (others, ~alike))][

@@ -88,9 +88,13 @@ class Structure:
     @cached_property
     def links(self) -> Floats:
         """(d, figures, figures): how firmly each rests on each."""
-        centred = np.sort(self._centred, axis=3)
+        return np.maximum(self._between_figures(self._pairs[1]), self._blends)
+
+    @cached_property
+    def _blends(self) -> Floats:
+        """(d, figures, figures): how firmly each is held by being sunk in a round or sloping one."""
         sunk_in = (self.shared > 0).all(3) & self.frame.blending
-        return np.maximum(self._between_figures(self._pairs[1]), sunk_in * (SUNK_IN + centred[..., 1:] @ BLENDED))
+        return sunk_in * (SUNK_IN + np.sort(self._centred, axis=3)[..., 1:] @ BLENDED)
 
     @cached_property
     def _centred(self) -> Floats:
@@ -154,7 +158,8 @@ class Structure:
         under = np.where(sides.signs[frame.later] < 0, frame.later, frame.earlier)
         resting = _largest(self._pairs[1] * (sides.axes[under] == 2), frame.owners[under], len(frame.figures))
         standing = self._same((self.bounds[:, :, 0, 2] - self.ground) / 2)
-        return (1 - np.maximum(resting, standing)) * ~frame.cutters
+        held = np.minimum(self._blends.max(2) / (SUNK_IN + BLENDED[1]), 1)
+        return (1 - np.maximum(np.maximum(resting, standing), held)) * ~frame.cutters
 
     @cached_property
     def ground(self) -> Floats:
