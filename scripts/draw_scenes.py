@@ -1,4 +1,4 @@
-"""Draw the room and the street in examples/: the visible lines of a few solids, in perspective, by a light hand.
+"""Draw the chair, the room and the street in examples/: the visible lines of a few solids, by a light hand.
 
 uv run scripts/draw_scenes.py
 """
@@ -28,6 +28,7 @@ class Scene:
     camera: Camera
     solids: Sequence[Body]  # convex
     lines: Sequence[Sequence[tuple[float, float, float]]] = ()  # drawn on the walls and the ground
+    wobble: float = WOBBLE
 
 
 def solid(template: str, sizes: Sequence[float], x: float, y: float, z: float = 0, turn: float = 0) -> Body:
@@ -43,7 +44,13 @@ def eye_at(place: Sequence[float], azimuth: float, elevation: float, focal: floa
     matrix = np.eye(4)
     matrix[:3, :3] = orbit(*np.radians([azimuth, elevation]))
     matrix[:3, 3] = -matrix[:3, :3] @ place
-    return Camera("perspective" if focal else "orthographic", matrix, focal=focal)
+    return Camera("perspective" if focal else "orthographic", matrix, 1 if focal else 500, focal=focal)
+
+
+def chair() -> Scene:
+    legs = [box((x, x + 0.06), (y, y + 0.06), (0, 0.4)) for x in (-0.2, 0.14) for y in (-0.2, 0.14)]
+    seat, back = box((-0.24, 0.24), (-0.24, 0.24), (0.4, 0.46)), box((-0.24, 0.24), (0.18, 0.24), (0.46, 0.92))
+    return Scene(eye_at((1.5, -2.2, 1.6), 34, 23, None), [seat, back, *legs], wobble=0.003)
 
 
 def room() -> Scene:
@@ -70,7 +77,8 @@ def street() -> Scene:
     return Scene(eye_at((22, -34, 15), 38, 15), [*houses, van, *tree], kerbs)
 
 
-def sketch_of(scene: Scene, seed: int = 0, wobble: float = WOBBLE) -> Sketch:
+def sketch_of(scene: Scene, seed: int = 0, wobble: float | None = None) -> Sketch:
+    wobble = scene.wobble if wobble is None else wobble
     lines = [line for body in scene.solids for line in _lines(body, scene.camera)]
     lines += [np.array(line[i : i + 2], float) for line in scene.lines for i in range(len(line) - 1)]
     seen = [scene.camera.project(run) for line in lines for run in _visible(line, scene)]
@@ -117,7 +125,7 @@ def _by_hand(line: Floats, size: float, wobble: float, rng: np.random.Generator)
 
 
 def main() -> None:
-    for name, scene in (("room", room()), ("street", street())):
+    for name, scene in (("chair", chair()), ("room", room()), ("street", street())):
         strokes = ",\n".join(json.dumps({"points": s.points.round(1).tolist()}) for s in sketch_of(scene).strokes)
         path = Path(__file__).parents[1] / "examples" / f"{name}.json"
         path.write_text(f'{{"e3d_sketch": 1, "strokes": [\n{strokes}\n]}}\n')

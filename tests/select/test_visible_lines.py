@@ -1,0 +1,117 @@
+"""Objects drawn as an artist draws them: only what shows, by a hand that is not quite steady."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from draw_scenes import Scene, box, eye_at, sketch_of, solid
+from e3d.solver.pipeline import reconstruct
+from e3d.solver.sketch import KnownCamera, Sketch, Stroke
+from wireframes import distance
+
+HAND = 0.003
+BOXES = {"cube", "post", "cuboid"}
+
+
+def camera(azimuth=35, elevation=25, focal=None):
+    a, e = np.radians([azimuth, elevation])
+    return eye_at(
+        6 * np.array([np.sin(a) * np.cos(e), -np.cos(a) * np.cos(e), np.sin(e) + 0.1]), azimuth, elevation, focal
+    )
+
+
+def read(solids, view, seed=0, wobble=HAND, more=()):
+    """`more` are further lines, in the world."""
+    sketch = sketch_of(Scene(view, solids), seed, wobble)
+    known = view.focal and KnownCamera("perspective", view.focal)
+    return reconstruct(Sketch((*sketch.strokes, *(Stroke(view.project(line)) for line in more)), camera=known))
+
+
+def error(model, solids, view):
+    return distance(model, solids, view.view_from_world[:3, :3])
+
+
+def bounds(parts):
+    return np.array([[part.vertices.min(0), part.vertices.max(0)] for part in parts])
+
+
+def circle(x, y, z, radius):
+    angles = np.linspace(0, 2 * np.pi, 60)
+    return np.c_[x + radius * np.cos(angles), y + radius * np.sin(angles), z + 0 * angles]
+
+
+def table(height=0.8):
+    legs = [box((x - 0.07, x + 0.07), (y - 0.07, y + 0.07), (0, height)) for x in (-0.62, 0.62) for y in (-0.33, 0.33)]
+    return [box((-0.8, 0.8), (-0.5, 0.5), (height, height + 0.11)), *legs]
+
+
+OBJECTS = {
+    "table": table(),
+    "lamp": [
+        solid("cylinder", (0.35, 0.12), 0, 0),
+        solid("cylinder", (0.06, 0.9), 0, 0, 0.12),
+        solid("cone_frustum", (0.5, 0.45, 0.28), 0, 0, 1.02),
+    ],
+    "chapel": [solid("gable_house", (1, 1.6, 0.7, 0.5), 0, 0), box((0.5, 1), (-0.4, 0.4), (0, 0.45))],
+    "pillar": [
+        box((-0.6, 0.6), (-0.6, 0.6), (0, 0.2)),
+        solid("hexagonal_prism", (0.35, 1), 0, 0, 0.2),
+        solid("cuboid", (0.9, 0.9, 0.15), 0, 0, 1.2),
+    ],
+    "mallet": [solid("cylinder", (0.08, 1.2), 0, 0), box((-0.4, 0.4), (-0.15, 0.15), (1.2, 1.5))],
+}
+
+
+@pytest.mark.parametrize("name", OBJECTS)
+@pytest.mark.parametrize("view", [camera(), camera(62, 30), camera(focal=1000)], ids=["left", "right", "perspective"])
+def test_an_object_comes_back_from_its_visible_lines(name, view):
+    model = read(OBJECTS[name], view)
+    assert len(model.parts) == len(OBJECTS[name])
+    assert error(model, OBJECTS[name], view) < 0.04
+
+
+def test_a_table_in_isometric_view_where_unrelated_lines_coincide():
+    view = camera(45, np.degrees(np.arctan(0.5**0.5)))
+    assert error(read(table(1.2), view, wobble=0), table(1.2), view) < 0.01
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_legs_that_vanish_under_a_top_reach_it_and_stand_on_the_ground(seed):
+    top, *legs = sorted(read(table(), camera(), seed).parts, key=lambda part: -part.vertices[:, 2].max())
+    assert {part.template for part in (top, *legs)} <= BOXES and len(legs) == 4
+    assert bounds(legs)[:, :, 2] == pytest.approx(np.tile([0, top.vertices[:, 2].min()], (4, 1)), abs=1e-6)
+    assert bounds(legs).mean((0, 1))[:2] == pytest.approx(top.vertices.mean(0)[:2], abs=0.03)
+
+
+def test_a_fourth_leg_that_is_wholly_hidden_is_put_where_the_other_three_say():
+    view = camera(35, 42)
+    model = read(table(0.55), view)
+    assert len(model.parts) == 5
+    assert error(model, table(0.55), view) < 0.04
+
+
+def test_a_rim_on_a_face_is_a_hole_that_goes_through_and_may_have_a_floor():
+    plate = [box((-0.8, 0.8), (-0.5, 0.5), (0, 0.5))]
+    model = read(plate, camera(), more=[circle(0.3, 0, 0.5, 0.17)])
+    block, hole = sorted(model.parts, key=lambda part: part.cuts)
+    (low, high), (hole_low, hole_high) = bounds([block, hole])[:, :, 2]
+    assert hole.template == "cylinder" and hole.cuts == (model.parts.index(block),)
+    assert hole_low < low and hole_high > high
+    assert any(other.cuts and other.vertices[:, 2].min() > low for other in hole.alternatives)
+
+
+def test_a_stray_line_is_reported_and_the_rest_is_built():
+    view = camera()
+    sketch = sketch_of(Scene(view, table()), 0, HAND)
+    stray = Stroke(view.project(np.array([[-0.3, -0.1, 0.91], [-0.1, 0.25, 0.91]])))
+    model = reconstruct(replace(sketch, strokes=(*sketch.strokes, stray)))
+    assert len(sketch.strokes) in model.unexplained
+    assert len(model.parts) == 5
+
+
+def test_a_box_drawn_over_an_edge_that_was_not_erased_stands_on_the_table():
+    view, parcel = camera(), box((-0.3, 0.2), (-0.1, 0.3), (0.91, 1.3))
+    back_edge = np.array([[-0.8, 0.5, 0.91], [0.8, 0.5, 0.91]])
+    model = read([*table(), parcel], view, more=[back_edge])
+    assert len(model.parts) == 6
+    assert error(model, [*table(), parcel], view) < 0.04
