@@ -14,19 +14,25 @@ from .chains import chained
 from .clutter import without_clutter
 from .graph import given_graph
 from .merge import merge
-from .paths import Paths
+from .paths import NO_LINES, Paths, checked_stroke
 from .split import split
+from .tangles import refuse_scribbled_page
 
 
 def trace(sketch: Sketch) -> Drawing:
     """The sketch as a graph of straight and curved edges, centred, with a diagonal of one."""
+    if not isinstance(sketch, Sketch):
+        raise E3DError(f"Expected a Sketch, and got a {type(sketch).__name__}: read_sketch makes one from a file.")
     return _normalised(given_graph(sketch) if sketch.edges else _traced(sketch))
 
 
 def _traced(sketch: Sketch) -> Drawing:
-    pieces, hand = split(chained(Paths.of(sketch.strokes)))
-    vertices, edges = merge(without_clutter(pieces, hand), hand)
-    links = [stroke.points[[0, -1]] for stroke in sketch.strokes if stroke.role == "link" and len(stroke.points)]
+    strokes = [checked_stroke(stroke, number) for number, stroke in enumerate(sketch.strokes)]
+    pieces, hand = split(chained(Paths.of(strokes)))
+    pieces = without_clutter(pieces, hand)
+    refuse_scribbled_page(pieces)
+    vertices, edges = merge(pieces, hand)
+    links = [stroke.points[[0, -1]] for stroke in strokes if stroke.role == "link" and len(stroke.points)]
     return Drawing(vertices, edges, np.reshape(links, (-1, 2, 2)), shake=hand.shake)
 
 
@@ -34,7 +40,7 @@ def _normalised(drawing: Drawing) -> Drawing:
     ink = np.concatenate([edge.points for edge in drawing.edges] or [np.zeros((1, 2))])
     origin, size = (ink.min(0) + ink.max(0)) / 2, float(norm(np.ptp(ink, axis=0)))
     if not size:
-        raise E3DError("The sketch has no lines: draw the edges of a solid.")
+        raise E3DError(NO_LINES)
 
     def moved(points: Floats) -> Floats:
         return (points - origin) / size

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 
 from ..arrays import Floats, Ints, arc_length, cross2, dot, norm, unit
 from ..errors import E3DError
-from ..sketch import Stroke
+from ..sketch import Role, Stroke
 from .near import neighbours
 
+NO_LINES = "The sketch has no lines: draw the edges of a solid."
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 SPECK = 1e-7  # a stroke smaller than this share of the largest is a dot
 MEANT_TO_MEET, EXACT = 0.015, 0.0005  # in spans
@@ -22,10 +24,24 @@ LOPSIDED_LEVELS = 10  # past this depth, simplifying cuts near the middle, which
 
 def checked(points: Floats, name: str) -> Floats:
     """The points as floats, if they all are places on a page."""
-    points = np.asarray(points, dtype=float).reshape(-1, 2)
+    try:
+        points = np.asarray(points, dtype=float).reshape(len(points), 2)
+    except (TypeError, ValueError) as fault:
+        raise E3DError(f"{name} must be an (n, 2) array of points on the page.") from fault
     if not (np.abs(points) < LARGEST).all():
         raise E3DError(f"{name} has a coordinate that is NaN, infinite or too large.")
     return points
+
+
+def checked_stroke(stroke: Stroke, number: int) -> Stroke:
+    """A caller may have made it by hand, from lists."""
+    if not isinstance(stroke, Stroke):
+        raise E3DError(f"Stroke {number} is a {type(stroke).__name__}: wrap its points in Stroke.")
+    if stroke.role not in get_args(Role):
+        raise E3DError(f"Stroke {number} has the role {stroke.role!r}: use one of {', '.join(get_args(Role))}.")
+    if not 0 <= stroke.strength <= 1:
+        raise E3DError(f"Stroke {number} has a strength that is not from 0 to 1.")
+    return stroke if stroke.role == "guide" else replace(stroke, points=checked(stroke.points, f"Stroke {number}"))
 
 
 def weighted_median(values: Floats, weights: Floats) -> float:
@@ -68,17 +84,17 @@ class Paths:
     def of(cls, strokes: Sequence[Stroke]) -> Paths:
         lines = []
         for number, stroke in enumerate(strokes):
-            if stroke.role == "guide":
+            if stroke.role in ("guide", "link"):
                 continue
-            points = checked(stroke.points, f"Stroke {number}")
+            points = stroke.points
             points = np.concatenate([points[:1], points[1:][(points[1:] != points[:-1]).any(1)]])
-            if stroke.role != "link" and len(points) > 1:
+            if len(points) > 1:
                 backward = points[:-3:-1].tolist() < points[:2].tolist()
                 lines.append(
                     Line(points[::-1] if backward else points, (number,), stroke.role == "hidden", stroke.strength)
                 )
         if not lines:
-            raise E3DError("The sketch has no lines: draw the edges of a solid.")
+            raise E3DError(NO_LINES)
         paths = cls(sorted(lines, key=lambda line: (line.points[[0, -1, 1]].tolist(), len(line.points))))
         seen = paths.sizes > SPECK * paths.sizes.max()
         return paths if seen.all() else cls([line for line, kept in zip(paths.lines, seen, strict=True) if kept])

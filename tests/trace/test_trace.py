@@ -52,6 +52,12 @@ def test_a_freehand_box_has_its_corners(seed):
     assert 0.002 < drawing.shake < 0.008
 
 
+def test_points_may_be_lists():
+    drawing = traced([line.tolist() for line in box()], Stroke([[0, 0], [1, 1]], "link"), Stroke([]))
+    assert_box(drawing)
+    assert len(drawing.links) == 1
+
+
 def test_ruled_lines_have_no_shake():
     drawing = traced(box())
     assert_box(drawing)
@@ -214,6 +220,12 @@ def test_a_graph_passes_through():
     ("sketch", "message"),
     [
         (Sketch(), "no lines"),
+        ("chair.svg", "read_sketch"),
+        (Sketch((np.eye(2),)), "wrap its points"),
+        (Sketch((Stroke(np.ones((4, 3))),)), r"\(n, 2\)"),
+        (Sketch((Stroke([[0, 0], [1]]),)), r"\(n, 2\)"),
+        (Sketch((Stroke(np.eye(2), "Guide"),)), "role"),
+        (Sketch((Stroke(np.eye(2), strength=np.nan),)), "strength"),
         (Sketch((Stroke(np.ones((5, 2))), Stroke(np.zeros((0, 2))))), "no lines"),
         (Sketch((Stroke(np.eye(2), "guide"),)), "no lines"),
         (Sketch((Stroke(np.array([(0, 0), (np.nan, 1)])),)), "NaN"),
