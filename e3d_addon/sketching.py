@@ -46,9 +46,10 @@ def activate(context: bpy.types.Context, *objects: bpy.types.Object) -> None:
     context.view_layer.update()
     for other in list(context.view_layer.objects.selected):
         other.select_set(False)
-    for obj in objects:
+    shown = [obj for obj in objects if obj.name in context.view_layer.objects]
+    for obj in shown:
         obj.select_set(True)
-    context.view_layer.objects.active = objects[0]
+    context.view_layer.objects.active = next(iter(shown), None)
 
 
 def resume(context: bpy.types.Context, source: Any, view: Any) -> None:

@@ -37,15 +37,24 @@ def stem(name: str) -> str:
     return re.sub(r"\.\d{3,}$", "", name)
 
 
-def template_group(template: str, source: str | None = None) -> Any:
+def template_group(template: str, source: str | None = None, in_use: Any = None) -> Any:
     """The node group of a template in the library, or of a user's own in the file `source`.
 
-    A copy that is already here is used again, unless the artist has edited it or its file has changed since.
+    A copy that is already here is used again, unless the artist has edited it or its file has changed since. A part
+    that has a copy `in_use` keeps it, edits and all.
     """
     path, name = (Path(source), template) if source else (LIBRARY, title(template))
-    group = _unedited(_origin(path, name)) or _append_once(path, name)
+    origin = _origin(path, name)
+    if in_use and in_use.get(TEMPLATE) == template and (_came_from(in_use, origin) or is_edited_group(in_use)):
+        return in_use
+    group = _unedited(origin) or _append_once(path, name)
     group[TEMPLATE] = template
     return group
+
+
+def is_edited_group(group: Any) -> bool:
+    """Whether the artist has changed the nodes of a copy since it came."""
+    return APPENDED in group and fingerprint(group) != group[APPENDED]["fingerprint"]
 
 
 @contextmanager
@@ -105,12 +114,14 @@ def _origin(path: Path, name: str) -> str:
     return f"{path.name}, {status.st_size} bytes{'' if path == LIBRARY else f' at {status.st_mtime_ns}'}: {name}"
 
 
+def _came_from(group: Any, origin: str) -> bool:
+    return APPENDED in group and group[APPENDED]["origin"] == origin and not group.library
+
+
 def _unedited(origin: str, like: str | None = None) -> Any:
     """An earlier copy from `origin` whose fingerprint is `like`, or by default what it was when it came."""
     for group in bpy.data.node_groups:
-        stamp = group.get(APPENDED)
-        from_there = stamp and stamp["origin"] == origin and not group.library
-        if from_there and fingerprint(group) == (like or stamp["fingerprint"]):
+        if _came_from(group, origin) and fingerprint(group) == (like or group[APPENDED]["fingerprint"]):
             return group
     return None
 

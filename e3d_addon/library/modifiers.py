@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from .groups import TEMPLATE, plain, template_group, title
+from .groups import TEMPLATE, is_edited_group, plain, template_group, title
 
 if TYPE_CHECKING:
     from ...solver.model import Part
@@ -22,8 +22,11 @@ def apply_template(obj: Any, part: Part) -> None:
 
     The object's own mesh becomes the shape as it is now. A template's modifier then replaces that with a live one.
     """
-    group = part.template and template_group(part.template, part.source)
     modifier, curve = template_modifier(obj), curve_object(obj)
+    in_use = modifier and modifier.node_group
+    group = part.template and template_group(part.template, part.source, in_use)
+    if in_use and in_use != group and is_edited_group(in_use):
+        in_use.use_fake_user = True  # or the artist's nodes would go at the next save
     _set_mesh(obj, part)
     if curve and not _is_own(curve, obj):
         curve = None

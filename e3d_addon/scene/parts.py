@@ -11,11 +11,12 @@ from mathutils import Matrix
 
 from ...solver.model import Part
 from ..library import apply_template, curve_object, dimensions, template_modifier
-from ..library.groups import title
+from ..library.groups import is_edited_group, title
 from ..library.modifiers import OWN_CURVE
 from .tags import tag_of
 
 CUT = "Cut"  # the start of the name of each Boolean modifier that E3D adds
+USUAL_ATTRIBUTES = ("position", "sharp_face", "material_index")  # Blender adds and drops these by itself
 
 
 def label(part: Part) -> str:
@@ -77,6 +78,11 @@ def has_additions(obj: bpy.types.Object) -> bool:
     )
 
 
+def has_edited_nodes(obj: bpy.types.Object) -> bool:
+    modifier = template_modifier(obj)
+    return bool(modifier) and is_edited_group(modifier.node_group)
+
+
 def cut_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     return [modifier for modifier in obj.modifiers if modifier.type == "BOOLEAN" and modifier.name.startswith(CUT)]
 
@@ -111,10 +117,18 @@ def _fingerprint(obj: bpy.types.Object) -> str:
     if obj.type == "CAMERA":
         numbers += [obj.data.lens, obj.data.ortho_scale, obj.data.shift_x, obj.data.shift_y]
     if obj.type == "MESH":
-        vertices = np.empty(3 * len(obj.data.vertices), np.float32)
-        obj.data.vertices.foreach_get("co", vertices)
-        numbers += [*dimensions(obj).values(), *vertices]
+        numbers += [*dimensions(obj).values(), *_mesh_facts(obj)]
         if curve := curve_object(obj):
             points = (point for spline in curve.data.splines for point in (*spline.points, *spline.bezier_points))
             numbers += [OWN_CURVE in curve, *(value for point in points for value in point.co)]
     return f"{zlib.crc32(np.array(numbers, np.float32).tobytes()):08x}"
+
+
+def _mesh_facts(obj: bpy.types.Object) -> list[float]:
+    """What building the mesh again would lose: its shape, UV maps, colours, weights, shape keys and painted faces."""
+    mesh = obj.data
+    vertices, materials = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.polygons), np.int32)
+    mesh.vertices.foreach_get("co", vertices)
+    mesh.polygons.foreach_get("material_index", materials)
+    layers = [layer for layer in mesh.attributes if not layer.is_internal and layer.name not in USUAL_ATTRIBUTES]
+    return [*vertices, *materials, len(mesh.edges), len(layers), len(obj.vertex_groups), bool(mesh.shape_keys)]

@@ -78,6 +78,8 @@ def sync_groups(record: Record, state: State) -> None:
     objects = dict(zip(map(id, state.model.parts), map(record.objects.get, state.keys), strict=True))
     for members in sorted(groups(state.model.parts[: state.drawn]).values(), key=len, reverse=True):
         built = list(filter(None, (objects[id(part)] for part in members)))
+        if not any(obj.parent in children or "ungrouped" in tag_of(obj) for obj in built):
+            continue  # the artist has given them all another parent, or none
         usual = Counter(obj.parent for obj in built if obj.parent in spare).most_common(1)
         empty = usual[0][0] if usual else _new_group(record)
         spare = [other for other in spare if other != empty]
@@ -85,13 +87,11 @@ def sync_groups(record: Record, state: State) -> None:
             _move_pivot(empty, Matrix.Translation(foot(members)), children.get(empty, []))
         for obj in built:
             is_new = tag_of(obj).pop("ungrouped", False)
-            if is_new or (
-                obj.parent != empty and obj.parent in children and _is_plain(obj.parent) and _is_plain(empty)
-            ):
+            has_strayed = obj.parent != empty and obj.parent in children
+            if is_new or (has_strayed and _is_plain(obj.parent) and _is_plain(empty)):
                 obj.parent, obj.matrix_parent_inverse = empty, Matrix.Translation(tag_of(empty)["pivot"]).inverted()
-    record.remove(
-        [empty for empty in spare if not any(c.parent == empty for c in children[empty]) and _is_plain(empty)]
-    )
+    childless = [empty for empty in spare if not any(child.parent == empty for child in children[empty])]
+    record.remove(list(filter(_is_plain, childless)))
 
 
 def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, int]:
@@ -134,6 +134,7 @@ def _worth_keeping(record: Record, gone: dict[int, tuple[bpy.types.Object, Part]
         for j, (obj, part) in gone.items()
         if parts.is_kept(obj)
         or parts.has_additions(obj)
+        or parts.has_edited_nodes(obj)
         or parts.is_renamed(obj, part)
         or users[obj] - ours - set(_own_curves(obj))
     ]

@@ -107,6 +107,69 @@ def test_unlocking_hands_a_moved_part_back(artist, solve):
     assert np.allclose(artist.points(peg), before, atol=1e-6)
 
 
+MESH_WORK = {
+    "UV map": lambda obj: obj.data.uv_layers.new(),
+    "colours": lambda obj: obj.data.color_attributes.new("Paint", "BYTE_COLOR", "CORNER"),
+    "weights": lambda obj: obj.vertex_groups.new().add([0], 1, "ADD"),
+    "shape key": lambda obj: obj.shape_key_add(),
+    "face material": lambda obj: setattr(obj.data.polygons[0], "material_index", 1),
+}
+
+
+@pytest.mark.parametrize("work", MESH_WORK)
+def test_a_mesh_with_work_on_it_is_not_built_again(artist, solve, work):
+    solve()
+    base = artist.parts()["Cuboid"]
+    MESH_WORK[work](base)
+    solve(width=3.5)
+    assert width_of(artist, base) == pytest.approx(3)
+
+
+def test_looking_at_a_mesh_in_edit_mode_is_no_work(artist, solve):
+    solve()
+    base = artist.select(artist.parts()["Cuboid"])
+    artist.bpy.ops.object.editmode_toggle()
+    artist.bpy.ops.object.editmode_toggle()
+    artist.bpy.ops.object.shade_smooth()
+    solve(width=3.5)
+    assert width_of(artist, base) == pytest.approx(3.5)
+
+
+def test_edited_nodes_outlast_an_update_an_erasure_and_a_switch(artist, solve):
+    solve()
+    peg = artist.parts()["Cylinder"]
+    group = peg.modifiers[0].node_group
+    group.nodes.new("ShaderNodeMath")
+    for names in ("base peg", "base", "base peg"):
+        solve(names, width=3.6)
+    assert peg.modifiers[0].node_group == group and np.ptp(artist.points(peg)[:, 2]) == pytest.approx(1.2)
+    artist.select(peg)
+    artist.bpy.ops.e3d.use_template(template="cone")
+    assert group.use_fake_user
+
+
+def test_parts_that_were_taken_from_their_parent_get_no_empty_one(artist, solve):
+    solve("base")
+    artist.parts()["Cuboid"].parent = artist.add("Rig", None)
+    solve("base", width=3.5)
+    assert [obj.name for obj in artist.scene.objects if obj.type == "EMPTY"] == ["Rig"]
+
+
+@pytest.mark.parametrize("off", ["part", "collection", "layer", "eye"])
+def test_make_mesh_never_takes_a_switched_off_part_without_its_cuts(artist, sketch, solve, off):
+    record, base = solve("base hole"), artist.parts()["Cuboid"]
+    base.hide_set(off == "eye")
+    base.hide_viewport, record.collection.hide_viewport = off == "part", off == "collection"
+    artist.bpy.context.view_layer.layer_collection.children[0].exclude = off == "layer"
+    artist.select(sketch)
+    if off == "eye":
+        artist.bpy.ops.e3d.make_mesh()
+        assert artist.volume(artist.parts()["Object Mesh"]) == pytest.approx(6 - 0.0625)
+    else:
+        with pytest.raises(RuntimeError, match='"Cuboid" or its collection is switched off'):
+            artist.bpy.ops.e3d.make_mesh()
+
+
 def test_an_untouched_part_goes_with_its_strokes_and_leaves_nothing(artist, solve):
     solve()
     solve("base")
