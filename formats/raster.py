@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..solver.arrays import Bools, Floats, Ints
-from ..solver.trace.paths import ranges
+from ..solver.arrays import Bools, Floats, Ints, norm, ranges
 
 
 def whole_numbers(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
@@ -33,3 +32,11 @@ def paint(canvas: Ints | Bools, loops: Sequence[Floats], even_odd: bool, value: 
     row, enters, leaves = spans(loops, canvas.shape[0], even_odd)
     column, span = whole_numbers(enters - 0.5, leaves - 0.5, canvas.shape[1])
     canvas[row[span], column] = value
+
+
+def every_pixel(points: Floats) -> tuple[Floats, Ints]:
+    """Places on a polyline at most a pixel apart, and how many steps each is past one of its own points."""
+    onward = np.diff(points, axis=0, append=points[-1:])
+    counts = norm(onward).astype(int) + 1
+    step, i = ranges(np.zeros_like(counts), counts)
+    return points[i] + onward[i] * (step / counts[i])[:, None], step

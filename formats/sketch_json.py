@@ -11,10 +11,10 @@ import numpy as np
 from ..solver.arrays import Floats
 from ..solver.errors import E3DError
 from ..solver.sketch import GraphEdge, KnownCamera, Role, Sketch, Stroke
+from ..solver.trace.paths import LARGEST
 from . import limits
 
 VERSION = 1
-LARGEST_NUMBER = 1e30  # products of a few such numbers are still finite
 RIGID_WITHIN = 1e-3  # a rotation that was written to four places passes
 
 
@@ -126,7 +126,7 @@ def _number(value: Any, where: str) -> float:
 
 def _positive(value: Any, where: str) -> float:
     number = _number(value, where)
-    if number < 1 / LARGEST_NUMBER:
+    if number < 1 / LARGEST:
         raise E3DError(f"{where} must be above zero")
     return number
 
@@ -143,8 +143,8 @@ def _numbers(value: Any, shape: tuple[int, ...], where: str, wanted: str) -> Flo
     array = array.astype(float, copy=False)
     if not np.isfinite(array).all():
         raise E3DError(f"{where} holds NaN or infinity")
-    if np.abs(array).max() > LARGEST_NUMBER:
-        raise E3DError(f"{where} holds a number past the limit of {LARGEST_NUMBER:g}")
+    if np.abs(array).max() > LARGEST:
+        raise E3DError(f"{where} holds a number past the limit of {LARGEST:g}")
     return array
 
 

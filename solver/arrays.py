@@ -64,6 +64,20 @@ def rotation_by(vectors: Floats) -> Floats:
     return np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew
 
 
+def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """The numbers of several ranges end to end, and which range each is from."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return np.arange(len(owner)) + (starts - counts.cumsum() + counts)[owner], owner
+
+
+def boxes_by_label(points: Floats, labels: Ints) -> Floats:
+    """(labels, 2, d): the low and the high corner of the box round the sets of points (n, m, d) with each label."""
+    boxes = np.tile([[points.max()], [points.min()]], (labels.max() + 1, 1, points.shape[2]))
+    np.minimum.at(boxes[:, 0], labels, points.min(1))
+    np.maximum.at(boxes[:, 1], labels, points.max(1))
+    return boxes
+
+
 def components(count: int, pairs: Ints) -> Ints:
     """The number of the connected group that each of `count` things is in, given pairs (n, 2) that are joined."""
     from scipy.sparse import coo_array

@@ -14,12 +14,14 @@ from ...solver.arrays import Floats, arc_length, norm
 from ...solver.errors import E3DError
 from ...solver.sketch import Role, Sketch, Stroke
 from .document import Mark, read_marks
-from .fills import bounds, centre_lines, uncovered, width_of
+from .fills import bounds, box_share, centre_lines, width_of
+from .hiding import clipped, cutting_clips, uncovered
 from .style import Colour, Paint
 
 WHITE = (1.0, 1.0, 1.0)
 NO_CONTRAST = 0.04  # a colour this near to the paper's does not show
 OPAQUE = 0.95
+RECTANGULAR = 0.96  # a shape that fills this share of its box is a rectangle, though its corners be round
 FULL_PAGE = 0.85  # a rectangle round all else that spans this share of the page is its border
 # The widest that a filled shape is and still a stroke, as a share of the drawing's diagonal.
 PEN = 0.012  # where a wider one may be a narrow face or a shadow
@@ -36,8 +38,9 @@ def read(data: bytes) -> Sketch:
     if not marks:
         raise E3DError("there are no visible lines in the file (text and pictures in an SVG are not read)")
     ribbons = _ribbons(marks, paper)
-    covers = {i: mark for i, mark in enumerate(marks) if mark not in ribbons and _is_opaque(mark)}
-    strokes = uncovered(_layers(marks, ribbons, paper), covers)
+    clips = [cutting_clips(mark) for mark in marks]
+    covers = {i: mark for i, mark in enumerate(marks) if mark not in ribbons and _is_opaque(mark) and not clips[i]}
+    strokes = uncovered(clipped(_layers(marks, ribbons, paper), clips), covers)
     return Sketch(tuple(replace(stroke, points=stroke.points * (1, -1)) for stroke in strokes))
 
 
@@ -63,8 +66,7 @@ def _frame(marks: list[Mark], page: Floats) -> Mark | None:
     boxes = np.array([bounds(mark.lines) for mark in marks])
     largest = int(np.prod(boxes[:, 1] - boxes[:, 0], axis=1).argmax())
     (low, high), others, mark = boxes[largest], np.delete(boxes, largest, axis=0), marks[largest]
-    x, y = (mark.lines[0] - low).T
-    if len(mark.lines) > 1 or abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 < 0.96 * np.prod(high - low):
+    if len(mark.lines) > 1 or box_share(mark.lines[0]) < RECTANGULAR:
         return None
     holds_all = (others[:, 0] > low).all() and (others[:, 1] < high).all()
     fills_page = page.all() and (high - low >= FULL_PAGE * page).all()
@@ -131,7 +133,9 @@ def _traced(ribbons: dict[Mark, float]) -> dict[Mark, list[Stroke]]:
     groups: dict[object, list[Mark]] = {}
     for mark in ribbons:
         is_faint = mark.fill is not None and mark.fill.opacity < 0.5
-        groups.setdefault(mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint), []).append(mark)
+        groups.setdefault(
+            mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint, *cutting_clips(mark)), []
+        ).append(mark)
     return {
         group[-1]: [
             stroke if group[0].role == "line" else replace(stroke, role=group[0].role)

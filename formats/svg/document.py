@@ -30,6 +30,14 @@ NAMED_ROLES: dict[str, Role] = {"hidden": "hidden", "links": "link", "guides": "
 FILLER_WORDS = {"layer", "line", "lines", "edge", "edges"}
 NAME_NOISE = re.compile(r"_x[0-9A-F]{2}_|\.uuid_\w+")  # Illustrator's escapes, and what Blender adds to a name
 LETTERING = re.compile(r"(text|glyph)[-_\d]*")  # the ids that text keeps when programs turn it into outlines
+LOCAL_URL = re.compile(r"""url\(\s*["']?#([^"')\s]+)""")
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """What is outside all of its shapes does not show."""
+
+    shapes: list[tuple[list[Floats], bool]]  # the loops of each, and whether its rule is even-odd
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,7 @@ class Mark:
     role: Role
     dashes: list[float]
     even_odd: bool
+    clips: tuple[Clip, ...]
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class _Context:
     style: Style
     opacity: float = 1.0
     role: Role = "line"
+    clips: tuple[Clip, ...] | None = ()  # None inside a clip path, whose own clips are not followed
 
 
 def read_marks(data: bytes) -> tuple[list[Mark], Floats]:
@@ -77,6 +87,8 @@ class _Document:
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
         self._sizes: dict[ElementTree.Element, tuple[int, int]] = {}
         limits.SVG_ELEMENTS.check(self._measure(root, 1)[0])
+        self._clips: dict[tuple[Any, ...], Clip] = {}
+        self._clip_elements = self._clip_points = 0
         self._sheet = Sheet(root)
         self._root = ElementWrapper.from_xml_root(root)
         self._nodes = {node.etree_element: node for node in self._root.iter_subtree()}
@@ -119,12 +131,16 @@ class _Document:
         if own.get("display") == "none":
             return
         context = _entered(outer, own, element)
+        if tag == "use":
+            context = _shifted(context, element)
+        if context.clips is not None and (clip := self._clip(own.get("clip-path", ""), context)):
+            context = replace(context, clips=(*context.clips, clip))
         if tag in SHAPES:
             if context.style.get("visibility") not in ("hidden", "collapse"):
                 yield path_data(tag, element, context.viewport), context
         elif tag == "use":
             if (target := self._target(element)) is not None:
-                yield from self._shapes(self._nodes[target], _shifted(context, element), element)
+                yield from self._shapes(self._nodes[target], context, element)
         else:
             if tag in ("svg", "symbol"):
                 context = _in_viewport(context, element, use, is_root=node is self._root)
@@ -134,12 +150,31 @@ class _Document:
             for child in children:
                 yield from self._shapes(child, context)
 
+    def _clip(self, value: str, context: _Context) -> Clip | None:
+        """The clip path that a property names, unless it is measured in its object's own box."""
+        element = self._by_id.get(link[1]) if (link := LOCAL_URL.match(value)) else None
+        if element is None or not element.tag.endswith("clipPath") or "Box" in element.get("clipPathUnits", ""):
+            return None
+        key = element, repr(context.matrix)
+        if key not in self._clips:
+            self._clip_elements += self._measure(element, 1)[0]
+            limits.SVG_ELEMENTS.check(self._clip_elements)
+            own = self._sheet.style_of(self._nodes[element])
+            inside = _entered(replace(context, style={}, clips=None), own, element)
+            clip = self._clips[key] = Clip([])
+            for data, its in (shape for child in element for shape in self._shapes(self._nodes[child], inside)):
+                if loops := polylines(data, its.matrix):
+                    self._clip_points += sum(map(len, loops))
+                    limits.POINTS.check(self._clip_points)
+                    clip.shapes.append((loops, its.style.get("clip-rule") == "evenodd"))
+        return self._clips[key]
+
 
 def _entered(outer: _Context, own: Style, element: ElementTree.Element) -> _Context:
     matrix = Matrix(own["transform"]).render(ppi=96) * outer.matrix if "transform" in own else outer.matrix
     style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
     role = _named_role(element) or outer.role
-    return _Context(matrix, outer.viewport, style, outer.opacity * opacity_of(own, "opacity"), role)
+    return _Context(matrix, outer.viewport, style, outer.opacity * opacity_of(own, "opacity"), role, outer.clips)
 
 
 def _named_role(element: ElementTree.Element) -> Role | None:
@@ -189,4 +224,4 @@ def _mark(data: str, context: _Context) -> Mark:
         fill = None
     lines = polylines(data, matrix) if stroke or fill else []
     dashes = [size * abs(matrix.determinant) ** 0.5 for size in numbers(style.get("stroke-dasharray", ""))]
-    return Mark(lines, stroke, fill, context.role, dashes, style.get("fill-rule") == "evenodd")
+    return Mark(lines, stroke, fill, context.role, dashes, style.get("fill-rule") == "evenodd", context.clips or ())

@@ -1,4 +1,4 @@
-"""What filled shapes mean in a line drawing: a thin one is a stroke of the pen, and an opaque one hides lines."""
+"""What filled shapes mean in a line drawing: a thin one is a stroke of the pen."""
 
 from __future__ import annotations
 
@@ -7,22 +7,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...solver.arrays import Floats, Ints, arc_length, norm
+from ...solver.arrays import Floats, arc_length, norm
 from ...solver.sketch import Stroke
-from ...solver.trace.paths import ranges
 from .. import raster
 from .document import Mark
 
 MEASURING_ROWS = 200
 RIBBON_PIXELS = 5.0  # the width at which a thin shape is traced
 LARGEST_CANVAS = 3000
-COVER_PIXELS = 1500  # the size of the canvas that tells which shape is on top
-COVER_MARGIN = 2  # pixels: a line along a shape's own edge is not under it
 
 
 def bounds(lines: Sequence[Floats]) -> tuple[Floats, Floats]:
     points = np.concatenate(lines)
     return points.min(axis=0), points.max(axis=0)
+
+
+def box_share(loop: Floats) -> float:
+    """How much of the box round it a loop encloses: all, for an upright rectangle."""
+    x, y = (loop - loop[0]).T
+    return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 / (np.ptp(x) * np.ptp(y) or 1))
 
 
 def width_of(mark: Mark) -> float:
@@ -49,43 +52,7 @@ def centre_lines(marks: Sequence[Mark], width: float) -> list[Stroke]:
         loops = [(line - low) * scale for line in mark.lines]
         raster.paint(mask, loops, mark.even_odd, True)
         if width * scale < 2:  # a hairline would fall between the pixels
-            columns, rows = np.concatenate([_every_pixel(loop)[0] for loop in loops]).astype(int).T
+            columns, rows = np.concatenate([raster.every_pixel(loop)[0] for loop in loops]).astype(int).T
             mask[rows, columns] = True
     strokes = strokes_of(Ink(mask, mask.astype(np.float32)))
     return [replace(stroke, points=stroke.points / scale + low) for stroke in strokes]
-
-
-def uncovered(layers: Sequence[Sequence[Stroke]], covers: dict[int, Mark]) -> list[Stroke]:
-    """The strokes of each layer, less what lies under the opaque shape of a later one. `covers` is by layer."""
-    strokes = [(number, stroke) for number, layer in enumerate(layers) for stroke in layer]
-    if not strokes or strokes[0][0] >= max(covers, default=0):
-        return [stroke for _, stroke in strokes]
-    from scipy import ndimage
-
-    low, high = bounds([stroke.points for _, stroke in strokes])
-    scale = COVER_PIXELS / (high - low).max()
-    low = low - 2 * COVER_MARGIN / scale
-    top = np.zeros((COVER_PIXELS + 4 * COVER_MARGIN,) * 2, np.int32)
-    for number, mark in covers.items():
-        raster.paint(top, [(line - low) * scale for line in mark.lines], mark.even_odd, number)
-    top = ndimage.minimum_filter(top, 2 * COVER_MARGIN + 1)
-    shown = []
-    for number, stroke in strokes:
-        places, steps = _every_pixel((stroke.points - low) * scale)
-        seen = top[places[:, 1].astype(int), places[:, 0].astype(int)] <= number
-        if seen.all():
-            shown.append(stroke)
-            continue
-        for first, after in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2):
-            if after - first > 4 * COVER_MARGIN:
-                kept = [first, *(first + 1 + np.flatnonzero(steps[first + 1 : after - 1] == 0)), after - 1]
-                shown.append(replace(stroke, points=places[kept] / scale + low))
-    return shown
-
-
-def _every_pixel(points: Floats) -> tuple[Floats, Ints]:
-    """Places on a polyline at most a pixel apart, and how many steps each is past one of its own points."""
-    onward = np.diff(points, axis=0, append=points[-1:])
-    counts = norm(onward).astype(int) + 1
-    step, i = ranges(np.zeros_like(counts), counts)
-    return points[i] + onward[i] * (step / counts[i])[:, None], step

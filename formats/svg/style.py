@@ -18,10 +18,9 @@ from .. import limits
 Style = dict[str, str]
 Colour = tuple[float, float, float]
 
-INHERITED = frozenset(
-    ("color", "visibility", "fill", "fill-opacity", "fill-rule", "stroke", "stroke-opacity", "stroke-width")
-) | {"stroke-dasharray"}
-PROPERTIES = INHERITED | {"display", "opacity", "transform"}
+INHERITED = {"color", "visibility", "clip-rule", "fill", "fill-opacity", "fill-rule"}
+INHERITED |= {"stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"}
+PROPERTIES = INHERITED | {"clip-path", "display", "opacity", "transform"}
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 INVISIBLE = 0.02  # an opacity that shows nothing: Illustrator and Figma give such fills to their frames
 

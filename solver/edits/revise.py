@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, norm
+from ..arrays import Bools, Floats, boxes_by_label, norm
 from ..errors import E3DError
 from ..model import Model, Part
 from ..sketch import KnownCamera, Sketch, Stroke
@@ -124,20 +124,12 @@ def _touched(sketch: Sketch, earlier: Model, changed: Collection[int]) -> Bools:
     for part in earlier.parts:
         labels[np.isin(labels, labels[list(part.strokes)])] = len(boxes) + part.group
     touched = np.isin(labels, labels[list(changed)])
-    clusters = _cluster_boxes(boxes, labels)
+    clusters = boxes_by_label(boxes, labels)[labels]
     new = touched
     while new.any():
         near = (_overlaps(np.unique(clusters[new], axis=0), clusters) >= 0).all(-1).any(0)
         new, touched = near & ~touched, near | touched
     return touched
-
-
-def _cluster_boxes(boxes: Floats, labels: Ints) -> Floats:
-    """For each box, the box around all with its label."""
-    low, high = np.full((labels.max() + 1, 2), np.inf), np.full((labels.max() + 1, 2), -np.inf)
-    np.minimum.at(low, labels, boxes[:, 0])
-    np.maximum.at(high, labels, boxes[:, 1])
-    return np.stack([low, high], axis=1)[labels]
 
 
 def _known(model: Model) -> KnownCamera | None:

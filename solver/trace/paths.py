@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from ..arrays import Floats, Ints, arc_length, cross2, dot, norm, unit
+from ..arrays import Floats, Ints, arc_length, cross2, dot, norm, ranges, unit
 from ..errors import E3DError
 from ..sketch import Role, Stroke
 from .near import neighbours
@@ -47,12 +47,6 @@ def checked_stroke(stroke: Stroke, number: int) -> Stroke:
 def weighted_median(values: Floats, weights: Floats) -> float:
     order = np.argsort(values)
     return float(values[order[np.searchsorted(weights[order].cumsum(), weights.sum() / 2)]])
-
-
-def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """The numbers of several ranges end to end, and which range each is from."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(owner)) + (starts - counts.cumsum() + counts)[owner], owner
 
 
 @dataclass(frozen=True, eq=False)

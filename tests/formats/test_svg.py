@@ -193,3 +193,42 @@ BAD = {
 def test_bad_files_name_their_fault(cause):
     with pytest.raises(E3DError, match=cause):
         svg.read(BAD[cause].encode())
+
+
+ACROSS = '<path d="M0 50H100"/>'
+WINDOW = '<clipPath id="c"><rect x="20" y="20" width="40" height="60"/></clipPath>'
+
+
+@pytest.mark.parametrize(
+    ("body", "spans"),
+    [
+        (f'{WINDOW}<g clip-path="url(#c)">{ACROSS}<path d="M0 5H100"/></g>', [(20, 60)]),
+        (f'{WINDOW}<g transform="translate(7)" style="clip-path:url(\'#c\')">{ACROSS}</g>', [(27, 67)]),
+        (f'{WINDOW}<defs><g id="a">{ACROSS}</g></defs><use href="#a" x="7" clip-path="url(#c)"/>', [(27, 67)]),
+        (
+            f'{WINDOW}<g clip-path="url(#c)"><g transform="translate(9)" clip-path="url(#c)">{ACROSS}</g></g>',
+            [(29, 60)],
+        ),
+        (f'{WINDOW}<path clip-path="url(#c)" d="M10 20H60"/>', [(20, 60)]),  # along its edge
+        (f'<g clip-path="url(#missing)">{ACROSS}</g>', [(0, 100)]),
+        (
+            '<clipPath id="c"><path clip-rule="evenodd" clip-path="url(#c)" d="M10 0H90V99H10zM40 9H60V90H40z"/>'
+            f'</clipPath><g clip-path="url(#c)">{ACROSS}</g>',
+            [(10, 40), (60, 90)],
+        ),
+    ],
+)
+def test_a_clip_path_cuts_off_what_is_outside_it(body, spans):
+    np.testing.assert_allclose([stroke.points[[0, -1], 0] for stroke in drawn(body)], spans, atol=0.5)
+
+
+def test_a_clip_path_round_the_page_changes_nothing():
+    page = '<clipPath id="c"><rect width="100" height="100"/></clipPath>'
+    body = f'{ACROSS}<rect x="40" y="40" width="20" height="20" fill="white"/>'
+    assert points(drawn(f'{page}<g clip-path="url(#c)">{body}</g>')) == points(drawn(body))
+
+
+def test_a_fill_hides_nothing_outside_its_clip_path():
+    spot = '<clipPath id="c"><circle cx="50" cy="10" r="5"/></clipPath>'
+    shading = '<path d="M5 0L95 5L50 90z" stroke="none" fill="grey" clip-path="url(#c)"/>'
+    assert points(drawn(f'{spot}{ACROSS}<path d="M0 0V99"/>{shading}'))[0] == [[0, -50], [100, -50]]

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
 
 import numpy as np
 
@@ -16,23 +15,16 @@ from ...arrays import norm
 from ...catalogue import Template
 from ...catalogue.forms import Turned
 from ...drawing import Drawing
-from ...reading import Reading
 from ...view import View
 from .handles import side_loops, with_handle
 from .match import Match, match_edges
 
-__all__ = ["Match", "match_drawing", "match_edges", "read_whole"]
+__all__ = ["Match", "match_drawing", "match_edges"]
 
 HANDLE_PRICE = 0.02
 CENTRING_PRICE = 0.04
 DOUBTFUL = 0.08  # a match that leaves more than this share of the ink and lines unpaired earns a second look
 FARTHEST_DRIFT, SMALLEST_HOLE = 0.3, 0.18  # as shares of the drawing's diagonal
-
-
-def read_whole(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Reading]:
-    """The drawing as one solid, best reading first. There are none if it looks like no solid."""
-    matches = match_drawing(drawing, lens, templates)
-    return [match.reading for match in takewhile(lambda match: match.plausible, matches)]
 
 
 def match_drawing(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Match]:

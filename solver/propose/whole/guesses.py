@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross2, dot, rotation_by
+from ...arrays import Bools, Floats, Ints, cross2, dot, ranges, rotation_by
 from ...lines import Samples, facing_faces, sample_lines
 from ...shape import Shape
 from ...view import View, orbit
@@ -103,9 +103,7 @@ def _covered(shape: Shape, placed: Floats, points: Floats) -> Bools:
     nearness = points[..., 2:] + DEPTH_MARGIN * np.ptp(placed, axis=1).max(1)[:, None, None]
     boxed = (low[..., 0] < x) & (x < high[..., 0]) & (low[..., 1] < y) & (y < high[..., 1]) & (nearness < high[..., 2])
     guess, sample, face = np.nonzero(boxed & facing_faces(shape, placed[..., :2])[:, None])
-    sizes = np.diff(starts, append=len(corners))[face]
-    pair = np.repeat(np.arange(len(face)), sizes)
-    corner = np.arange(len(pair)) + (starts[face] - sizes.cumsum() + sizes)[pair]
+    corner, pair = ranges(starts[face], np.diff(starts, append=len(corners))[face])
     point = np.concatenate([points[..., :2], nearness], axis=2)[guess, sample][pair]
     a, b = placed[guess[pair], corners[corner]] - point, placed[guess[pair], following[corner]] - point
     winding = np.bincount(pair, np.arctan2(cross2(a, b), dot(a[:, :2], b[:, :2])), len(face))
