@@ -28,7 +28,7 @@ class Product:
 
 def convert(path: Path, name: str | None, format: str, templates: Sequence[Any]) -> Product:
     """From a sketch file, or the sketch called `name` in a .blend, to the content of an output file."""
-    sketch = read_sketch(path) if name is None else _sketches_in(path)[name]
+    sketch = read_sketch(path) if name is None else _sketch_in_blend(path, name)
     model = reconstruct(sketch, templates)
     if not model.parts:
         raise E3DError("no solid was found in the drawing")
@@ -40,7 +40,9 @@ def survey(path: Path) -> tuple[list[str], str]:
     """The names of the sketches in a .blend, and the name of the file that E3D made it from, if it did."""
     import bpy
 
-    return list(_sketches_in(path)), bpy.context.scene.get("e3d_source", "")
+    from ..e3d_addon.reading import sketches_in_blend
+
+    return list(sketches_in_blend(path)), bpy.context.scene.get("e3d_source", "")
 
 
 def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
@@ -50,10 +52,14 @@ def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
     return user_templates(path)
 
 
-def _sketches_in(path: Path) -> dict[str, Sketch]:
-    from ..e3d_addon.reading import sketches_in_blend
+def _sketch_in_blend(path: Path, name: str) -> Sketch:
+    import bpy
 
-    return dict(sketches_in_blend(path))
+    from ..e3d_addon.reading import sketches_in_blend
+    from ..e3d_addon.reading.page import read_page
+
+    sources = sketches_in_blend(path)[name]
+    return read_page(sources, bpy.context.scene).sketch
 
 
 def _content(sketch: Sketch, model: Model, format: str, source: str) -> bytes:

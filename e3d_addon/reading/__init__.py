@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import Any
 
 import bpy
 
 from ...solver.errors import E3DError
 from .sources import all_sources, name_of
 
-if TYPE_CHECKING:
-    from ...solver.sketch import Sketch
 
-
-def sketches_in_blend(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sketch]]:
-    """Open a .blend in place of the current file, with scripts off, and give the name and strokes of each sketch."""
-    from .page import read_page
-    from .strokes import read_strokes
-
+def sketches_in_blend(path: str | os.PathLike[str]) -> dict[str, list[Any]]:
+    """Open a .blend in place of the current file, with scripts off, and give the sources of each sketch by its name."""
     try:
         bpy.ops.wm.open_mainfile(filepath=os.fspath(path), load_ui=False, use_scripts=False)
     except RuntimeError as fault:
-        raise E3DError(
-            "not a .blend file that this Blender can open: it is damaged, or from a later version"
-        ) from fault
-    scene = bpy.context.scene
+        cause = "it is damaged, or from a later version" if os.path.isfile(path) else "it does not exist"
+        raise E3DError(f"not a .blend file that this Blender can open: {cause}") from fault
     bpy.context.view_layer.update()
-    for sources in all_sources(scene):
-        if read_strokes(sources):
-            yield name_of(sources), read_page(sources, scene).sketch
+    sketches: dict[str, list[Any]] = {}
+    for sources in all_sources(bpy.context.scene):
+        name = name_of(sources)
+        while name in sketches:  # a collection of curves may be called the same as an object
+            name += "_"
+        if not _is_blank(sources):
+            sketches[name] = sources
+    return sketches
+
+
+def _is_blank(sources: list[Any]) -> bool:
+    from .strokes import read_strokes
+
+    with suppress(E3DError):  # that one sketch fails when it is read, and the others do not
+        return not read_strokes(sources)
+    return False

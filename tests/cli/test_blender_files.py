@@ -10,7 +10,7 @@ import trimesh
 from e3d.cli import main
 from PIL import Image
 
-# A file with two sketches, and a script that must not run.
+# A file with two sketches, a curve that is not flat, and a script that must not run.
 SHOT = """
 import bpy, e3d, os
 for name in ("One", "Two/Three"):
@@ -23,6 +23,9 @@ for name in ("One", "Two/Three"):
         for point, (x, y) in zip(drawing.strokes[-1].points, stroke.points / 100):
             point.position = x, 0, y
 bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.name not in ("One", "Two/Three")])
+bpy.ops.curve.primitive_nurbs_path_add()
+for point, place in zip(bpy.context.object.data.splines[0].points[1:], ((0, 3, 0, 1), (0, 0, 3, 1))):
+    point.co = place
 script = bpy.data.texts.new("start.py")
 script.write("open('ran', 'w')")
 script.use_module = True
@@ -67,7 +70,7 @@ def test_each_sketch_of_a_blend_is_read_with_scripts_off(box, run, files):
     Path("damaged.blend").write_bytes(before[:500])
     status, said = run("a.blend shot.blend damaged.blend --out-dir out --format json --jobs 1")
     assert (status, files("out")) == (1, ["a.json", "shot-One.json", "shot-Two_Three.json"])
-    assert "damaged.blend: not a .blend" in said
+    assert "damaged.blend: not a .blend" in said and "shot.blend:NurbsPath: the strokes are not flat" in said
     for name in files("out"):
         (part,) = json.loads(Path("out", name).read_text())["parts"]
         height, depth, width = sorted(part["parameters"].values())

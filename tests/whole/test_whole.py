@@ -1,8 +1,6 @@
-import importlib.util
-import sys
-from itertools import product
-from pathlib import Path
+from itertools import product, takewhile
 
+import doodles
 import numpy as np
 import pytest
 from e3d.solver.arrays import norm
@@ -10,7 +8,7 @@ from e3d.solver.catalogue import CATALOGUE
 from e3d.solver.errors import E3DError
 from e3d.solver.lines import facing_faces
 from e3d.solver.pipeline import reconstruct
-from e3d.solver.propose.whole import match_edges, read_whole
+from e3d.solver.propose.whole import match_drawing, match_edges
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
 from e3d.solver.view import View, orbit
@@ -20,9 +18,10 @@ VIEW = View(orbit(0.55, 0.5))
 TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.c_[np.cos(TURN), np.sin(TURN)]
 
-spec = importlib.util.spec_from_file_location("doodles", Path(__file__).parents[2] / "scripts" / "doodles.py")
-doodles = sys.modules["doodles"] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(doodles)
+
+def read_whole(drawing, lens, templates):
+    matches = takewhile(lambda match: match.plausible, match_drawing(drawing, lens, templates))
+    return [match.reading for match in matches]
 
 
 def drawn(name, parameters, view=VIEW, see_through=False):
