@@ -88,7 +88,8 @@ def _open_blends(files: list[Job], runner: Runner) -> list[Job]:
             continue
         outcome = outcome_of(surveys[job])
         names, source = outcome.value or ([], "")
-        if job.named or file_names[source] <= (source == job.path.name):
+        namesakes = file_names[source] - (source == job.path.name)  # other inputs that it may have been made from
+        if job.named or not namesakes:
             failed = replace(job, error=outcome.error or "there are no sketches in the file")
             jobs += [replace(job, name=name) for name in names] or [failed]
     return jobs

@@ -31,7 +31,7 @@ def apply_template(obj: Any, part: Part) -> None:
     if curve and not _is_own(curve, obj):
         curve = None
     if curve and part.curve is None:
-        bpy.data.batch_remove([curve, *[curve.data] * (curve.data.users == 1)])
+        bpy.data.batch_remove([curve, curve.data] if curve.data.users == 1 else [curve])
     if not group:
         if modifier:
             obj.modifiers.remove(modifier)

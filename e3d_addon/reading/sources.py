@@ -20,7 +20,7 @@ def active_sources(context: bpy.types.Context) -> list[Any]:
     sketches = {source: sources for sources in _recorded(scene) for source in sources}
     for obj in (obj for obj in chosen if obj.type in KINDS or tag_of(obj)):
         collection = collection_of(scene, obj)
-        sources = sources_of(collection) if collection else [obj] * _is_drawing(obj)
+        sources = sources_of(collection) if collection else list(filter(_is_drawing, [obj]))
         if sources and getattr(sources[0], "type", None) == "CURVE":
             curves = [other for other in chosen if other.type == "CURVE" and _is_drawing(other)]
             known = sources if collection else next((sketches[curve] for curve in curves if curve in sketches), [])
@@ -45,7 +45,7 @@ def all_sources(scene: bpy.types.Scene) -> list[list[Any]]:
             else:
                 sketches.append([obj])
     sketches += curves.values()
-    return sketches or [[annotation_of(scene)]] * _has_annotations(scene)
+    return [[annotation_of(scene)]] if not sketches and _has_annotations(scene) else sketches
 
 
 def name_of(sources: list[Any]) -> str:

@@ -131,9 +131,8 @@ def _dumps(state: State) -> str:
     settings = {name: getattr(state, name) for name in ("strokes", "keys", "drawn", "flipped", "resized")}
     settings |= {"viewpoint": asdict(state.viewpoint), "open_ends": model.open_ends, "known": model.in_known_world}
     settings["files"] = {part.template: part.source for part in model.parts if part.source}
-    return (
-        json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist()) + "\n" + result.dumps(model)
-    )
+    line = json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist())
+    return f"{line}\n{result.dumps(model)}"
 
 
 def _loads(text: str) -> State:

@@ -25,9 +25,8 @@ ORIENTATION_TAG = 0x112
 QUARTER_TURNS = (5, 6, 7, 8)  # the tag's values that swap width and height
 
 
-def read(data: bytes, upright: bool = True) -> Sketch:
-    """`upright` applies a phone's rotation tag. Blender shows a picture without it."""
-    grey, (width, height) = _decode(data, upright)
+def read(data: bytes) -> Sketch:
+    grey, (width, height) = _decode(data)
     ink, box = find_ink(grey)
     strokes = strokes_of(ink)
     if (floor := ruling_darkness(strokes, ink)) is not None:
@@ -39,8 +38,8 @@ def read(data: bytes, upright: bool = True) -> Sketch:
     return Sketch(tuple(replace(stroke, points=corner + stroke.points * scale) for stroke in strokes))
 
 
-def _decode(data: bytes, upright: bool) -> tuple[Image.Image, tuple[int, int]]:
-    """The picture in shades of grey, perhaps made smaller, and its full size."""
+def _decode(data: bytes) -> tuple[Image.Image, tuple[int, int]]:
+    """The picture in shades of grey, turned as its tag says and perhaps made smaller, and its full size."""
     try:
         with warnings.catch_warnings(action="ignore"):
             picture: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
@@ -48,10 +47,9 @@ def _decode(data: bytes, upright: bool) -> tuple[Image.Image, tuple[int, int]]:
             limits.PIXELS.check(width * height)
             share = min(DECODED_SIZE / max(width, height), 1)
             picture.draft("L", (int(width * share) or 1, int(height * share) or 1))  # a JPEG decodes faster when small
-            if upright:
-                if picture.getexif().get(ORIENTATION_TAG) in QUARTER_TURNS:
-                    width, height = height, width
-                ImageOps.exif_transpose(picture, in_place=True)
+            if picture.getexif().get(ORIENTATION_TAG) in QUARTER_TURNS:
+                width, height = height, width
+            ImageOps.exif_transpose(picture, in_place=True)
             return _grey(picture), (width, height)
     except Image.DecompressionBombError as fault:
         raise limits.PIXELS.refusal() from fault

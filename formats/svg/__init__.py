@@ -133,9 +133,8 @@ def _traced(ribbons: dict[Mark, float]) -> dict[Mark, list[Stroke]]:
     groups: dict[object, list[Mark]] = {}
     for mark in ribbons:
         is_faint = mark.fill is not None and mark.fill.opacity < 0.5
-        groups.setdefault(
-            mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint, *cutting_clips(mark)), []
-        ).append(mark)
+        group = mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint, *cutting_clips(mark))
+        groups.setdefault(group, []).append(mark)
     return {
         group[-1]: [
             stroke if group[0].role == "line" else replace(stroke, role=group[0].role)

@@ -17,6 +17,10 @@ LEAST_STROKES = 3  # two are more likely edges that overshoot one corner...
 PLAIN_OVERLAP = 0.06  # ...unless they overlap by this share of the page's diagonal
 OVERLAPS = 0.15, 0.75  # as shares of a stroke
 ASIDE, MOST_ASIDE = 0.09, 0.011  # how far apart overlapping strokes lie: in their lengths, and in the page's diagonal
+FACING, DASHES_FACING = 0.5, 0.6  # the least cosine between two ends that may be linked, and between two dashes
+DASH_ASIDE = 0.15  # how far a dash lies off the line of the last, as a share of the step from one to the next
+DASHES_ALIKE = 4  # one dash is at most this many times as long as the next
+CORNER_GAP = 0.15  # two ends nearer than this share of the shorter stroke are at one corner
 
 Links = dict[int, tuple[int, float]]  # from an end, 2i or 2i + 1 of stroke i, to the next end and the gap between them
 
@@ -51,15 +55,16 @@ def _links(even: Floats, page: float) -> Links:
     apart, facing = norm(step), -dot(outward[a], outward[b])
     aside = np.minimum(ASIDE * shorter, MOST_ASIDE * page)
     # An end at which another line turns off is a corner, and its stroke is a whole edge.
-    corner = np.bincount(a, (np.abs(facing) < ONWARD) & (apart < np.minimum(0.15 * shorter, 3 * aside))) > 0
+    corner = np.bincount(a, (np.abs(facing) < ONWARD) & (apart < np.minimum(CORNER_GAP * shorter, 3 * aside))) > 0
     corner |= norm(even[:, 0] - even[:, -1]).repeat(2) < PLAIN * lengths
-    possible = (a < b) & (a // 2 != b // 2) & (facing > 0.5) & ~corner[a] & ~corner[b]
+    possible = (a < b) & (a // 2 != b // 2) & (facing > FACING) & ~corner[a] & ~corner[b]
     a, b, step, shorter, longer, apart, facing, aside = (
         values[possible] for values in (a, b, step, shorter, longer, apart, facing, aside)
     )
     way = unit(outward[a] - outward[b])
-    dashes = (longer < LONGEST_DASH * page) & (facing > 0.6) & (np.abs(cross2(way, step)) < 0.15 * (apart + shorter))
-    dashes &= (dot(way, step) > GAPS[0] * longer) & (apart < GAPS[1] * longer) & (longer < 4 * shorter)
+    dashes = (longer < LONGEST_DASH * page) & (longer < DASHES_ALIKE * shorter)
+    dashes &= (facing > DASHES_FACING) & (np.abs(cross2(way, step)) < DASH_ASIDE * (apart + shorter))
+    dashes &= (dot(way, step) > GAPS[0] * longer) & (apart < GAPS[1] * longer)
     overlaps = dot(way, step) < 0
     for tip, other in ((a, b), (b, a)):
         offset, direction, share = (values[:, 0] for values in feet(tips[tip, None], even[other // 2]))
@@ -87,7 +92,8 @@ def _blended(members: list[Line], ways: list[int], gaps: Floats) -> Line:
         rows = slice(np.searchsorted(at, start), np.searchsorted(at, start + along[-1], "right"))
         here = at[rows] - start
         weights = np.minimum(here, along[-1] - here) + 1e-6 * along[-1]
-        total[rows] += weights[:, None] * np.stack([*(np.interp(here, along, x) for x in points.T), 0 * here + 1], 1)
+        x, y = (np.interp(here, along, column) for column in points.T)
+        total[rows] += weights[:, None] * np.c_[x, y, np.ones_like(x)]
     dashed = np.median(gaps[:-1]) > 0
     return Line(
         total[:, :2] / total[:, 2:],

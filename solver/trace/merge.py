@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, dot, norm, resample, unit
+from ..arrays import Bools, Floats, Ints, dot, norm, resample, unit
 from ..drawing import Edge
 from .join import join
 from .near import feet, near_lines
@@ -20,6 +20,11 @@ ONWARD = np.cos(np.radians(35))  # two pieces that meet at less of a turn may be
 SETTLED = 0.998  # on a large page, a late round that leaves this share of the pieces is the last
 ROUNDS = 16  # of joining and merging in turn, at most
 LOOSE = 2.5  # an end that meets nothing may have missed by this many times the usual
+STOPS_ON = 4  # an end within this many shakes of a line stops on it
+ONE_WAY = 0.97  # the directions of a junction's lines have a longer mean than this if they all run one way
+# The most that two spliced pieces stray from one line or one ellipse, in the hand's usual strays. A straight piece is
+# held to less, since a side runs on from a rim and is not the rim.
+LINE_STRAY, CURVE_STRAY, SIDE_STRAY = 2.5, 1.0, 0.35
 
 
 def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
@@ -55,7 +60,7 @@ def _edge(piece: Piece, ends: list[int], vertices: Floats) -> Edge:
     return Edge((ends[0], ends[1]), points, piece.sources, piece.hidden)
 
 
-def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
+def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Bools:
     """(2n,): the ends that meet no other end, and do not stop on another line."""
     even, alone = even_points(pieces), np.bincount(ends.ravel())[ends.ravel()] == 1
     numbers = np.flatnonzero(alone)
@@ -63,7 +68,7 @@ def _open(pieces: list[Piece], tips: Tips, ends: Ints, hand: Hand) -> Floats:
     tip = numbers[tip]
     gap = norm(feet(tips.points[tip, None], even[other])[0][:, 0])
     clear = np.minimum(norm(tips.points[tip] - even[other, 0]), norm(tips.points[tip] - even[other, -1]))
-    alone[tip[(gap < 4 * hand.shake) & (gap < 0.5 * clear)]] = False
+    alone[tip[(gap < STOPS_ON * hand.shake) & (gap < 0.5 * clear)]] = False
     return alone
 
 
@@ -92,7 +97,7 @@ def _kinship(tips: Tips, ends: Ints, short: Ints, long: Ints) -> Floats:
     """A factor on how far a repeat may lie: more for each junction that it shares, less for a corner of its own."""
     labels = ends.ravel()
     spread = np.stack([np.bincount(labels, axis) for axis in tips.outward.T], axis=1)
-    corner = norm(spread) < 0.97 * np.bincount(labels)  # not all of a junction's lines run one way
+    corner = norm(spread) < ONE_WAY * np.bincount(labels)
     shared = (ends[short, :, None] == ends[long, None]).any(2)
     shared |= ((ends[short, 0] == ends[short, 1]) & (ends[long, 0] == ends[long, 1]))[:, None]  # loops start anywhere
     own = (corner[ends[short]] & ~shared).any(1)
@@ -141,7 +146,7 @@ def _spliced(first: Floats, second: Floats, hand: Hand) -> Floats | None:
     points = resample(np.concatenate([first[:-1], (first[-1:] + second[:1]) / 2, second[1:]]), CURVE_POINTS)[None]
     stray = hand.stray(norm(np.diff(points, axis=1)).sum(1))
     ends, error = fit_lines(points)
-    if error < 2.5 * stray:
+    if error < LINE_STRAY * stray:
         return ends[0]
-    limit = 1.0 if min(len(first), len(second)) > 2 else 0.35  # a straight side runs on from a rim, and is not the rim
+    limit = CURVE_STRAY if min(len(first), len(second)) > 2 else SIDE_STRAY
     return points[0] if len(first) + len(second) > 4 and ellipse_errors(points) < limit * stray else None

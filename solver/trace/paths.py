@@ -19,6 +19,7 @@ LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 SPECK = 1e-7  # a stroke smaller than this share of the largest is a dot
 MEANT_TO_MEET, EXACT = 0.015, 0.0005  # in spans
 STROKES_AN_OBJECT = 60  # more are thinned out before their misses are measured, or the nearest would be a repeat
+DENSE_STEP, DENSE_SHARE = 0.03, 0.3  # jitter shows in steps below this share of the span, if this share of ink has them
 LOPSIDED_LEVELS = 10  # past this depth, simplifying cuts near the middle, which bounds its time on zigzags
 
 
@@ -113,8 +114,8 @@ class Paths:
         turns = cross2(unit(steps[:-1]), unit(steps[1:]))
         jitter = np.abs(np.diff(turns, 2)) * np.minimum(lengths[1:-2], lengths[2:-1])
         within = self.owner[:-4] == self.owner[4:]
-        dense = within & (lengths[1:-2] + lengths[2:-1] < 0.06 * self.span)
-        if lengths[1:-2][dense].sum() < 0.3 * self.sizes.sum():
+        dense = within & (lengths[1:-2] + lengths[2:-1] < 2 * DENSE_STEP * self.span)
+        if lengths[1:-2][dense].sum() < DENSE_SHARE * self.sizes.sum():
             return 0.0
         return float(np.median(jitter[dense][:: len(jitter) // 10_000 + 1])) / 5.6  # the median at unit noise
 
@@ -127,9 +128,8 @@ class Paths:
         a, b = neighbours(tips, tips, 6)
         gaps = norm(tips[a] - tips[b])[a // 2 != b // 2]
         gaps = gaps[gaps < MEANT_TO_MEET * self.span]
-        return (
-            float(np.median(gaps)) if len(gaps) > len(tips) / 2 and np.quantile(gaps, 0.2) > EXACT * self.span else 0.0
-        )
+        mostly_miss = len(gaps) > len(tips) / 2 and np.quantile(gaps, 0.2) > EXACT * self.span
+        return float(np.median(gaps)) if mostly_miss else 0.0
 
     def skeleton(self, tolerances: Floats) -> Ints:
         """The points that Douglas and Peucker's simplification keeps, with one tolerance for each path."""

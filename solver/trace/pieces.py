@@ -101,7 +101,7 @@ def _closed(curve: Floats) -> Floats:
     return resample(np.concatenate([fine[: tail + gaps.argmin()], fine[:1]]), CURVE_POINTS)
 
 
-def _neighbours(owner: Ints, closed: Ints) -> tuple[Ints, Ints]:
+def _neighbours(owner: Ints, closed: Bools) -> tuple[Ints, Ints]:
     """The stretch before and the one after each, round a closed path; -1 at the ends of an open one."""
     number = np.arange(len(owner))
     first, last = np.searchsorted(owner, owner), np.searchsorted(owner, owner, "right") - 1

@@ -9,7 +9,8 @@ import numpy as np
 from ..arrays import Floats, dot
 
 THINNEST = 0.1  # an ellipse thinner than this share of its length is two lines, or a sharp corner
-USUAL_WOBBLE = 0.004
+USUAL_WOBBLE = 0.004  # assumed until the hand has been measured
+OVERLOOKED = 0.001, 0.0055  # the least and the most wobble
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Hand:
     @property
     def allowance(self) -> float:
         """The wobble that is overlooked. Ruled curves are not quite ellipses, and rough corners are still corners."""
-        return min(max(self.wobble, 0.001), 0.0055)
+        return min(max(self.wobble, OVERLOOKED[0]), OVERLOOKED[1])
 
     def reach(self, lengths: Floats) -> Floats:
         """What the wobble is multiplied by on lines of these lengths."""

@@ -32,6 +32,8 @@ SAMPLES = 20  # points that stand for a stretch
 RULED = 0.0003  # lines that wobble less than this were not drawn freehand
 WOBBLE_SEEN = 2.8  # a whole line wobbles this many times as much as its middle does about its own best fit
 STEADIEST, ROUGHEST = 0.0025, 0.02  # the range of freehand wobble
+USUAL_ENOUGH = 0.6, 1.3  # a hand within these times the assumed one would be cut no differently
+NEAR_CORNER = 0.12  # the share of a piece at each end that is left out when wobble is measured
 MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 
@@ -41,7 +43,7 @@ def split(paths: Paths) -> tuple[list[Piece], Hand]:
     hand = Hand(paths.span, paths.tremor)
     stretches = _describe(paths, hand)
     assumed, hand = hand, replace(hand, wobble=_wobble(paths, stretches, hand))
-    if not 0.6 < hand.allowance / assumed.allowance < 1.3:
+    if not USUAL_ENOUGH[0] < hand.allowance / assumed.allowance < USUAL_ENOUGH[1]:
         stretches = _describe(paths, hand)
     return pieces_of(paths, stretches[:, :2], stretches[:, 2] == ARC), hand
 
@@ -128,7 +130,7 @@ def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
     """Measured on the middles of the pieces, clear of their corners."""
     start, end = paths.along[stretches[:, :2].T]
     lengths, kinds = end - start, stretches[:, 2]
-    points = paths.sample(start + 0.12 * lengths, end - 0.12 * lengths, SAMPLES)
+    points = paths.sample(start + NEAR_CORNER * lengths, end - NEAR_CORNER * lengths, SAMPLES)
     errors = fit_lines(points)[1]
     errors[kinds == ARC] = 1.5 * ellipse_errors(points[kinds == ARC])
     errors = np.sqrt(np.maximum(errors**2 - hand.tremor**2 / 2, 0))

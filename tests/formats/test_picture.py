@@ -89,11 +89,6 @@ def test_the_page_is_the_full_picture_whatever_its_size():
     assert_traced([type(stroke)(stroke.points / 7) for stroke in strokes], within=2)
 
 
-def test_the_rotation_tag_can_be_left_out():
-    strokes = picture.read(WAYS["rotation tag"](coverage(), None), upright=False).strokes
-    assert np.concatenate([stroke.points for stroke in strokes]).max(axis=0) == pytest.approx([340, 490], abs=3)
-
-
 def test_dashes_become_one_hidden_line_and_a_pale_line_is_weak():
     dashes = [np.array([[x, 200], [x + 12, 200]]) for x in range(150, 450, 20)]
     ink = coverage([*dashes, LINES[2], LINES[2] - (300, 0)], pen=2) + 0.5 * coverage([LINES[2] - (0, 200)], pen=2)

@@ -206,8 +206,8 @@ WINDOW = '<clipPath id="c"><rect x="20" y="20" width="40" height="60"/></clipPat
         (f'{WINDOW}<g transform="translate(7)" style="clip-path:url(\'#c\')">{ACROSS}</g>', [(27, 67)]),
         (f'{WINDOW}<defs><g id="a">{ACROSS}</g></defs><use href="#a" x="7" clip-path="url(#c)"/>', [(27, 67)]),
         (
-            f'{WINDOW}<g clip-path="url(#c)"><g transform="translate(9)" clip-path="url(#c)">{ACROSS}</g></g>',
-            [(29, 60)],
+            f'{WINDOW}<g clip-path="url(#c)"><g transform="scale(2 1)" clip-path="url(#c)">{ACROSS}</g></g>',
+            [(40, 60)],
         ),
         (f'{WINDOW}<path clip-path="url(#c)" d="M10 20H60"/>', [(20, 60)]),  # along its edge
         (f'<g clip-path="url(#missing)">{ACROSS}</g>', [(0, 100)]),

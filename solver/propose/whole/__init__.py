@@ -21,8 +21,8 @@ from .match import Match, match_edges
 
 __all__ = ["Match", "match_drawing", "match_edges"]
 
-HANDLE_PRICE = 0.02
-CENTRING_PRICE = 0.04
+HANDLE_PRICE = 0.02  # about one dimension more
+CENTRING_PRICE = 0.04  # for moving ink from where it was drawn
 DOUBTFUL = 0.08  # a match that leaves more than this share of the ink and lines unpaired earns a second look
 FARTHEST_DRIFT, SMALLEST_HOLE = 0.3, 0.18  # as shares of the drawing's diagonal
 

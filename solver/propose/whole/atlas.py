@@ -16,7 +16,7 @@ SAMPLES = 56  # on each thumbnail's lines
 CELLS = 7  # blurred cells across a thumbnail
 ENTRIES, TURNED_ENTRIES = 110, 32  # thumbnails of a kind; a basic kind has several times as many
 BASIC_TIMES = 4
-POSE_SHARES = (0.66, 0.12, 0.08, 0.14)
+POSE_SHARES = (0.66, 0.12, 0.08, 0.14)  # of the thumbnails, for each of POSES
 ELEVATIONS = np.radians(8), np.radians(48)
 OBLIQUE_SHARE = 0.3  # of the thumbnails of a basic prism
 SHEAR = 0.6  # how long a unit of depth is drawn in an oblique view
@@ -60,9 +60,9 @@ def atlas_of(kinds: tuple[Kind, ...], see_through: bool) -> Atlas:
 
 def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
     rng = np.random.default_rng(0)
-    count = (TURNED_ENTRIES if kind.turned else ENTRIES) * (
-        BASIC_TIMES if kind.basic or kind.fine.curve is not None else 1
-    )
+    count = TURNED_ENTRIES if kind.turned else ENTRIES
+    if kind.basic or kind.fine.curve is not None:
+        count *= BASIC_TIMES
     poses = rng.choice(len(POSE_SHARES), count, p=POSE_SHARES)
     cameras = np.zeros((count, 5))
     # Steps of the golden angle spread the azimuths evenly, whatever the solid's symmetry.
@@ -72,9 +72,8 @@ def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
         oblique = rng.random(count) < OBLIQUE_SHARE / (1 + kind.rarity)
         receding = np.pi / 2 + rng.choice([-1, 1], count) * rng.uniform(0.4, 1.2, count)
         square_on = np.round(cameras[:, 0] / (np.pi / 2)) * np.pi / 2
-        cameras[oblique] = np.c_[square_on, np.zeros((count, 2)), -SHEAR * np.cos(receding), -SHEAR * np.sin(receding)][
-            oblique
-        ]
+        shear = -SHEAR * np.c_[np.cos(receding), np.sin(receding)]
+        cameras[oblique] = np.c_[square_on, np.zeros((count, 2)), shear][oblique]
     parameters = np.pad(kind.random(rng, count), ((0, 0), (0, width - kind.coarse.size)))
     return Guesses(
         np.full(count, number),

@@ -21,7 +21,7 @@ from .search import Found, Search
 COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
 SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
 LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
-MOST_DOUBT = 0.72
+MOST_DOUBT = 0.72  # above this, the ink is more often a flat figure than a rough solid
 THINNEST = 0.01  # ink that is narrower than this share of its length is a line, and no solid
 AGREEMENT = 1.2  # ink within this many tolerances of a line is explained by it
 
