@@ -22,7 +22,7 @@ from ..view import Loose, View, turned
 from . import prices
 from .copies import with_copies
 from .energy import layout_of
-from .grow import grown
+from .grow import grown, tucked_under
 from .layout import Layout
 from .marks import reading_of
 from .page import Page
@@ -97,4 +97,4 @@ def _reading(layout: Layout, drawing: Drawing) -> Reading:
     """The layout fitted as a whole, and matched to the ink again from there."""
     page = layout.figures[0].page
     reading = adjust_within_limits(reading_of(grown(layout)), page.view.loose, 3).reading
-    return reading_of(with_copies(layout_of(reading, drawing, page.ink).pruned()))
+    return reading_of(with_copies(tucked_under(layout_of(reading, drawing, page.ink).pruned())))

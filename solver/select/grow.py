@@ -64,6 +64,20 @@ def _pushed(layout: Layout, index: int, faces: Floats, moves: list[Move]) -> Lay
     return layout
 
 
+def tucked_under(layout: Layout) -> Layout:
+    """A solid that stops at the near edge of one that it hardly holds goes on to the far edge, if that costs less."""
+    solids = ~layout.frame.cutters
+    for i, j in np.argwhere(layout.touches & (layout.structure.links[0] < 0.7) & solids & solids[:, None]):
+        sides = sides_of(layout.figures[i])
+        for side in np.flatnonzero((sides.faces >= 0) & layout.figures[i].turned_away[sides.faces] & (sides.axes < 2)):
+            figure, axis, sign = layout.figures[i], sides.axes[side], sides.signs[side]
+            near, far = np.sort(sign * (layout.frame.bounds[j, :, axis] - sides.boxes[side, 0, axis]))
+            if abs(near) < 2 * figure.page.tolerance and far > figure.page.tolerance:
+                face = np.arange(len(figure.normals)) == sides.faces[side]
+                layout = layout.or_better(_pushed(layout, i, face, [(far, WORSE)]))
+    return layout
+
+
 def _propped(layout: Layout) -> Layout:
     """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
     structure, frame = layout.structure, layout.frame

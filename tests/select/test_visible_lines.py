@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, sketch_of, solid
+from e3d.formats import read_sketch
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.sketch import KnownCamera, Sketch, Stroke
 from wireframes import distance
@@ -115,3 +116,10 @@ def test_a_box_drawn_over_an_edge_that_was_not_erased_stands_on_the_table():
     model = read([*table(), parcel], view, more=[back_edge])
     assert len(model.parts) == 6
     assert error(model, [*table(), parcel], view) < 0.04
+
+
+def test_the_example_chair_has_a_back_that_stands_on_its_seat(root):
+    parts = reconstruct(read_sketch(root / "examples" / "chair.json")).parts
+    *legs, seat, back = bounds(sorted(parts, key=lambda part: part.vertices[:, 2].max()))
+    assert len(legs) == 4 and back[0, 2] == pytest.approx(seat[1, 2])
+    assert (back[0, :2] > seat[0, :2] - 0.02).all() and (back[1, :2] < seat[1, :2] + 0.02).all()
