@@ -49,7 +49,7 @@ class Backdrop:
             if corners and (find is _running_out or _reach(corners, layout.places[seeds])):
                 return cls(drawing, np.flatnonzero(lines), corners, _panels(drawing, np.flatnonzero(~lines)))
             lines = _grown(layout, seeds, indoors=False)
-            if find is _running_out and layout.lengths @ ~lines > LONG:
+            if find is _running_out and np.bincount(layout.ends[~lines].ravel(), minlength=1).max() > 2:
                 return cls(drawing, np.flatnonzero(lines))
         return cls(drawing, np.zeros(0, int))
 

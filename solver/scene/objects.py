@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, norm
-from ..catalogue import CATALOGUE, Template
+from ..catalogue import Template
 from ..drawing import Drawing
 from ..finish.world import camera_of, extent, stand
 from ..ink import Ink
-from ..propose.whole import match_drawing
 from ..reading import Reading
+from ..select.assemble import assemble
 from ..select.choose import choose
 from ..select.energy import energy
 from ..view import Loose, View
@@ -25,6 +25,7 @@ from .overlaps import Overlaps
 
 TOUCHING = 0.02  # objects nearer than this share of the smaller's size may be parts of one
 TOGETHER = 0.02  # and are, unless this share more of their ink is explained when they are apart
+RULED = 5e-4  # the most shake of a drawing that no hand made
 BOXES = ("cube", "post", "cuboid")
 PLAINER = 0.1  # the share of its ink that a box may leave unexplained beyond an odder solid
 
@@ -82,19 +83,19 @@ class _Reader:
 
     def _read(self, groups: Overlaps, members: Bools) -> tuple[Drawing, Reading | None]:
         drawing = groups.drawing(members)
-        lens = self.outlook.within(drawing, Loose.AZIMUTH)
+        # Ruled lines fix an object's tilt more finely than any vote.
+        lens = self.outlook.within(drawing, Loose.AZIMUTH if drawing.shake > RULED else Loose.ROTATION)
         reading = choose(drawing, lens, self.templates)
         return drawing, _box_for(reading, drawing, lens) or reading
 
 
 def _box_for(reading: Reading | None, drawing: Drawing, lens: View | None) -> Reading | None:
     """A box for an odd solid that fits little better. In a scene a box may be tiny, half hidden or seen edge on."""
-    if reading is None or reading.see_through or len(reading.bodies) > 1 or reading.bodies[0].shape.curved:
+    if reading is None or len(reading.bodies) > 1 or reading.bodies[0].shape.curved:
         return None
     if reading.bodies[0].shape.template in BOXES:
         return None
-    boxes = [match.reading for match in match_drawing(drawing, lens, [CATALOGUE["cuboid"]])]
-    box = next((box for box in boxes if box.bodies[0].shape.template == "cuboid"), None)
+    box = next((boxes for boxes in assemble(drawing, lens, Ink.of(drawing), "cuboid") if len(boxes.bodies) == 1), None)
     return box if box and _flaws([(drawing, box)]) < _flaws([(drawing, reading)]) + PLAINER else None
 
 

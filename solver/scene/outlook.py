@@ -18,7 +18,8 @@ AGREEING = 0.8  # a known view agrees with a drawing if it wins this share of th
 EDGE_ON = np.radians(4)  # a parallel view this near to level, or to straight down, shows no solid
 QUARTER = np.pi / 2
 VOTERS = 8  # the largest objects vote on the tilt
-ELEVATIONS = np.arange(-10, 25) * STEP
+ALIKE = 0.3  # the worth of their votes if all are turned alike, beside that of each by itself
+ELEVATIONS, FINE_STEP = np.arange(-10, 25) * STEP, STEP / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +39,17 @@ class Outlook:
 
     def voted(self, objects: list[Drawing]) -> Outlook:
         """With the lens that all the lines suggest, and the tilt that suits most objects however each is turned."""
-        lens = self.lens
-        if lens is None or not objects:
-            lens = guess_views(Segments.of(self.drawing), Arcs.of(self.drawing), lens)[0].view
+        votes = guess_views(Segments.of(self.drawing), Arcs.of(self.drawing), self.lens)
+        lens = votes[0].view
         outlook = replace(self, lens=replace(lens, loose=lens.loose & Loose.ROTATION))
         if Loose.TILT not in lens.loose or Loose.LENS in lens.loose or not objects:
             return outlook
         voters = [(Segments.of(part), Arcs.of(part), outlook.within(part) or lens) for part in objects[:VOTERS]]
-        rough = _best_tilt(voters, ELEVATIONS[(ELEVATIONS > 0) | bool(lens.convergence)], 1)
-        tilt = _best_tilt(voters, rough + np.arange(-3, 4) * STEP / 3, 2)
-        return replace(self, lens=replace(lens, rotation=orbit(0.0, tilt)))
+        elevations = ELEVATIONS[(ELEVATIONS > 0) | bool(lens.convergence)]
+        rough = [elevations[_support(voters, elevations, 1).argmax()]]
+        rough += [np.arcsin(option.view.rotation[2, 2]) for option in votes[:2]]
+        fine = np.unique(np.round(np.array(rough) / FINE_STEP)[:, None] + np.arange(-2, 3)) * FINE_STEP
+        return replace(self, lens=replace(lens, rotation=orbit(0.0, fine[_support(voters, fine, 3).argmax()])))
 
     def within(self, part: Drawing, loose: Loose = Loose.ROTATION) -> View | None:
         """The lens as that of a part of the drawing, with no more than this left loose."""
@@ -65,11 +67,14 @@ def azimuth_of(rotation: Floats) -> float:
     return float(np.arctan2(rotation[0, 1], rotation[0, 0]))
 
 
-def _best_tilt(voters: list[tuple[Segments, Arcs, View]], elevations: Floats, fineness: int) -> float:
-    azimuths = np.linspace(0, np.pi / 2, fineness * len(AZIMUTHS), endpoint=False)
+def _support(voters: list[tuple[Segments, Arcs, View]], elevations: Floats, fineness: int) -> Floats:
+    """For each elevation, the objects' votes if each is turned as suits it, and if all are turned alike."""
+    azimuths = np.linspace(0, QUARTER, fineness * len(AZIMUTHS), endpoint=False)
     rotations, blur = orbit(azimuths[:, None], elevations), STEP / 2 / fineness
-    shares = [shares_of(lines.longest(MANY_LINES), arcs, lens, rotations, blur).max(0) for lines, arcs, lens in voters]
-    return float(elevations[np.sum(shares, axis=0).argmax()])
+    shares = np.array(
+        [shares_of(lines.longest(MANY_LINES), arcs, lens, rotations, blur) for lines, arcs, lens in voters]
+    )
+    return shares.max(1).sum(0) + ALIKE * shares.sum(0).max(0)
 
 
 def _lens(known: KnownCamera, drawing: Drawing) -> View | None:

@@ -39,7 +39,7 @@ CONTENDER = 0.04  # a start that is behind the best by less than this share of t
 MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
-def assemble(drawing: Drawing, lens: View | None, ink: Ink) -> list[Reading]:
+def assemble(drawing: Drawing, lens: View | None, ink: Ink, only: str | None = None) -> list[Reading]:
     """One search is started under each likely view, and the most promising one or two are finished."""
     if len(drawing.edges) > MOST_EDGES:
         return []
@@ -51,7 +51,7 @@ def assemble(drawing: Drawing, lens: View | None, ink: Ink) -> list[Reading]:
         flaws = min((start.flaws / total for *_, start in starts), default=1)
         if starts and (flaws < GOOD_ENOUGH or option.share < best.share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)):
             break
-        for search in _searches(Evidence(pieced, segments, arcs, ink, option.view)):
+        for search in _searches(Evidence(pieced, segments, arcs, ink, option.view), only):
             if start := search.start():
                 starts.append((start.cost + prices.ODD_VIEW * float(oddness(option.view)), search, start))
     starts.sort(key=lambda entry: entry[0])
@@ -71,8 +71,8 @@ def _along_barrels(best: Vote, segments: Segments, arcs: Arcs) -> list[Vote]:
     ]
 
 
-def _searches(evidence: Evidence) -> Iterator[Search]:
-    proposed, ink = propose(evidence), evidence.ink
+def _searches(evidence: Evidence, only: str | None) -> Iterator[Search]:
+    proposed, ink = [batch for batch in propose(evidence) if only in (None, batch.shape.template)], evidence.ink
     page = Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any()))
     first = Pool.of(proposed, page)
     for see_through in _modes(first) if first else ():
