@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from e3d.solver.arrays import Floats, across, arc_length, dot, norm, resample, rotation_by, unit
-from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.arrays import Floats, across, arc_length, dot, norm, resample, unit
 from e3d.solver.lines import facing_faces
 from e3d.solver.model import Camera
 from e3d.solver.reading import Body
 from e3d.solver.sketch import Sketch, Stroke
 from e3d.solver.view import orbit
+from wireframes import solid
 
 STEP = 0.01  # metres between the points of a line that are tested for being hidden
 WOBBLE = 0.0008  # in diagonals of the drawing
@@ -31,13 +31,9 @@ class Scene:
     wobble: float = WOBBLE
 
 
-def solid(template: str, sizes: Sequence[float], x: float, y: float, z: float = 0, turn: float = 0) -> Body:
-    rotation = rotation_by(np.radians([0, 0, turn]))
-    return Body(CATALOGUE[template].shape(64), np.array(sizes, float), np.array([x, y, z], float), rotation)
-
-
 def box(x: tuple[float, float], y: tuple[float, float], z: tuple[float, float]) -> Body:
-    return solid("cuboid", np.ptp([x, y, z], axis=1), sum(x) / 2, sum(y) / 2, z[0])
+    width, depth, height = np.ptp([x, y, z], axis=1)
+    return solid("cuboid", (sum(x) / 2, sum(y) / 2, z[0]), width=width, depth=depth, height=height)
 
 
 def eye_at(place: Sequence[float], azimuth: float, elevation: float, focal: float | None = 1000) -> Camera:
@@ -58,7 +54,10 @@ def room() -> Scene:
     wardrobe = box((0.05, 0.65), (-2.15, -1.15), (0, 1.8))
     legs = [box((x, x + 0.09), (y, y + 0.09), (0, 0.66)) for x in (0.2, 0.81) for y in (-3.85, -2.74)]
     desk = [box((0.15, 0.95), (-3.9, -2.6), (0.66, 0.74)), *legs]
-    others = [solid("cylinder", (0.24, 0.42), 1.9, -3.3), solid("cuboid", (0.55, 0.5, 0.55), 3.75, -0.5, turn=-16)]
+    others = [
+        solid("cylinder", (1.9, -3.3, 0), radius=0.24, height=0.42),
+        solid("cuboid", (3.75, -0.5, 0), (0, 0, -16), width=0.55, depth=0.5, height=0.55),
+    ]
     walls = [[(4.6, 0, 0), (0, 0, 0), (0, -4.5, 0)], [(0, 0, 0), (0, 0, 2.6)]]
     window = [(1.6, 0, 1.4), (3.2, 0, 1.4), (3.2, 0, 2.3), (1.6, 0, 2.3), (1.6, 0, 1.4)]
     return Scene(eye_at((5.6, -7.2, 3.6), 35, 22), [*bed, wardrobe, *desk, *others], [*walls, window])
@@ -66,13 +65,13 @@ def room() -> Scene:
 
 def street() -> Scene:
     houses = [
-        solid("gable_house", (7, 9, 5.5, 3), 0, 7.5),
+        solid("gable_house", (0, 7.5, 0), width=7, depth=9, wall_height=5.5, roof_height=3),
         box((-15, -7), (3, 12), (0, 13)),
-        solid("gable_house", (7, 9, 6, 3), -22, 7.5),
+        solid("gable_house", (-22, 7.5, 0), width=7, depth=9, wall_height=6, roof_height=3),
         box((-37, -29), (3, 12), (0, 9)),
     ]
     van = box((-17, -12.5), (-5.5, -3.5), (0, 2.2))
-    tree = [solid("cylinder", (0.4, 2.5), 9.5, 4), solid("cone", (1.9, 5), 9.5, 4, 2.5)]
+    tree = [solid("cylinder", (9.5, 4, 0), radius=0.4, height=2.5), solid("cone", (9.5, 4, 2.5), radius=1.9, height=5)]
     kerbs = [[(13, y, 0), (-55, y, 0)] for y in (0, -8)]
     return Scene(eye_at((22, -34, 15), 38, 15), [*houses, van, *tree], kerbs)
 
@@ -103,7 +102,8 @@ def _visible(line: Floats, scene: Scene) -> list[Floats]:
     """The stretches of a line whose rays to the eye pass through no solid."""
     points = resample(line, 2 + min(int(arc_length(line)[-1] / STEP), 600))
     world_from_view = np.linalg.inv(scene.camera.view_from_world)
-    rays = unit(world_from_view[:3, 3] - points) if scene.camera.focal else world_from_view[None, :3, 2]
+    turn, eye = world_from_view[:3, :3], world_from_view[:3, 3]
+    rays = unit(eye - points) if scene.camera.focal else (turn @ (*np.negative(scene.camera.shear), 1))[None]
     shows = np.ones(len(points), bool)
     for body in scene.solids:
         normals, (corners, _, starts) = body.shape.normals(body.vertices), body.shape.loops
