@@ -16,6 +16,7 @@ from ..solver.errors import E3DError
 from . import tasks
 from .arguments import FORMATS
 from .executors import Runner, outcome_of
+from .report import is_report
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def output_format(args: Namespace) -> str:
 def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     if args.out_dir and os.path.isfile(args.out_dir):
         raise E3DError(f"--out-dir {args.out_dir} is a file")
-    files = {job.path.absolute(): job for path in args.sketches for job in _files(path)}
+    files = {_place(job.path): job for path in args.sketches for job in _files(path)}
     jobs = _open_blends(list(files.values()), runner)
     if args.output is None:
         jobs = _with_outputs(jobs, args.out_dir, format)
@@ -71,9 +72,13 @@ def _files(path: Path) -> list[Job]:
     for folder, folders, names in os.walk(path, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            if file.suffix.lower() in (*READERS, ".blend") and not made_by_e3d(file):
+            if file.suffix.lower() in (*READERS, ".blend") and not _is_ours(file):
                 jobs.append(Job(file, file.parent.relative_to(path), named=False))
     return jobs or [Job(path, error="there are no sketches in the folder")]
+
+
+def _is_ours(path: Path) -> bool:
+    return os.path.isfile(path) and (made_by_e3d(path) or is_report(path))
 
 
 def _open_blends(files: list[Job], runner: Runner) -> list[Job]:
@@ -128,9 +133,14 @@ def _checked(jobs: list[Job], inputs: set[object]) -> Iterator[Job]:
             yield job
 
 
+def _place(path: Path) -> str:
+    """Alike for all the ways to one entry of one folder."""
+    return os.path.join(os.path.realpath(path.parent), path.name)
+
+
 def _spelling(path: Path) -> str:
     """Alike for two paths that would be one file on any usual file system."""
-    return unicodedata.normalize("NFC", os.path.join(os.path.realpath(path.parent), path.name)).casefold()
+    return unicodedata.normalize("NFC", _place(path)).casefold()
 
 
 def _identity(path: Path) -> object:

@@ -46,6 +46,15 @@ class Report:
             raise E3DError(f"cannot write {self._path}: {fault.strerror}") from fault
 
 
+def is_report(path: Path) -> bool:
+    """An earlier run may have left its report among the sketches."""
+    try:
+        with path.open("rb") as file:
+            return file.read(len(START)) == START and bool(_lines(path))
+    except (OSError, E3DError):
+        return False
+
+
 def _lines(path: Path) -> dict[str, bytes]:
     """An earlier report's lines, by sketch. A full disk may have cut the last one short."""
     try:

@@ -23,6 +23,8 @@ def save(content: bytes, path: Path, replace: bool) -> None:
         if not replace:
             refuse_to_replace(path)  # it may have appeared while the sketch was being solved
         draft.replace(path)
+    except FileExistsError as fault:
+        raise E3DError(f"cannot write {path}: {fault.filename} is a file, and not a folder") from fault
     except OSError as fault:
         raise E3DError(f"cannot write {path}: {fault.strerror}") from fault
     finally:

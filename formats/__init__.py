@@ -34,7 +34,7 @@ def read_sketch(path: str | os.PathLike[str]) -> Sketch:
     if not data:
         raise E3DError("the file is empty")
     sketch: Sketch = import_module(f".{reader}", __name__).read(data)
-    if not sketch.strokes and not sketch.edges:
+    if not sketch.edges and not any(len(stroke.points) for stroke in sketch.strokes):
         raise E3DError("there are no strokes in the file")
     return sketch
 
@@ -42,8 +42,6 @@ def read_sketch(path: str | os.PathLike[str]) -> Sketch:
 def made_by_e3d(path: Path) -> bool:
     """Whether a file is a result or a preview, which an earlier run may have left among the sketches."""
     try:
-        if not path.is_file():
-            return False
         with path.open("rb") as file:
             start = file.read(64)
     except OSError:

@@ -62,7 +62,10 @@ def _stroke(entry: dict[str, Any], where: str) -> Stroke:
     strength = _number(entry.get("strength", 1), f'{where}: "strength"')
     if not 0 <= strength <= 1:
         raise E3DError(f'{where}: "strength" must be from 0 to 1')
-    return Stroke(_points(entry.get("points"), f'{where}: "points"'), _role(entry, where), strength)
+    points = entry.get("points")
+    is_empty = isinstance(points, np.ndarray) and points.shape == (0,)  # programs leave such strokes after erasing
+    points = np.zeros((0, 2)) if is_empty else _points(points, f'{where}: "points"')
+    return Stroke(points, _role(entry, where), strength)
 
 
 def _edge(entry: dict[str, Any], vertex_count: int, where: str) -> GraphEdge:

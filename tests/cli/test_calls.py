@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import e3d
 import pytest
 from e3d.cli import main
 from e3d.solver.catalogue import CATALOGUE
@@ -122,3 +123,24 @@ def test_json_needs_no_bpy_and_the_command_itself_no_numpy(box, here):
     code = "import sys, e3d.cli; sys.exit(e3d.cli.main() or 'numpy' in sys.modules)"
     line = [sys.executable, "-c", code, "reconstruct", "a.svg", "-o", "a.json"]
     subprocess.run(line, env=os.environ | {"PYTHONPATH": str(here / "blocked")}, check=True, timeout=120)
+
+
+def test_a_report_among_the_sketches_is_no_input(box, run):
+    box("a.json")
+    assert run(". --out-dir out --format json --report night.json")[0] == 0
+    assert run(". --out-dir out --format json --report night.json --skip-existing")[0] == 0
+    assert run(". --out-dir other --format json")[0] == 0
+
+
+def test_a_sketch_that_is_named_in_two_ways_is_one_job(box, run, files):
+    box("in/a.svg")
+    assert run("in/a.svg in/../in/a.svg --format json")[0] == 0
+    assert files("in") == ["a.json", "a.svg"]
+
+
+@pytest.mark.parametrize("format", ["png", "blend"])
+def test_a_stroke_with_no_points_is_passed_over(box, run, format):
+    box("a.svg")
+    lines = [[], *(stroke.points.tolist() for stroke in e3d.read_sketch("a.svg").strokes)]
+    Path("b.json").write_text(json.dumps({"strokes": [{"points": line} for line in lines]}))
+    assert run(f"b.json --format {format}")[0] == 0
