@@ -107,7 +107,7 @@ def _or_refuse(part: Part | None) -> Part:
 def _as_left(record: Record, index: int) -> Part:
     """The part, with the mesh and the place that the artist may have given it."""
     part, obj = record.state.model.parts[index], record.objects.get(record.state.keys[index])
-    if obj is None or not parts.is_edited(obj):
+    if obj is None or obj.type != "MESH" or not parts.is_edited(obj):
         return part
     mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
     points = np.array([vertex.co for vertex in mesh.vertices])

@@ -13,7 +13,7 @@ from ..solver.arrays import Floats
 from ..solver.edits.moves import transformed
 from ..solver.errors import E3DError
 from .scene.record import Record
-from .scene.tags import tag_of
+from .scene.tags import members
 
 WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
 SWELL = 5 * WELD
@@ -46,8 +46,8 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
 def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
     """The parts that a render shows, under the name of each parent. Copies that the artist made of parts count."""
     groups: dict[str, list[bpy.types.Object]] = {}
-    for obj in record.scene.objects:
-        if obj.type == "MESH" and not obj.hide_render and (tag_of(obj) or {}).get("record") == record.id:
+    for obj in members(record.scene, record.collection):
+        if obj.type == "MESH" and not obj.hide_render:
             groups.setdefault((obj.parent or obj).name, []).append(obj)
     return groups
 

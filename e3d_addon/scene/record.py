@@ -90,7 +90,7 @@ class Record:
 
     @cached_property
     def objects(self) -> dict[str, bpy.types.Object]:
-        return tagged(self.scene, self.id)
+        return tagged(self.scene, self.collection)
 
     def add(self, name: str, data: Any, key: str = "") -> bpy.types.Object:
         """A new object in the collection. Without a key, it gets a number that no other has had."""

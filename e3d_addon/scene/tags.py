@@ -23,13 +23,22 @@ def put_tag(obj: Any, record: str, key: str) -> None:
     obj[TAG] = {"record": record, "key": key, "name": obj.name}
 
 
-def tagged(scene: Any, record: str) -> dict[str, Any]:
+def members(scene: Any, collection: Any) -> list[Any]:
+    """The objects with a record's tag, wherever they are, but for those of a twin: a result may be appended twice."""
+    record = tag_of(collection)["record"]
+    twins = (other for other in recorded_collections(scene) if tag_of(other)["record"] == record)
+    theirs = {obj for twin in twins if twin != collection for obj in twin.all_objects}
+    theirs -= set(collection.all_objects)
+    return [obj for obj in scene.objects if (tag := tag_of(obj)) and tag["record"] == record and obj not in theirs]
+
+
+def tagged(scene: Any, collection: Any) -> dict[str, Any]:
     """A record's objects by key. A duplicate carries its original's tag but not its name, and is the artist's."""
     found: dict[str, Any] = {}
-    for obj in scene.objects:
-        if (tag := tag_of(obj)) and tag["record"] == record:
-            rival = found.setdefault(tag["key"], obj)
-            found[tag["key"]] = min(obj, rival, key=lambda o: (o.name != tag_of(o)["name"], o.session_uid))
+    for obj in members(scene, collection):
+        key = tag_of(obj)["key"]
+        rival = found.setdefault(key, obj)
+        found[key] = min(obj, rival, key=lambda o: (o.name != tag_of(o)["name"], o.session_uid))
     return found
 
 
@@ -46,8 +55,9 @@ def sources_of(collection: Any) -> list[Any]:
 def collection_of(scene: Any, block: Any) -> Any:
     """The collection that holds the parts of a sketch, given the sketch or anything that was made from it."""
     tag = tag_of(block.parent if block and OWN_CURVE in block else block)
-    for collection in recorded_collections(scene):
-        own = tag_of(collection)
-        if (own["record"] == tag["record"]) if tag else (block and block in own["sources"].values()):
-            return collection
-    return None
+    collections = recorded_collections(scene)
+    if not tag:
+        return next((one for one in collections if block and block in tag_of(one)["sources"].values()), None)
+    twins = [one for one in collections if tag_of(one)["record"] == tag["record"]]
+    holders = [one for one in twins if len(twins) > 1 and block.name in one.all_objects]
+    return next(iter(holders or twins), None)

@@ -289,3 +289,28 @@ def test_the_face_around_a_round_hole_is_still_shaded_flat(artist, sketch):
     top = [corner for face in mesh.polygons if face.normal.z > 0.99 for corner in face.loop_indices]
     assert top and np.allclose([mesh.corner_normals[corner].vector for corner in top], (0, 0, 1), atol=1e-4)
     assert sum(face.use_smooth for face in mesh.polygons) == 64
+
+
+def test_a_result_that_was_appended_twice_is_two_models(artist, solve, tmp_path):
+    bpy = artist.bpy
+    solve("base")
+    bpy.ops.wm.save_as_mainfile(filepath=str(path := tmp_path / "result.blend"), copy=True)
+    with bpy.data.libraries.load(str(path)) as (_, wanted):
+        wanted.collections = ["Drawing Parts"]
+    artist.scene.collection.children.link(wanted.collections[0])
+    artist.scene.collection.objects.link(second := bpy.data.objects["Drawing.001"])
+    solve("base", width=5, of=second)
+    assert [round(width_of(artist, artist.parts()[name])) for name in ("Cuboid", "Cuboid.001")] == [3, 5]
+    artist.select(artist.parts()["Cuboid.001"])
+    bpy.ops.e3d.make_mesh()
+    assert [artist.volume(obj) for obj in bpy.context.selected_objects] == pytest.approx([10])
+
+
+def test_a_part_that_was_made_another_kind_of_object_is_left_alone(artist, sketch, solve):
+    solve()
+    peg = artist.select(artist.parts()["Cylinder"])
+    artist.bpy.ops.object.convert(target="GREASEPENCIL")
+    solve(width=3.5)
+    artist.select(sketch)
+    artist.bpy.ops.e3d.real_size(measure="overall_width", length=7)
+    assert peg.type == "GREASEPENCIL" and width_of(artist, artist.parts()["Cuboid"]) == pytest.approx(7)
