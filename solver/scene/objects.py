@@ -16,6 +16,7 @@ from ..reading import Reading
 from ..select.assemble import assemble
 from ..select.choose import choose
 from ..select.energy import energy
+from ..trace.tangles import is_tangle
 from ..view import Loose, View
 from .backdrop import Backdrop
 from .clusters import clusters
@@ -35,7 +36,11 @@ Sighting = tuple[Drawing, Reading]
 def sightings_of(backdrop: Backdrop, given: Outlook, templates: Sequence[Template]) -> tuple[list[Sighting], Outlook]:
     """The objects before a backdrop, the largest first, and the outlook that they settle on."""
     foreground = backdrop.foreground
-    groups = [Overlaps.of(cluster) for cluster in (clusters(foreground) if foreground else [])]
+    groups = [
+        Overlaps.of(cluster) for cluster in (clusters(foreground) if foreground else []) if not is_tangle(cluster)
+    ]
+    if not groups and not backdrop.corners:
+        return [], given
     lone = len(groups) == 1 and not backdrop.corners and (given.lens is not None or not len(backdrop.lines))
     if lone and len(groups[0]) == 1:
         return _alone(groups[0].cluster, given, templates)
