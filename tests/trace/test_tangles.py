@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from e3d import E3DError, Sketch, Stroke
+from e3d import E3DError, Sketch, Stroke, reconstruct
 from e3d.solver.trace import trace
 from e3d.solver.trace.tangles import is_tangle
 from scipy.spatial import ConvexHull
@@ -41,6 +41,14 @@ def test_a_page_of_scribble_is_refused_before_it_is_joined():
     rng = np.random.default_rng(0)
     with pytest.raises(E3DError, match="run every way"):
         trace(sketch_of(rng.random((200, 1, 2)) + rng.normal(0, 0.01, (200, 200, 2)).cumsum(1)))
+
+
+def test_a_box_beside_a_tangle_is_still_read():
+    corners = np.array(list(np.ndindex(2, 2, 2)))
+    edges = np.array([pair for pair in combinations(corners, 2) if np.abs(pair[0] - pair[1]).sum() == 1])
+    box = edges * (0.9, 0.6, 0.4) @ orbit(0.6, 0.4)[:2].T + (3, 0)
+    model = reconstruct(sketch_of([*box, *zigzag(np.random.default_rng(0))]))
+    assert [part.template for part in model.parts] == ["cuboid"] and model.unexplained == (12,)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -57,8 +57,7 @@ def match_edges(
     lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
     if not lengths.any():
         return []
-    heaviest = max(edge.weight for edge in chosen)
-    points = np.concatenate([edge.points for edge in chosen if edge.weight == heaviest])
+    points = np.concatenate([edge.points for edge in chosen])
     middle, size = (points.min(0) + points.max(0)) / 2, float(norm(np.ptp(points, axis=0)))
     curves = float(np.average([not edge.straight for edge in chosen], weights=lengths))
     families = _families(templates, curves, drawing.trusted)
