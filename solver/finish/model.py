@@ -27,24 +27,23 @@ def model_of(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outl
     """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
     camera, ground = _stage(sketch, sightings, outlook)
     standing = [stand(reading, drawing, camera, ground) for drawing, reading in sightings]
-    drawings = [drawing for drawing, _ in sightings]
-    if room := Room.of(backdrop, camera, ground):
-        standing = [room.hung(bodies) for bodies in standing]
-        standing += room.slabs(standing)
-        drawings += [backdrop.drawing] * (len(standing) - len(drawings))
-    if not standing:
+    room = Room.of(backdrop, camera, ground)
+    objects = [
+        (room.hung(bodies) if room else bodies, drawing)
+        for together, (drawing, _) in zip(standing, sightings, strict=True)
+        for bodies in objects_of(together, in_a_scene=len(sightings) > 1 or room is not None)
+    ]
+    objects += [(slabs, backdrop.drawing) for slabs in (room.slabs([bodies for bodies, _ in objects]) if room else ())]
+    if not objects:
         raise E3DError("The lines do not show a solid: draw it from a corner, so that two or three sides show.")
+    placed, drawings = [bodies for bodies, _ in objects], [drawing for _, drawing in objects]
     if not outlook.in_known_world:
-        standing, camera = centred(standing, camera, ground if room else extent(sum(standing, ()))[0, 2])
-    objects = list(zip(standing, drawings, strict=True))
+        placed, camera = centred(placed, camera, ground if room else extent(sum(placed, ()))[0, 2])
     parts: list[Part] = []
-    for together, drawing in objects:
-        for bodies in objects_of(together, in_a_scene=len(objects) > 1):
-            parts += parts_of(bodies, drawing, parts[-1].group + 1 if parts else 0, len(parts))
-    open_ends = tuple(end for bodies, drawing in objects[: len(sightings)] for end in _open_ends(bodies, drawing))
-    return Model(
-        camera, tuple(parts), _unexplained(sketch, objects[: len(sightings)], parts), open_ends, outlook.in_known_world
-    )
+    for group, (bodies, drawing) in enumerate(zip(placed, drawings, strict=True)):
+        parts += parts_of(bodies, drawing, group, len(parts))
+    open_ends = tuple(end for drawing, reading in sightings for end in _open_ends(reading.bodies, drawing))
+    return Model(camera, tuple(parts), _unexplained(sketch, sightings, parts), open_ends, outlook.in_known_world)
 
 
 def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple[Camera, float]:
@@ -68,11 +67,11 @@ def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, 
     return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
 
 
-def _unexplained(sketch: Sketch, objects: list[tuple[tuple[Body, ...], Drawing]], parts: list[Part]) -> tuple[int, ...]:
+def _unexplained(sketch: Sketch, sightings: list[Sighting], parts: list[Part]) -> tuple[int, ...]:
     """The strokes, or edges of a graph, of which parts account for less than half."""
     balance = Counter(dict.fromkeys((stroke for part in parts for stroke in part.strokes), 1e-9))
-    for bodies, drawing in objects:
-        explained = frozenset().union(*(body.edges for body in bodies))
+    for drawing, reading in sightings:
+        explained = frozenset().union(*(body.edges for body in reading.bodies))
         for i, edge in enumerate(drawing.edges):
             length = drawing.size * arc_length(edge.points)[-1]
             balance.update(dict.fromkeys(edge.sources, length if i in explained else -length))

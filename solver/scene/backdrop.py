@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, cross2, dot, norm, unit
 from ..drawing import OUTLINE, Drawing
-from .layout import Layout, joined
+from .layout import IN_LINE, MOST_EDGES, Layout, bridges, joined
 
 # In diagonals of the drawing.
 LONG = 0.07  # a backdrop is found from lines at least this long...
@@ -47,6 +47,8 @@ class Backdrop:
             lines = _grown(layout, seeds, indoors=True)
             corners = _corners(layout, np.flatnonzero(lines))
             if corners and (find is _running_out or _reach(corners, layout.places[seeds])):
+                lines = _with_feet(layout, lines, corners)
+                corners = _corners(layout, np.flatnonzero(lines)) or corners
                 return cls(drawing, np.flatnonzero(lines), corners, _panels(drawing, np.flatnonzero(~lines)))
             lines = _grown(layout, seeds, indoors=False)
             if find is _running_out and np.bincount(layout.ends[~lines].ravel(), minlength=1).max() > 2:
@@ -85,6 +87,19 @@ def _reach(corners: tuple[Corner, ...], uprights: Floats) -> bool:
     """Whether a wall's foot runs out to each of these lines."""
     reaches = np.concatenate([corner.reaches for corner in corners])
     return bool((norm(uprights[:, :, None] - reaches).min((1, 2)) < LONG).all())
+
+
+def _with_feet(layout: Layout, lines: Bools, corners: tuple[Corner, ...]) -> Bools:
+    """With the lines that lie on the foot of a wall, or where it would go on, and border no face."""
+    found = np.zeros(len(layout.ends), bool)
+    for corner in corners:
+        offsets = layout.places - corner.foot
+        for way in unit(corner.reaches - corner.foot):
+            near = np.abs(cross2(way, offsets)) < layout.reach / 2 + IN_LINE * dot(offsets, way)
+            found |= near.all(1) & (np.abs(cross2(way, layout.ways)) < 4 * IN_LINE)
+    rest = layout.ends[~lines]
+    found[~lines] &= bridges(rest) if len(rest) < MOST_EDGES else False
+    return lines | (found & layout.straight)
 
 
 def _grown(layout: Layout, lines: Bools, indoors: bool) -> Bools:
@@ -134,7 +149,8 @@ def _span(points: Floats) -> Floats:
 def _corner(bottom: Floats, top: Floats, left: Floats, right: Floats) -> Corner | None:
     left, right = left[np.argsort(-left[:, 0])], right[np.argsort(right[:, 0])]
     starts, ways = np.array([left[0], right[0]]), unit(np.array([left[1] - left[0], right[1] - right[0]]))
-    if ways[:, 1].max() > LEVEL or cross2(*ways) < LEVEL:
+    rises = np.array([left[1, 1] - left[0, 1], right[1, 1] - right[0, 1]])
+    if ((ways[:, 1] > LEVEL) & (rises > CORNER_MISS / 4)).any() or cross2(*ways) < LEVEL:
         return None
     foot = left[0] + ways[0] * cross2(right[0] - left[0], ways[1]) / cross2(*ways)
     up, miss = unit(top - bottom), CORNER_MISS * (1 + 4 * norm(starts - foot).max())

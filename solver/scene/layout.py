@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, arc_length, components, cross2, norm, unit
+from ..arrays import Bools, Floats, Ints, arc_length, components, cross2, dot, norm, unit
 from ..drawing import OUTLINE, Drawing
 from ..ink import Ink
 
 SAMPLES_ON_AN_EDGE = 8  # on one of middling length
 FINEST, COARSEST = 1 / 3000, 1 / 150  # the spacing of samples, in diagonals
+MOST_EDGES = 800  # `bridges` takes time as the cube of this; more in one web are shading or a scribble
 MEETS = 5.0  # lines within so many shakes of each other meet
+BOWED = 0.993  # a line is straight if its ends are this share of its length apart
 UPRIGHT = np.cos(np.radians(20))
 IN_LINE = np.radians(2)  # a long stretch of a line points at the next one to within this
 
@@ -38,7 +40,8 @@ class Layout:
 
     @cached_property
     def straight(self) -> Bools:
-        return np.array([edge.straight for edge in self.drawing.edges])
+        """A long line that is drawn from the elbow bows a little, and counts too."""
+        return norm(self.places[:, 1] - self.places[:, 0]) > BOWED * self.lengths
 
     @cached_property
     def ways(self) -> Floats:
@@ -126,3 +129,11 @@ class Layout:
 def joined(labels: Ints, pairs: Ints) -> Ints:
     """The edges' labels, with those of each pair of labels (n, 2) made one."""
     return components(labels.max() + 1, pairs)[labels]
+
+
+def bridges(ends: Ints) -> Bools:
+    """Which of some edges (n, 2) are in no loop: all of a current between such an edge's ends passes through it."""
+    count = ends.max(initial=0) + 1
+    incidence = np.diff(np.eye(count)[ends], axis=1)[:, 0]
+    currents = np.linalg.solve(incidence.T @ incidence + 1e-8 * np.eye(count), incidence.T)
+    return dot(incidence, currents.T) > 0.999

@@ -16,6 +16,7 @@ WITNESSES = 12  # the largest objects are asked which way is up
 ASTRAY = np.radians(3)  # an object whose up is this far from most others' has no say
 SUREST = 1e-3  # no object fixes the tilt more finely than this, in radians
 SQUARE = np.radians(4)  # an object that is turned less than this from the world's axes lies along them
+TURNED = 1.5  # and so does one whose squared error would grow less than this many times
 
 
 def shared_rotation(readings: list[Reading], lens: View) -> Floats:
@@ -50,11 +51,11 @@ def levelled(reading: Reading, shared: Floats, lens: View) -> Reading:
         _with_up(reading.view.rotation, shared[:, 2]) if Loose.AZIMUTH in lens.loose else _squared(reading, shared)
     )
     view = replace(reading.view, rotation=rotation, shear=lens.shear, loose=Loose.NOTHING)
-    reading = adjust_within_limits(replace(reading, view=view), Loose.AZIMUTH & lens.loose).reading
-    square = _squared(reading, shared)
-    if abs(_turn(square, reading.view.rotation)) > SQUARE:
-        return reading
-    return adjust_within_limits(replace(reading, view=replace(view, rotation=square)), Loose.NOTHING).reading
+    free = adjust_within_limits(replace(reading, view=view), Loose.AZIMUTH & lens.loose)
+    view = replace(view, rotation=_squared(free.reading, shared))
+    square = adjust_within_limits(replace(free.reading, view=view), Loose.NOTHING)
+    is_turned = abs(_turn(view.rotation, free.reading.view.rotation)) > SQUARE and square.error > TURNED * free.error
+    return free.reading if is_turned else square.reading
 
 
 def _squared(reading: Reading, shared: Floats) -> Floats:

@@ -13,9 +13,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, dot
 from ..drawing import Drawing
-from .layout import Layout, joined
+from .layout import MOST_EDGES, Layout, bridges, joined
 
-FEWEST_EDGES, MOST_EDGES = 8, 800  # fewer show one object, and more are shading or a scribble
+FEWEST_EDGES = 8  # fewer show one object
 CROSSED = 0.06  # with more crossings than this to an edge, a drawing is see-through
 ROUGHEST = 0.009  # with more shake than this, corners fall apart and look like one line stopping on another
 COLUMNS = 100  # across the cluster, in which its webs' lowest points are compared
@@ -153,13 +153,11 @@ def _unwelded(layout: Layout) -> Drawing:
     Such a line is in no loop, and it leaves the corner outward, where a solid's own third edge would run inward.
     """
     drawing, ends = layout.drawing, layout.ends.copy()
-    incidence = np.diff(np.eye(len(drawing.vertices))[ends], axis=1)[:, 0]
-    currents = np.linalg.solve(incidence.T @ incidence + 1e-8 * np.eye(len(drawing.vertices)), incidence.T)
-    bridges = dot(incidence, currents.T) > 0.999  # all of a current between its ends would pass through it
-    looped = np.isin(ends, ends[~bridges])
+    is_bridge = bridges(ends)
+    looped = np.isin(ends, ends[~is_bridge])
     x, y = np.array([[e.points[1] - e.points[0], e.points[-2] - e.points[-1]] for e in drawing.edges]).T
     angles, places = np.arctan2(y, x).T, list(drawing.vertices)
-    for edge, end in np.argwhere(bridges[:, None] & looped & (layout.degrees > 2)):
+    for edge, end in np.argwhere(is_bridge[:, None] & looped & (layout.degrees > 2)):
         around = np.sort(angles[layout.ends == layout.ends[edge, end]])
         if len(around) > 3 or np.diff(around, append=around[0] + 2 * np.pi).max() < ARROW:
             ends[edge, end] = len(places)

@@ -19,7 +19,7 @@ from .level import SQUARE
 SLAB, PANEL = 0.04, 0.01  # thicknesses
 MARGIN = 0.08  # of floor around the furniture
 BEYOND = 0.25  # an object that would stand this share of its size behind a wall hangs on it
-FARTHEST = 30  # a floor line that ends at the horizon is taken no further than so many times the corner's distance
+LONGEST = 40  # a room that is more times as long as it is high or wide was seen edge on, and is none
 
 Object = tuple[Body, ...]
 
@@ -41,7 +41,7 @@ class Room:
         room = cls(backdrop, camera, np.eye(3), ground, np.zeros((2, 3)), ())
         lines = np.array([[corner.foot, *corner.reaches] for corner in backdrop.corners]).reshape(-1, 3, 2)
         feet, depths = room._on_plane(lines, 2, 0.0)
-        if not len(feet) or (camera.focal and (depths.min() <= 0 or depths.max() > FARTHEST * depths.min())):
+        if not len(feet) or (camera.focal and depths.min() <= 0):
             return None
         steps = (feet[:, 1:] - feet[:, :1]) @ (1, 1j, 0)
         angle = np.angle((steps**4 / np.abs(steps) ** 3).sum()) / 4
@@ -55,7 +55,8 @@ class Room:
                 box[int(step[axis] < 0), axis] = foot[axis]
             facing = int(np.abs(room._rays(corner.top)[1][:2]).argmax())
             box[1, 2] = max(box[1, 2], room._on_plane(corner.top, facing, foot[facing])[0][2])
-        return replace(room, box=box, walls=tuple(sorted(walls))) if (box[1] > box[0]).all() else None
+        sizes = box[1] - box[0]
+        return replace(room, box=box, walls=tuple(sorted(walls))) if 0 < sizes.max() < LONGEST * sizes.min() else None
 
     def hung(self, bodies: Object) -> Object:
         """An object that would stand well behind a wall, slid along the rays until its back is against it."""
@@ -95,6 +96,7 @@ class Room:
         side, axis = (*self.walls, (0, 2))[surface]
         page = np.concatenate([self.backdrop.drawing.edges[i].points for i in edges])
         points = self._on_plane(page, axis, slabs[surface][1 - side, axis])[0]
+        points = np.clip(points, *(slabs[surface] + [[-1], [1]] * self.box[1, 2:]))
         box = np.array([points.min(0), points.max(0)])
         box[1 - side, axis] += (1 - 2 * side) * PANEL * self.box[1, 2]
         return self._body(box, edges)
