@@ -22,6 +22,7 @@ from ..view import Loose, View, turned
 from . import prices
 from .copies import with_copies
 from .energy import layout_of
+from .figure import FLUSH
 from .grow import grown, tucked_under
 from .layout import Layout
 from .marks import reading_of
@@ -35,6 +36,8 @@ MOST_VIEWS = 4
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
 GOOD_ENOUGH, FAIR = 0.08, 0.25  # flaws in a start's picture, as a share of the ink
 CONTENDER = 0.04  # a start that is behind the best by less than this share of the ink is finished too
+TIGHT = 0.6  # in tolerances: a gap this narrow is surely none
+SPOILT = 0.12  # a picture that the joint fit makes this much dearer
 # The length of far edges found drawn on one solid, from which the drawing may be see-through, and surely is.
 MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
@@ -94,7 +97,15 @@ def _modes(pool: Pool) -> list[bool]:
 
 
 def _reading(layout: Layout, drawing: Drawing) -> Reading:
-    """The layout fitted as a whole, and matched to the ink again from there."""
-    page = layout.figures[0].page
-    reading = adjust_within_limits(reading_of(grown(layout)), page.view.loose, 3).reading
-    return reading_of(with_copies(tucked_under(layout_of(reading, drawing, page.ink).pruned())))
+    """The layout fitted as a whole, and matched to the ink again from there.
+
+    If closing every narrow gap spoils the picture, some were thin walls, and only the narrowest are closed.
+    """
+    layout, page = grown(layout), layout.figures[0].page
+    for leeway in (float(FLUSH), TIGHT):
+        fitted = layout_of(
+            adjust_within_limits(reading_of(layout, leeway), page.view.loose, 3).reading, drawing, page.ink
+        )
+        if fitted.misfit < layout.misfit + SPOILT:
+            break
+    return reading_of(with_copies(tucked_under(fitted.pruned())), TIGHT)

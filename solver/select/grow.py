@@ -135,7 +135,12 @@ def _exits(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
     for near, far, floor in sorted(spans):
         if far > ends[-1][0] + tolerance and (len(ends) == 1 or near < ends[-1][0] + 2 * tolerance):
             ends.append((far, floor))
-    return [(end - floor - level, np.inf if end < level else WORSE) for end, floor in ends[:0:-1]]
+    # Only the end opposite an opening may go further. Any other side would open a hole that was not drawn.
+    is_far_end = figures[index].turned_away[own.faces[side]] and any(
+        abs(near - start) < 2 * tolerance or start < near < level for near, *_ in spans
+    )
+    moves = [end - floor - level for end, floor in ends[:0:-1]]
+    return [(move, np.inf if move < 0 else WORSE) for move in moves if is_far_end or move < tolerance]
 
 
 def _floor(hollow: Body, solid: Body) -> float:

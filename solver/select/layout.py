@@ -17,6 +17,7 @@ from .structure import Structure
 
 SEATS_DRAWN = 12  # of the depths offered, those at which the figures hold together best
 WHOLE = 0.012  # a figure whose faults and undrawn seams come to less than this has none
+SHARED = 4  # samples of ink: two figures that each account for more of one line share it
 PROGRESS = 2e-3  # a smaller gain is none
 
 
@@ -54,6 +55,16 @@ class Layout:
         """Whether all that could show of a figure is drawn. One with seams may be a piece of a larger one."""
         own, gaps = self.picture.sight.owners == index, self.figures[index].stakes[0]
         return bool(self.doubts[index] - self._prices[index] + gaps @ self.picture.seams[self._best, own] < WHOLE)
+
+    def partner(self, index: int) -> int | None:
+        """The solid that shares most drawn lines with a solid, if any does. The two may be one."""
+        ink = self.figures[0].page.ink
+        claims = zip(self.figures, self.picture.credits, strict=True)
+        lines = np.array(
+            [np.bincount(ink.edges[f.claims[0]], credit[self._best], ink.edges[-1] + 1) for f, credit in claims]
+        )
+        shared = (np.minimum(lines, lines[index]) > SHARED).sum(1) * (~self.frame.cutters & ~self.only(index))
+        return int(shared.argmax()) if shared.max() > 1 and not self.frame.cutters[index] else None
 
     @property
     def touches(self) -> Bools:

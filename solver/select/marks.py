@@ -18,8 +18,11 @@ ANCHORS, ANCHOR_WEIGHT = 10, 0.02
 ON_INK = 0.2  # a sample that agrees with the ink less than this is no mark
 
 
-def reading_of(layout: Layout) -> Reading:
-    """Each body gets marks where it shows on ink, and the drawn edges that it does most to account for."""
+def reading_of(layout: Layout, leeway: float) -> Reading:
+    """Each body gets marks where it shows on ink, and the drawn edges that it does most to account for.
+
+    Faces that rest on each other within `leeway` tolerances are tied.
+    """
     page, picture, ground = layout.figures[0].page, layout.picture, layout.structure.ground[0, 0]
     edges, lengths = page.ink.edges, np.bincount(page.ink.edges)
     accounted = np.bincount(edges, layout.explained) > lengths / 2
@@ -34,7 +37,9 @@ def reading_of(layout: Layout) -> Reading:
         )
         for figure, seen, share in zip(layout.figures, picture.seen_of_each(), shares, strict=True)
     )
-    ties = tuple((_level(layout.frame, a, 1), _level(layout.frame, b, -1)) for a, b in layout.structure.contacts())
+    ties = tuple(
+        (_level(layout.frame, a, 1), _level(layout.frame, b, -1)) for a, b in layout.structure.contacts(leeway)
+    )
     return Reading(page.view, bodies, ties, page.see_through)
 
 

@@ -71,12 +71,14 @@ class Pool:
         """Every entry but a figure's own."""
         return np.arange(len(self.prices)) != self._entries[figure]
 
-    def alike(self, figure: Figure) -> Bools:
-        """The entries that lie on much the same ink as a figure."""
-        claimed, (ink, _, quality) = np.zeros(len(self.page.ink.weights)), figure.claims
-        claimed[ink] = quality.max(0)
+    def alike(self, *figures: Figure) -> Bools:
+        """The entries that lie on much the same ink as some figures do together."""
+        claimed = np.zeros(len(self.page.ink.weights))
+        for ink, _, quality in (figure.claims for figure in figures):
+            claimed[ink] = np.maximum(claimed[ink], quality.max(0))
         shared, own = (self._inked * claimed[self._ink]).sum(1), self._inked.sum(1)
-        return np.repeat(shared > ALIKE * np.maximum(own, own[self._entries[figure] // 2]), 2)
+        most = max(own[self._entries[figure] // 2] for figure in figures)
+        return np.repeat(shared > ALIKE * np.maximum(own, most), 2)
 
     def repeats(self, figures: Iterable[Figure]) -> Bools:
         """The entries that have the section of one of the figures: people draw the same part many times."""

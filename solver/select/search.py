@@ -18,6 +18,7 @@ MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
+OPTIMISM = 0.2  # and by what share its hope may be too low, and its doubts too high
 LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
 FLAWLESS = 0.035  # as a share of the ink
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
@@ -60,7 +61,7 @@ class Search:
         return layout.on_its_feet().reseated().regrouped().sunk_in()
 
     def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
-        """Layouts without a figure: with a simpler one or any in its place, then without its smaller neighbours too."""
+        """Layouts without a figure: merged with another, swapped for another, or gone with its smaller neighbours."""
         figure = layout.figures[index]
         if (
             self._is_flawless(layout)
@@ -70,6 +71,10 @@ class Search:
         ):
             return
         own_price, others, alike = prices.price(figure.body), self.pool.others(figure), self.pool.alike(figure)
+        if (partner := layout.partner(index)) is not None:
+            rest = layout.without(layout.only(index) | layout.only(partner))
+            both = self.pool.alike(figure, layout.figures[partner]) & others & self.pool.others(layout.figures[partner])
+            yield self._fill(rest, 0.0, both, layout.cost)
         simpler = alike & (self.pool.prices < own_price - prices.NUMBER - prices.CUTTER)
         group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
         for gone, choices in [(layout.only(index), (simpler, others)), (group, (others, ~alike))][
@@ -105,11 +110,14 @@ class Search:
         favour = np.where(self.pool.repeats(figures), REPEAT, 1)
         hoped = favour * _worth(hopes, doubts, caution)
         ranks, hopeful = hoped - letdowns, np.flatnonzero((hopes > least) & allowed)
+        at_best = (
+            favour * _worth(hopes + OPTIMISM * (doubts + hopes / 2), (1 - OPTIMISM) * doubts, caution)
+            - letdowns
+            + SURPRISE
+        )
         best, most = None, -np.inf
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
-            if ranks[entry] + SURPRISE < most or self.trials > MOST_TRIALS:
-                break
-            if (figure := self.pool.figure(entry)) in figures:
+            if at_best[entry] < most or self.trials > MOST_TRIALS or (figure := self.pool.figure(entry)) in figures:
                 continue
             tried, self.trials = layout.plus(figure) if layout else Layout.of([figure]), self.trials + 1
             gain, new_ink = cost - tried.cost, (tried.explained - explained) @ self.ink.weights

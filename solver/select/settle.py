@@ -10,7 +10,8 @@ from ..lines import Samples, sample_lines
 from .page import Page
 
 SAMPLES = 48
-PULLS = ((1.6, 0.025), (1.0, 0.012))  # the fit's rounds: ink attracts from so many tolerances, and at least so far
+# The fit's rounds: ink attracts from so many tolerances, and at least so far for round shapes, whose seeds are rougher.
+PULLS = ((1.6, 0.025), (1.0, 0.012))
 DAMPING = 3e-3  # keeps a side that no ink holds where the proposer put it
 UNSEEN_TRUST = 0.25  # in a drawing without hidden edges, ink on a far edge is a hollow's or mere chance
 LEAST_INKED = 0.2  # of a candidate's lines
@@ -32,7 +33,7 @@ def settled(candidates: Candidates, page: Page) -> Candidates:
     candidates = candidates[_distinct(candidates, page, np.zeros(len(candidates)), APART_BEFORE)]
     for pull, least in PULLS:
         samples = lines_of(candidates, page)
-        which, quality = page.ink.match(samples, max(pull * page.tolerance, least))
+        which, quality = page.ink.match(samples, max(pull * page.tolerance, least * candidates.shape.curved))
         lines = candidates.shape.lines[samples.edges]
         whole = totals(lines, quality) / totals(
             lines, np.ones_like(quality)

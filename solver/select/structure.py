@@ -78,12 +78,12 @@ class Structure:
         rests[:, meet] = facing[:, meet] * (hold[f] * hold[g])[meet] * np.maximum(level[:, meet], reach)
         return level, rests, facing
 
-    def contacts(self) -> Ints:
-        """(n, 2): the pairs of real faces that rest on each other at the first depths, as sides."""
+    def contacts(self, leeway: float) -> Ints:
+        """(n, 2): the pairs of real faces that rest on each other within `leeway` tolerances, at the first depths."""
         frame, sides = self.frame, self.frame.sides
         pairs = np.stack([frame.later, frame.earlier], axis=1)
         gaps = np.abs(np.diff(self.levels[0, pairs])[:, 0])
-        return pairs[(self._pairs[2][0] > 0.3) & (gaps < FLUSH * frame.tolerance) & (sides.faces[pairs] >= 0).all(1)]
+        return pairs[(self._pairs[2][0] > 0.3) & (gaps < leeway * frame.tolerance) & (sides.faces[pairs] >= 0).all(1)]
 
     @cached_property
     def links(self) -> Floats:
