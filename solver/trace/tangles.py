@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import arc_length
+from ..arrays import arc_length, norm
 from ..drawing import Drawing, Edge
 from ..errors import E3DError
 from ..ink import Ink
@@ -19,6 +19,8 @@ SOME_LINES, MANY_LINES = 30, 100
 AIMLESS = 1.6, 1.2
 MOST_AIMLESS_LINES = 5_000  # on a page: joining more would take longer than anyone waits for a refusal
 ROUND, FLAT_SIDED = 0.25, 0.8  # the share of straight ink below which a figure is the one, and above which the other
+MOSTLY_CURVED = 0.6  # one stroke with less of its ink straight is not a box that was drawn without lifting the pen
+LEAST_RIM = 0.4  # as a share of the figure's diagonal: a smaller closed curve may be the bowl of a letter
 FEW_FORKS = 0.24  # lines cross only in a see-through drawing, whose edges fork at more of their ends than this
 LEAST_CROSSINGS = 3  # two rims may cross by chance
 ROUND_CROSSINGS, MIXED_CROSSINGS, STRAIGHT_CROSSINGS = 0.45, 0.15, 1.0  # for each edge, in a tangle of each sort
@@ -39,11 +41,19 @@ def is_tangle(figure: Drawing) -> bool:
     def crosses(times_an_edge: float) -> bool:
         return Ink.of(figure).crossings >= max(LEAST_CROSSINGS, times_an_edge * len(ends))
 
-    if straight < ROUND:  # joined-up writing loops over itself, and has no closed rim
-        return seldom_forks and bool((ends[:, 0] != ends[:, 1]).all()) and crosses(ROUND_CROSSINGS)
+    strokes = {source for edge in figure.edges for source in edge.sources}
+    if len(strokes) == 1 and straight < MOSTLY_CURVED and not _has_rim(figure) and crosses(MIXED_CROSSINGS):
+        return True  # a word, or one wandering line
+    if straight < ROUND:  # joined-up writing loops over itself
+        return seldom_forks and not _has_rim(figure) and crosses(ROUND_CROSSINGS)
     if straight > FLAT_SIDED:  # a gem, or a street in perspective, is aimless too, but its lines meet at their ends
         return seldom_forks and _is_aimless(figure.edges) and crosses(STRAIGHT_CROSSINGS)
     return _is_aimless(figure.edges) and (len(ends) > MANY_LINES or crosses(MIXED_CROSSINGS))
+
+
+def _has_rim(figure: Drawing) -> bool:
+    loops = (edge.points for edge in figure.edges if edge.ends[0] == edge.ends[1])
+    return any(norm(np.ptp(loop, axis=0)) > LEAST_RIM for loop in loops)
 
 
 def _straight_share(lines: Sequence[Edge | Piece]) -> float:

@@ -32,7 +32,7 @@ def sketch_of(lines):
     return Sketch(tuple(map(Stroke, lines)))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("lines", [sticks, zigzag, wandering, word])
 def test_scribble_and_writing_are_tangles(lines, seed):
     assert is_tangle(trace(sketch_of(lines(np.random.default_rng(seed)))))
@@ -58,3 +58,9 @@ def test_a_see_through_gem_with_no_parallel_edges_is_no_tangle(seed):
     corners /= np.linalg.norm(corners, axis=1, keepdims=True)
     edges = {pair for face in np.sort(ConvexHull(corners).simplices) for pair in combinations(face, 2)}
     assert not is_tangle(trace(sketch_of(corners[sorted(edges), :2])))
+
+
+def test_a_see_through_can_in_one_stroke_is_no_tangle():
+    t = np.linspace(0, 3 * np.pi, 150)
+    rim = np.c_[np.cos(t), 0.4 * np.sin(t)]
+    assert not is_tangle(trace(sketch_of([np.concatenate([rim, rim * (-1, 1) - (0, 2), rim[:1]])])))
