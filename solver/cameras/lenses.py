@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, cross2, dot, norm
+from ..arrays import Floats, cross2, dot, norm, unit
 from ..clues import Arcs, Segments
 from ..view import Loose, View, orbit
 from .vanishing import agreement, fitted, view_of
@@ -16,12 +16,14 @@ from .vote import UNUSUAL, Vote, oddness, shares_of, vote
 
 # Convergences are one over the focal length, in diagonals of the drawing.
 CONVERGENCES = (0.3, 0.7, 1.2)  # where the fits start
-MILDEST, WILDEST = 0.1, 2.0
+MILDEST, WILDEST = 0.15, 2.0
 USUAL_CONVERGENCE = 0.9  # where one vanishing point leaves the focal length open
 HORIZONS = (-0.3, -0.15, 0, 0.15, 0.3, 0.5, 0.8, 1.3)  # heights above the drawing's middle
 AZIMUTHS, ELEVATIONS = np.radians(np.arange(4, 90, 7.5)), np.radians(np.arange(-24, 60, 9))
 RECEDING = 0.7  # in an oblique view, the drawn length of a step in depth
 EYE_LEVEL = 0.35  # the sine of the steepest view that is one
+OFF_CENTRE = 0.06  # is added to a handicap for a centre that is a focal length from the drawing's middle
+MOST_CHANCE = 1.5  # a handicap grows to this many times itself as the lines get fewer
 BEYOND_DOUBT = 0.95  # a parallel view with this share needs no rival
 FEW_LINES, MANY_LINES = 30, 150  # the longest few choose where the fits start, and no more than many vote
 STARTS, SHORT_LIST = 5, 100  # of each kind
@@ -49,18 +51,28 @@ def guess_views(segments: Segments, arcs: Arcs, lens: View | None) -> list[Vote]
     segments = segments.longest(MANY_LINES)
     votes = vote(segments, arcs, lens or View(FRONT))
     if lens is None and len(segments.ends) >= 6 and votes[0].share < BEYOND_DOUBT:
-        chance = min(1, np.sqrt(FEW_LINES / len(segments.ends)))  # many lines seldom converge by accident
         converging: list[Vote] = []
         frontal: list[Vote] = []
         for kind, view in _rivals(segments):
-            handicap = chance * kind.handicap
-            share = float(shares_of(segments, arcs, view)) - handicap * (1 + view.convergence / 2)
-            if view.convergence:  # a room or a street is seen from eye level as often as from above
-                share += UNUSUAL * max(float(oddness(view)) - 0.5, 0) * bool(abs(view.eye[2]) < EYE_LEVEL)
+            handicap = _handicap(kind, view, len(segments.ends))
+            share = float(shares_of(segments, arcs, view)) - handicap
+            if _is_at_eye_level(view):  # a room or a street is seen from there as often as from above
+                share += UNUSUAL * max(float(oddness(view)) - 0.5, 0)
             if share > votes[0].share - handicap:
                 (converging if Loose.AZIMUTH in kind.loose else frontal).append(Vote(view, share))
         votes += [max(options, key=lambda option: option.share) for options in (converging, frontal) if options]
     return sorted(votes, key=lambda option: -option.share)
+
+
+def _handicap(kind: Kind, view: View, lines: int) -> float:
+    """The share of the votes that a view has to win by. Few lines often converge by accident, and many seldom."""
+    off_centre = float(norm(view.centre)) * view.convergence * (Loose.AZIMUTH in kind.loose)
+    chance = min(np.sqrt(FEW_LINES / lines), MOST_CHANCE)
+    return float(chance * (kind.handicap * (1 + view.convergence / 2) + OFF_CENTRE * off_centre))
+
+
+def _is_at_eye_level(view: View) -> bool:
+    return bool(view.convergence and abs(unit(view.rays(np.zeros(2))[1])[2]) < EYE_LEVEL)
 
 
 def _rivals(segments: Segments) -> Iterator[tuple[Kind, View]]:

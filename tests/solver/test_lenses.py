@@ -82,3 +82,10 @@ def test_a_box_in_mild_and_inexact_perspective_stays_a_box(seed):
     model = reconstruct(Sketch(tuple(Stroke(stroke.points + stroke.points**2 @ bend) for stroke in strokes)))
     assert [part.template for part in model.parts] == ["cuboid"]
     assert model.camera.focal is None or model.camera.focal > size
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_converging_uprights_are_not_taken_for_a_far_horizon(seed):
+    camera = eye_at((3.4, -4.8, 3.6), 35, 27)
+    _, view = guessed(camera, seed, 0.003)
+    assert view.rotation[:, 2] @ camera.view_from_world[:3, 2] > np.cos(np.radians(8))
