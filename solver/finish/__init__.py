@@ -1,1 +1,1 @@
-"""From readings to a model: a camera, a ground to stand on, and parts."""
+"""From readings to a model: objects, parts, and what is left unexplained."""

@@ -16,11 +16,11 @@ from ..scene.level import SQUARE
 from ..scene.objects import Sighting
 from ..scene.outlook import QUARTER, Outlook, azimuth_of
 from ..scene.rooms import Room
+from ..scene.world import camera_of, centred, extent, stand
 from ..sketch import Sketch
 from ..view import View, turned
 from .groups import objects_of
 from .parts import parts_of
-from .world import camera_of, centred, extent, stand
 
 
 def model_of(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook) -> Model:

@@ -11,7 +11,7 @@ from ..catalogue import make_part
 from ..drawing import Drawing
 from ..model import Part
 from ..reading import Body
-from .world import extent
+from ..scene.world import extent
 
 # In diagonals of the object: a cutter's face with air this near is open, and is moved out this far.
 OPEN_GAP = 0.002

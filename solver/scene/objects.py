@@ -10,7 +10,6 @@ import numpy as np
 from ..arrays import Bools, norm
 from ..catalogue import Template
 from ..drawing import Drawing
-from ..finish.world import camera_of, extent, stand
 from ..ink import Ink
 from ..reading import Reading
 from ..select.assemble import assemble
@@ -23,6 +22,7 @@ from .clusters import clusters
 from .level import levelled, shared_rotation
 from .outlook import Outlook
 from .overlaps import Overlaps
+from .world import camera_of, extent, stand
 
 TOUCHING = 0.02  # objects nearer than this share of the smaller's size may be parts of one
 TOGETHER = 0.02  # and are, unless this share more of their ink is explained when they are apart

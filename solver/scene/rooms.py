@@ -9,11 +9,11 @@ import numpy as np
 from ..arrays import Floats, Ints, norm, rotation_by
 from ..catalogue import CATALOGUE
 from ..edits.moves import lifted
-from ..finish.world import extent, moved
 from ..model import Camera
 from ..reading import Body
 from .backdrop import Backdrop
 from .level import SQUARE
+from .world import extent, moved
 
 # As shares of the walls' height.
 SLAB, PANEL = 0.04, 0.01  # thicknesses
