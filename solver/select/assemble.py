@@ -36,14 +36,20 @@ MOST_VIEWS = 4
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
 GOOD_ENOUGH, FAIR = 0.08, 0.25  # flaws in a start's picture, as a share of the ink
 CONTENDER = 0.04  # a start that is behind the best by less than this share of the ink is finished too
+HOPELESS = 1.5  # finishing does not make a start cheaper by this factor
 TIGHT = 0.6  # in tolerances: a gap this narrow is surely none
 SPOILT = 0.12  # a picture that the joint fit makes this much dearer
 # The length of far edges found drawn on one solid, from which the drawing may be see-through, and surely is.
 MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
-def assemble(drawing: Drawing, lens: View | None, ink: Ink, only: str | None = None) -> list[Reading]:
-    """One search is started under each likely view, and the most promising one or two are finished."""
+def assemble(
+    drawing: Drawing, lens: View | None, ink: Ink, only: str | None = None, most: float = 1.0
+) -> list[Reading]:
+    """One search is started under each likely view, and the most promising one or two are finished.
+
+    `only` is the one template to try. `most` is the highest energy that is of use, as a share of the ink.
+    """
     if len(drawing.edges) > MOST_EDGES:
         return []
     pieced = with_pieces(drawing)
@@ -58,7 +64,11 @@ def assemble(drawing: Drawing, lens: View | None, ink: Ink, only: str | None = N
             if start := search.start():
                 starts.append((start.cost + prices.ODD_VIEW * float(oddness(option.view)), search, start))
     starts.sort(key=lambda entry: entry[0])
-    finished = [search.finish(start) for cost, search, start in starts[:2] if cost < starts[0][0] + CONTENDER * total]
+    finished = [
+        search.finish(start)
+        for cost, search, start in starts[:2]
+        if cost < min(starts[0][0] + CONTENDER * total, HOPELESS * most * total)
+    ]
     return [_reading(layout, drawing) for layout in finished]
 
 

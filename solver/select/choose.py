@@ -19,21 +19,21 @@ from ..propose.wireframe import read_wireframe
 from ..reading import Reading
 from ..view import View
 from .assemble import assemble
-from .energy import Energy, energy
+from .energy import energy
 
 # Energies here are shares of the ink. Those that follow the hand are given at these three shakes.
 SHAKES = 0.007, 0.0105, 0.015
 ONE_SOLID_CREDIT = 0.04, 0.28, 0.42
 MOST_BELIEVED = 0.5, 0.33, 0.27
 WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
-CLEAN_WIREFRAME = 0.06  # with a picture that costs less, no other proposer is asked
+CLEAN_PICTURE = 0.06  # with a picture that costs less, no other proposer is asked
 CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
 CLEAN_COST = 0.36  # a match that costs more is contrived, however well it lies on the ink
 RULED_TOLERANCE = 0.013
 PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is missing parts, however rough the hand
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
 SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
-INTRICATE = 40  # a steady drawing with more edges than this is no one solid of the catalogue, seen without its back
+INTRICATE = 14  # edges
 BARE_DOUBT = 0.4  # the most for a solid whose drawing has no junctions
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
@@ -44,34 +44,67 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
     if drawing.trusted and wireframes:
         return wireframes[0]
     ink = Ink.of(drawing)
-    length, options = ink.weights.sum(), []
-    # Whoever draws through a known lens follows it, so a small, shaky object in a scene is no doodle.
-    shake = 0.0 if lens and lens.convergence else drawing.shake
     if not drawing.trusted and not _branches(drawing, ink):
         matches = match_drawing(drawing, lens, templates)
         return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
-    for reading in wireframes:
-        cost = energy(reading, drawing, ink)
-        if cost.picture < CLEAN_WIREFRAME * length and shake < SHAKES[1]:
-            return reading
-        if _is_believed(reading, cost, drawing, ink, shake):
-            options.append((cost.total / length - WIREFRAME_CREDIT, reading))
-    is_intricate = len(drawing.edges) > INTRICATE and shake < SHAKES[0] and len(templates) == len(CATALOGUE)
-    for match in [] if is_intricate else match_drawing(drawing, lens, templates)[:1]:
-        if match.reading.view.shear.any() and match.doubt < CLEAR_DOODLE:
-            shake *= SQUARE_ON
-        if match.plausible and _is_settled(match, drawing, shake):
+    contest = _Contest(drawing, lens, ink)
+    if contest.enter(wireframes, WIREFRAME_CREDIT) and contest.shake < SHAKES[1]:
+        return wireframes[0]
+    # A steady drawing of many edges is seldom one solid, unless of a template that the search for parts does not know.
+    is_intricate = len(drawing.edges) > INTRICATE and contest.shake < SHAKES[0] and len(templates) == len(CATALOGUE)
+    if is_intricate and contest.enter_assemblies():
+        return contest.best
+    for match in match_drawing(drawing, lens, templates)[:1]:
+        if contest.enter_match(match):
             return match.reading
-        if match.plausible:
-            credit = np.interp(
-                shake if match.tolerance < PAST_THE_HAND * drawing.shake else 0, SHAKES, ONE_SOLID_CREDIT
-            )
-            options.append((energy(match.reading, drawing, ink).total / length - credit, match.reading))
-    for reading in assemble(drawing, lens, ink):
-        cost = energy(reading, drawing, ink)
-        if _is_believed(reading, cost, drawing, ink, shake):
-            options.append((cost.total / length, reading))
-    return min(options, key=lambda option: option[0])[1] if options else None
+    if not is_intricate:
+        contest.enter_assemblies()
+    return contest.best
+
+
+class _Contest:
+    """The readings that are believed so far. Each way of entering says whether that settles the matter."""
+
+    def __init__(self, drawing: Drawing, lens: View | None, ink: Ink) -> None:
+        self.drawing, self.lens, self.ink, self.length = drawing, lens, ink, ink.weights.sum()
+        # Whoever draws through a known lens follows it, so a small, shaky object in a scene is no doodle.
+        self.shake = 0.0 if lens and lens.convergence else drawing.shake
+        self.curves = np.average([not drawing.edges[i].straight for i in ink.edges], weights=ink.weights)
+        self.entries: list[tuple[float, Reading]] = []
+
+    @property
+    def best(self) -> Reading | None:
+        return min(self.entries, key=lambda entry: entry[0])[1] if self.entries else None
+
+    @property
+    def _believed(self) -> tuple[float, float]:
+        """The most energy that a reading of many parts may have, and the most parts."""
+        if self.shake > SHAKES[1] and self.curves > CURLY:
+            return CURLY_ENERGY, CURLY_PARTS
+        return float(np.interp(self.shake, SHAKES, MOST_BELIEVED)), np.inf
+
+    def enter(self, readings: list[Reading], credit: float = 0.0) -> bool:
+        (most_energy, most_parts), is_clean = self._believed, False
+        for reading in readings:
+            cost = energy(reading, self.drawing, self.ink)
+            if cost.total < most_energy * self.length and len(reading.bodies) <= most_parts:
+                self.entries.append((cost.total / self.length - credit, reading))
+                is_clean |= cost.picture < CLEAN_PICTURE * self.length
+        return is_clean
+
+    def enter_assemblies(self) -> bool:
+        to_beat = min([self._believed[0], *(share for share, _ in self.entries)])
+        return to_beat > 0 and self.enter(assemble(self.drawing, self.lens, self.ink, most=to_beat))
+
+    def enter_match(self, match: Match) -> bool:
+        if match.reading.view.shear.any() and match.doubt < CLEAR_DOODLE:
+            self.shake *= SQUARE_ON
+        if not match.plausible or _is_settled(match, self.drawing, self.shake):
+            return match.plausible
+        within_the_hand = match.tolerance < PAST_THE_HAND * self.drawing.shake
+        credit = np.interp(self.shake * within_the_hand, SHAKES, ONE_SOLID_CREDIT)
+        self.entries.append((energy(match.reading, self.drawing, self.ink).total / self.length - credit, match.reading))
+        return False
 
 
 def _branches(drawing: Drawing, ink: Ink) -> bool:
@@ -97,11 +130,3 @@ def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
     steady = match.tolerance < max(shakes * max(shake, drawing.shake), RULED_TOLERANCE)
     handled = len(match.reading.bodies) > 1 and match.doubt < BARE_DOUBT / 2
     return (clean and (steady or handled)) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
-
-
-def _is_believed(reading: Reading, cost: Energy, drawing: Drawing, ink: Ink, shake: float) -> bool:
-    share = cost.total / ink.weights.sum()
-    curves = np.average([not drawing.edges[i].straight for i in ink.edges], weights=ink.weights)
-    if shake > SHAKES[1] and curves > CURLY:
-        return bool(share < CURLY_ENERGY) and len(reading.bodies) <= CURLY_PARTS
-    return bool(share < np.interp(shake, SHAKES, MOST_BELIEVED))

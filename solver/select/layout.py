@@ -11,13 +11,15 @@ from ..arrays import Bools, Floats
 from .figure import Figure
 from .frame import Frame
 from .picture import Picture
-from .prices import price
+from .prices import HANGING, price
 from .seats import seats, steps
 from .structure import Structure
 
 SEATS_DRAWN = 12  # of the depths offered, those at which the figures hold together best
 WHOLE = 0.012  # a figure whose faults and undrawn seams come to less than this has none
 SHARED = 4  # samples of ink: two figures that each account for more of one line share it
+MOST_GROUPS = 8  # that are slid at one time: the latest. Only a scribble falls into more.
+FIRM = 0.025  # a layout holds together if what is loose or hangs in it costs less
 PROGRESS = 2e-3  # a smaller gain is none
 
 
@@ -92,12 +94,17 @@ class Layout:
             layout = layout.or_better(layout.without(np.array([f is self.figures[i] for f in layout.figures])))
         return layout
 
+    def steadied(self) -> Layout:
+        """Regrouped, unless it holds together already."""
+        loose = self.flaws - self.misfit + HANGING * self.structure.hanging[self._seat].sum()
+        return self if loose < FIRM else self.regrouped()
+
     def regrouped(self) -> Layout:
         """With each group of figures that are locked together slid to its best seat. One group can stay."""
         joined = self.structure.locks[self._seat] | np.eye(len(self.figures), dtype=bool)
         for _ in range(len(self.figures).bit_length()):
             joined = joined @ joined
-        return self._reseated(np.unique(joined, axis=0)[:0:-1])
+        return self._reseated(np.unique(joined, axis=0)[:0:-1][-MOST_GROUPS:])
 
     def reseated(self) -> Layout:
         """With each figure in turn slid to its best seat."""

@@ -14,7 +14,7 @@ from .pool import Pool
 
 MOST_PARTS = 40
 TRIALS = 8  # figures tried for one place in the model
-MOST_TRIALS = 500  # in all: a tangle gets the best that was found by then
+MOST_EFFORT = 1500  # figures drawn in trials, for a start and again to finish: a tangle gets the best found by then
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
@@ -30,7 +30,7 @@ class Search:
 
     def __init__(self, pool: Pool) -> None:
         self.pool, self.ink, self.total = pool, pool.page.ink, float(pool.page.ink.weights.sum())
-        self.trials = 0
+        self.effort = 0
 
     def start(self) -> Layout | None:
         """What is drawn whole goes first, and so the picture is peeled from front to back."""
@@ -38,6 +38,7 @@ class Search:
 
     def finish(self, start: Layout) -> Layout:
         """Improve on a start. While there is doubt, start again with plain solids: cautiously, then boldly."""
+        self.effort = 0
         best = self._improve(start)
         for caution in (CAUTION, 0.0):
             if not self._is_flawless(best) or (caution and not all(map(self.pool.is_plain, best.figures))):
@@ -53,7 +54,11 @@ class Search:
     def _improve(self, layout: Layout) -> Layout:
         """Question each figure once, the most doubtful first."""
         layout, questioned = layout.reseated(), set[Figure]()
-        while len(questioned) < MOST_PARTS and (left := [f for f in layout.figures if f not in questioned]):
+        while (
+            self.effort < MOST_EFFORT
+            and len(questioned) < MOST_PARTS
+            and (left := [f for f in layout.figures if f not in questioned])
+        ):
             i = max(map(layout.figures.index, left), key=lambda i: layout.doubts[i] / (layout.needs[i] + 1e-9))
             questioned.add(layout.figures[i])
             better = (other for other in self._replacements(layout, i) if layout.or_better(other) is other)
@@ -81,7 +86,7 @@ class Search:
             : 1 + (group.sum() > 1)
         ]:
             rest = layout.without(gone)
-            rest = rest and rest.regrouped()
+            rest = rest and rest.steadied()
             yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
 
     def _fill(
@@ -97,7 +102,7 @@ class Search:
             least = max(0.7 * (cost - to_beat) / affordable, 0) - SURPRISE
             if not (larger := self._add(layout, caution, letdowns, allowed, least)):
                 break
-            layout = larger.regrouped().pruned()
+            layout = larger.steadied().pruned()
         return layout
 
     def _add(
@@ -117,9 +122,9 @@ class Search:
         )
         best, most = None, -np.inf
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
-            if at_best[entry] < most or self.trials > MOST_TRIALS or (figure := self.pool.figure(entry)) in figures:
+            if at_best[entry] < most or self.effort > MOST_EFFORT or (figure := self.pool.figure(entry)) in figures:
                 continue
-            tried, self.trials = layout.plus(figure) if layout else Layout.of([figure]), self.trials + 1
+            tried, self.effort = layout.plus(figure) if layout else Layout.of([figure]), self.effort + len(figures) + 1
             gain, new_ink = cost - tried.cost, (tried.explained - explained) @ self.ink.weights
             worth = favour[entry] * _worth(np.array(gain), np.maximum(tried.doubts[-1], new_ink - gain), caution)
             letdowns[entry] = LEARNING * max(hoped[entry] - worth, 0)
