@@ -30,4 +30,6 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
 def refine(reading: Reading, templates: Sequence[Template]) -> Reading:
     """Give each body its simplest template and make what nearly holds exact, which may make a simpler one fit."""
     loose = reading.view.loose
-    return hollowed(name(relate(name(reading, templates, loose), loose), templates, loose), templates, loose)
+    named = name(reading, templates, loose)
+    related = relate(named, loose)
+    return hollowed(named if related is named else name(related, templates, loose), templates, loose)

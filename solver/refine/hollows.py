@@ -16,7 +16,7 @@ from ..shape import Shape
 from .adjust import Adjusted, Loose
 from .certainty import covariance
 from .limits import adjust_within_limits
-from .recasting import Cast, as_it_is, carried, casts, in_force, whitener
+from .recasting import Cast, as_it_is, carried, casts, independent, whitener
 
 TWO_PARTS = 4.0  # nats: one part is preferred to two
 EITHER_WAY_UP = np.array([np.eye(3), np.diag([1.0, -1, -1])])
@@ -106,4 +106,5 @@ def _merged(reading: Reading, i: int, j: int, cast: Cast) -> Reading:
     number[j] = number[i]
     whole = replace(cast.body, alternatives=(replace(solid, alternatives=()),))
     bodies = tuple(whole if k == i else body for k, body in enumerate(reading.bodies) if k != j)
-    return replace(reading, bodies=bodies, ties=in_force(tuple(tuple((number[k], row) for k, row in t) for t in ties)))
+    ties = tuple(tuple((number[k], row) for k, row in tie) for tie in ties)
+    return replace(reading, bodies=bodies, ties=independent(ties, bodies))

@@ -13,9 +13,21 @@ from ..reading import Body, Reading
 from ..view import Loose
 from .certainty import covariance
 from .limits import adjust_within_limits
-from .recasting import FAR_FETCHED, TURNED, Cast, Whiten, as_it_is, carried, casts, in_force, rough_rotations, whitener
+from .recasting import (
+    FAR_FETCHED,
+    TURNED,
+    Cast,
+    Whiten,
+    as_it_is,
+    carried,
+    casts,
+    independent,
+    rough_rotations,
+    whitener,
+)
 
 FREE_FORM, PLAIN_MESH = 5.0, 12.0  # nats: a template is preferred to a free form, and that to a plain mesh
+AT_ODDS = 4.0  # names that make the errors this many times larger are not given
 ALTERNATIVES = 3
 
 
@@ -33,10 +45,13 @@ def name(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.R
             best, *others = _names(body, match, whitener(body, spread[own, own]))
             bodies[i] = replace(best.body, alternatives=_alternatives(best, others, body))
             if best.body is not body:
-                ties = in_force(carried(ties, i, body, best.body, best.order))
-    reading = replace(reading, bodies=tuple(bodies), ties=ties)
-    if any(old.shape is not new.shape for old, new in zip(adjusted.reading.bodies, bodies, strict=True)):
-        reading = adjust_within_limits(reading, loose).reading
+                ties = carried(ties, i, body, best.body, best.order)
+    if any(old.shape is not new.shape for old, new in zip(reading.bodies, bodies, strict=True)):
+        renamed = adjust_within_limits(replace(reading, bodies=tuple(bodies), ties=independent(ties, bodies)), loose)
+        # Names that each fit may still be at odds with each other, through the ties.
+        reading = renamed.reading if renamed.noise < AT_ODDS * adjusted.noise else reading
+    else:
+        reading = replace(reading, bodies=tuple(bodies), ties=ties)
     return replace(reading, bodies=tuple(map(_with_alternatives_in_place, reading.bodies)))
 
 

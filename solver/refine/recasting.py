@@ -6,7 +6,7 @@ are fitted to that, so a leg whose top is hidden is judged as surely as one that
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +20,7 @@ EXACT = 1e-5  # in diagonals: how far a template may be from every solid that th
 TURNED = 4.0  # nats, for a template that is not square to the body's own axes
 # Before it is measured, a dimension is known to within a share of itself and a share of the body's size.
 OWN_RANGE, SIZE_RANGE = 0.5, 0.05
+FOLLOWS = 0.01  # a tie is about one long; with less than this left, it adds nothing
 FAR_FETCHED = 12.0  # nats behind the best: no longer worth keeping
 
 Whiten = Callable[[Floats], Floats]
@@ -101,6 +102,19 @@ def carried(ties: tuple[Tie, ...], index: int, old: Body, new: Body, order: Ints
     return tuple(tuple((i, row @ old_from_new if i == index else row) for i, row in tie) for tie in ties)
 
 
-def in_force(ties: tuple[Tie, ...]) -> tuple[Tie, ...]:
-    """The ties less those within one body that its shape now keeps, of which only rounding errors are left."""
-    return tuple(t for t in ties if len({i for i, _ in t}) > 1 or norm(np.sum([row for _, row in t], 0)) > 1e-3)
+def independent(ties: tuple[Tie, ...], bodies: Sequence[Body]) -> tuple[Tie, ...]:
+    """The ties less those that all but follow from earlier ones, or from the bodies' new shapes.
+
+    What would be left of such a tie is rounding error, and holding that to zero would crush the bodies.
+    """
+    starts = np.cumsum([0, *(body.shape.size + 3 for body in bodies)])
+    kept, spanned = [], np.zeros((0, starts[-1]))
+    for tie in ties:
+        row = np.zeros(starts[-1])
+        for index, terms in tie:
+            row[starts[index] : starts[index + 1]] += terms
+        row -= spanned.T @ (spanned @ row)
+        if norm(row) > FOLLOWS:
+            kept.append(tie)
+            spanned = np.vstack([spanned, row / norm(row)])
+    return tuple(kept)

@@ -9,6 +9,7 @@ from e3d.solver.catalogue import CATALOGUE, extrusion
 from e3d.solver.reading import Body, Marks, Reading
 from e3d.solver.refine.hollows import hollowed
 from e3d.solver.refine.naming import name
+from e3d.solver.refine.recasting import independent
 from e3d.solver.refine.relations import relate
 from e3d.solver.view import View, orbit
 from wireframes import solid
@@ -92,3 +93,11 @@ def test_a_cylinder_with_a_coaxial_cutter_is_one_part(rng, floor, offset, expect
     inner = cut(solid("cylinder", (offset, 0, floor), radius=0.2, height=0.6 - floor))
     reading = drawn([solid("cylinder", radius=0.3, height=0.6), inner], rng, seen=lambda body: np.arange(0, 128, 8))
     assert [body.shape.template for body in hollowed(relate(reading), TEMPLATES).bodies] == expected
+
+
+def test_a_tie_that_differs_from_another_by_rounding_is_dropped():
+    bodies = table()[:2]
+    touching = ((0, np.array([0, 0, 0, 0, 0, 1.0])), (1, np.array([0, 0, -1.0, 0, 0, -1])))
+    again = (touching[0], (1, touching[1][1] + (1e-5, 0, 0, 0, 0, 0)))
+    centred = ((0, np.eye(6)[3]), (1, -np.eye(6)[3]))
+    assert [id(tie) for tie in independent((touching, again, centred), bodies)] == [id(touching), id(centred)]

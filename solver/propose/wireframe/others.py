@@ -64,7 +64,12 @@ def second_opinion(reading: Reading, stack: Stack, drawing: Drawing, templates: 
     stray = np.mean([rim.stray(stack.way[0]) / rim.span for rim in stack.rims])
     error = _ink_error(reading, stack.part)
     straight = all(line.bow < BENT for pair in stack.outlines for line in pair)
-    if error < CLOSE or (straight and stack.skews.max() < SUSPICIOUS * stray and stray < NO_ELLIPSE):
+    if (
+        error < CLOSE
+        or len(stack.rims) == 1
+        and stack.tip is not None
+        or (straight and stack.skews.max() < SUSPICIOUS * stray and stray < NO_ELLIPSE)
+    ):
         return reading
     other = whole_of(stack.part.edges, drawing, replace(reading.view, loose=Loose.ROTATION), templates, WORST_COST)
     return other if other and FAR_BETTER * _ink_error(other, stack.part) + CLOSE < error else reading

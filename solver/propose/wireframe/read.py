@@ -14,6 +14,7 @@ from ...drawing import Drawing
 from ...reading import Reading
 from ...refine.adjust import Adjusted, adjust
 from ...refine.hunches import coplanar_ties, face_hunches
+from ...refine.recasting import independent
 from ...refine.relations import accept, reach_of
 from ...view import Loose, View
 from .assembly import Assembly, join_at_faces
@@ -26,6 +27,7 @@ from .lift import best_polyhedron
 from .others import CLEAN_COST, Other, second_opinion, whole_of
 from .parts import parts_of
 from .proximity import gather
+from .seats import profile_of
 
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
@@ -76,6 +78,9 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
     """Read each solid, learn the view and the noise from them all, read them again, and join them in depth."""
     belief, pieces = _first_reading(solids, templates)
     square = tuple(piece.body for piece in _weighed(pieces, belief) if not piece.loose)
+    if not solids.faceted and all(abs(body.rotation[2, 2]) == 1 and profile_of(body) is not None for body in square):
+        # Upright turned parts look the same from all round, so a change of azimuth could only hide their errors.
+        belief = replace(belief, lens=replace(belief.lens, loose=belief.lens.loose & ~Loose.AZIMUTH))
     if not square:
         belief = belief.pinned()
     elif len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
@@ -152,4 +157,4 @@ def _in_parts(adjusted: Adjusted, pieces: list[Piece]) -> Reading:
     for i, body in enumerate(reading.bodies):
         bodies += [] if i in kept else parts_of(pieces[i], body, reading.view)
     ties = [tuple((kept[i], row) for i, row in tie) for tie in reading.ties if all(i in kept for i, _ in tie)]
-    return replace(reading, bodies=tuple(bodies), ties=(*ties, *coplanar_ties(bodies)))
+    return replace(reading, bodies=tuple(bodies), ties=independent((*ties, *coplanar_ties(bodies)), bodies))
