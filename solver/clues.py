@@ -17,7 +17,7 @@ ARC_POINTS = 16
 @dataclass(frozen=True, eq=False)
 class Segments:
     ends: Floats  # (n, 2, 2)
-    weights: Floats  # (n,): length times the edge's weight
+    weights: Floats  # (n,): how much say each has, which is its length
     shake: float
     tolerance: float
 
@@ -25,9 +25,7 @@ class Segments:
     def of(cls, drawing: Drawing) -> Segments:
         edges = [edge for edge in drawing.edges if edge.straight]
         ends = np.array([edge.points for edge in edges]).reshape(-1, 2, 2)
-        return cls(
-            ends, norm(ends[:, 1] - ends[:, 0]) * [edge.weight for edge in edges], drawing.shake, drawing.tolerance
-        )
+        return cls(ends, norm(ends[:, 1] - ends[:, 0]), drawing.shake, drawing.tolerance)
 
     def longest(self, count: int) -> Segments:
         """The heaviest few, heaviest first."""
@@ -72,7 +70,7 @@ class Arcs:
     def of(cls, drawing: Drawing) -> Arcs:
         curved = {i: edge for i, edge in enumerate(drawing.edges) if not edge.straight}
         points = np.array([resample(edge.points, ARC_POINTS) for edge in curved.values()]).reshape(-1, ARC_POINTS, 2)
-        weights = np.array([arc_length(edge.points)[-1] * edge.weight for edge in curved.values()])
+        weights = np.array([arc_length(edge.points)[-1] for edge in curved.values()])
         return cls(points, weights, np.array(list(curved), int))
 
     @cached_property

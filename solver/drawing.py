@@ -20,7 +20,6 @@ class Edge:
     points: Floats  # (n, 2) from the first end to the second, where the ink lies; two points if it is straight
     sources: tuple[int, ...]  # the sketch's strokes or edges that it came from
     hidden: bool = False  # drawn as a hidden line: dashed, or with that role
-    weight: float = 1.0  # below one for what is likely to be construction or decoration
 
     @property
     def straight(self) -> bool:
@@ -47,8 +46,8 @@ class Drawing:
         """Some of the edges, and the links among them, as a drawing of their own."""
         edges = [self.edges[i] for i in numbers]
         used, ends = np.unique([edge.ends for edge in edges], return_inverse=True)
-        sure = np.concatenate([edge.points for edge in edges if edge.weight == 1] or [edge.points for edge in edges])
-        middle, size = (sure.min(0) + sure.max(0)) / 2, max(float(norm(np.ptp(sure, axis=0))), 1e-12)
+        ink = np.concatenate([edge.points for edge in edges])
+        middle, size = (ink.min(0) + ink.max(0)) / 2, max(float(norm(np.ptp(ink, axis=0))), 1e-12)
         nearest = norm(self.links[:, 0, None] - self.vertices).argmin(1)
         x, y = self.origin + self.size * middle
         return Drawing(

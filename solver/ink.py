@@ -24,7 +24,7 @@ SLACK = np.radians(10)  # how far a good hand's lines turn from the direction th
 class Ink:
     points: Floats  # (n, 2)
     tangents: Floats  # (n, 2), unit
-    weights: Floats  # (n,): the length that each stands for, times its edge's weight
+    weights: Floats  # (n,): the length that each stands for
     slack: Floats  # (n,): the angle by which a line may differ and still be this ink
     edges: Ints  # (n,): the drawing's edge that each lies on
     hidden: Bools  # (n,)
@@ -47,7 +47,7 @@ class Ink:
         return cls(
             (starts + stops) / 2,
             unit(stops - starts),
-            np.repeat(lengths / counts * [edge.weight for edge in chosen], counts),
+            np.repeat(lengths / counts, counts),
             np.repeat(slack + np.arctan2(1.5 * drawing.shake, lengths), counts),
             np.repeat(numbers, counts),
             np.repeat([edge.hidden for edge in chosen], counts),

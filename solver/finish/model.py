@@ -62,7 +62,7 @@ def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, 
     """Where a line that no part accounts for stops and meets no other's end."""
     explained = frozenset().union(*(body.edges for body in bodies))
     degrees = Counter(end for edge in drawing.edges for end in edge.ends)
-    stray = [edge for i, edge in enumerate(drawing.edges) if i not in explained and edge.weight == 1]
+    stray = [edge for i, edge in enumerate(drawing.edges) if i not in explained]
     ends = [end for edge in stray for end in edge.ends if degrees[end] == 1]
     return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
 

@@ -14,8 +14,7 @@ FALLS_SHORT = 0.12  # a loose end may stop this share of its edge's length befor
 BALL_REACH = 0.07  # in a graph, a lone loop belongs to what is within this share of its length: no link can hold a ball
 INSIDE = 0.1  # a web of lines with this share of its ink inside another's outline is in the same cluster
 WIREFRAME = 0.85  # with three lines at this share of its lines' ends, a cluster crosses others and hides none
-CLUTTER = 0.6  # a cluster whose edges weigh less than this on average is no object
-SPECK = 0.03  # nor is one that is smaller than this share of the largest
+SPECK = 0.03  # a cluster with less than this share of the largest one's ink is no object
 
 
 def clusters(drawing: Drawing) -> list[Drawing]:
@@ -25,9 +24,8 @@ def clusters(drawing: Drawing) -> list[Drawing]:
     if not labels.any():
         return [drawing]
     ink = np.bincount(labels, layout.lengths)
-    sure = np.bincount(labels, layout.lengths * [edge.weight for edge in drawing.edges])
-    kept = [i for i in np.argsort(-sure, kind="stable") if sure[i] > max(CLUTTER * ink[i], SPECK * sure.max())]
-    return [drawing.part(np.flatnonzero(labels == i).tolist()) for i in kept] or [drawing]
+    kept = [i for i in np.argsort(-ink, kind="stable") if ink[i] > SPECK * ink.max()]
+    return [drawing.part(np.flatnonzero(labels == i).tolist()) for i in kept]
 
 
 def _labels(layout: Layout) -> Ints:

@@ -28,7 +28,7 @@ from .layout import Layout
 from .marks import reading_of
 from .page import Page
 from .pool import Pool
-from .search import Search
+from .search import MOST_EFFORT, Search
 
 MOST_EDGES = 400  # in one cluster. More are shading or a scribble, and the search's cost grows as their square.
 MOST_VIEWS = 4
@@ -59,6 +59,8 @@ def assemble(
     for option in (best, *_along_barrels(best, segments, arcs), *rivals):
         flaws = min((start.flaws / total for *_, start in starts), default=1)
         if starts and (flaws < GOOD_ENOUGH or option.share < best.share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)):
+            break
+        if sum(search.effort for _, search, _ in starts) > MOST_EFFORT / 2:
             break
         for search in _searches(Evidence(pieced, segments, arcs, ink, option.view), only):
             if start := search.start():

@@ -88,7 +88,7 @@ class Component:
 
 def lines_of(drawing: Drawing) -> list[Line]:
     """The drawing's edges, less those that are likely to be clutter."""
-    return [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges) if edge.weight == 1]
+    return [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges)]
 
 
 def connected(vertices: Floats, lines: list[Line], trusted: bool) -> list[Component]:
