@@ -112,6 +112,7 @@ def label(hull: Hull, belief: Belief, angles: Floats, costs: Floats, slack: floa
     middles, steps, spreads = hull.chords
     table = np.zeros((len(angles), len(steps), 6))
     table[..., :3] = direction_costs(headings(belief.lens, angles, middles), steps, belief.noise * spreads, slack)
+    table[:, hull.part.curves] = np.maximum(table[:, hull.part.curves], 0)  # a curve's chord may run any way
     table[..., SKEW], table[..., IMPOSSIBLE] = SKEW_COST, NEVER
     views, labels = np.arange(len(angles)), np.zeros((len(angles), len(hull.faces)), int)
     # Edges that are still to come are counted at their best, so that views are not dropped before their evidence is in.
@@ -148,7 +149,10 @@ def find_view(hulls: Sequence[Hull], belief: Belief, grid: Floats, costs: Floats
     best = int(alive[costs.argmin()])
     if not hulls:
         return replace(belief, angles=grid[best])
-    kinds = [KINDS[tuple(labels[best][hull.sides.T])] for hull, labels in zip(hulls, found, strict=True)]
+    kinds = [
+        np.where(hull.part.curves, SLANTED, KINDS[tuple(labels[best][hull.sides.T])])
+        for hull, labels in zip(hulls, found, strict=True)
+    ]
     return _sharpened(hulls, np.concatenate(kinds), belief, grid[best])
 
 

@@ -21,7 +21,6 @@ from .assembly import Assembly, join_at_faces
 from .attach import leaning, seat_bars, share_axes
 from .belief import USUAL_SPREADS, Belief, Piece, angles_of
 from .closing import Solids, solids_of
-from .graph import ARC
 from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron
 from .others import CLEAN_COST, Other, second_opinion, whole_of
@@ -32,6 +31,7 @@ from .seats import profile_of
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
 FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
+ROUNDED = 0.06  # an edge that strays from its chord by this share of it has a round stretch, not just a slight bend
 SAME_VIEW = np.radians(2)
 
 
@@ -65,7 +65,7 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
 def _may_be_one_curved_solid(solids: Solids, drawing: Drawing) -> bool:
     """A curved template is preferred to an extrusion, and to the pieces into which its outlines happen to fall."""
     odd = solids.faceted or any(isinstance(solid, Other) for solid in solids.rounded)
-    curved = all(any(line.bow > ARC for line in solid.part.lines) for solid in solids.faceted)
+    curved = all(any(line.bow > ROUNDED for line in solid.part.lines) for solid in solids.faceted)
     return bool(drawing.trusted and odd and curved and not len(drawing.links))
 
 
