@@ -81,6 +81,7 @@ class Picture:
         owed = prices.UNDRAWN * gaps * (self.shows & ~self.seams & ~self.covered)
         owed += prices.COINCIDENCE * inked * (self.shows & self.covered & ~of_cutter)
         if self.page.see_through:
+            owed += prices.PIERCING * (gaps + inked) * (buried & ~of_cutter & ~nibbled)
             sure = np.where(of_cutter, buried, ~touching & ~nibbled)
             owed += (
                 prices.UNDRAWN_HIDDEN

@@ -7,6 +7,7 @@ UNDRAWN_HIDDEN = 0.65  # the same for a hidden edge, in a drawing that has those
 UNDRAWN_TOUCHING = 0.5, 0.2  # the share of that for a cutter's edge and a solid's, where another body may erase it
 UNDRAWN_OPEN = 0.4  # the share of that paid by the edges of an end that is free to grow out of sight
 UNDRAWN_COVERED = 0.03  # and by those that another object stands in front of
+PIERCING = 0.4  # a length of edge inside another solid, in a drawing that has hidden edges
 COINCIDENCE = 0.4  # a length of edge that runs just along the outline of something nearer
 SPILL, MOST_SPILL = 10.0, 0.4  # an area of blank paper that is covered; in all, since a gap may let the outside in
 BRIDGE = 0.05  # the least length that a break in a drawn edge counts for

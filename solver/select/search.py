@@ -20,7 +20,7 @@ REPEAT = 1.5  # a figure like one already chosen ranks this much higher
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 OPTIMISM = 0.2  # and by what share its hope may be too low, and its doubts too high
 LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
-FLAWLESS = 0.035  # as a share of the ink
+FLAWLESS, USUAL_INK = 0.035, 7.0  # as a share of the ink. In a dense drawing, that much could be a whole part.
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
 BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
 
@@ -49,7 +49,7 @@ class Search:
         return best
 
     def _is_flawless(self, layout: Layout) -> bool:
-        return layout.flaws < FLAWLESS * self.total
+        return layout.flaws < FLAWLESS * min(self.total, USUAL_INK)
 
     def _improve(self, layout: Layout) -> Layout:
         """Question each figure once, the most doubtful first."""
@@ -86,7 +86,8 @@ class Search:
             : 1 + (group.sum() > 1)
         ]:
             rest = layout.without(gone)
-            rest = rest and rest.steadied()
+            # In a wireframe no line tells depth, so the others may have been put out of place to make room for it.
+            rest = rest and (rest.reseated() if self.pool.page.see_through and not self._is_flawless(layout) else rest.steadied())
             yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
 
     def _fill(
