@@ -59,7 +59,7 @@ def find_ink(grey: Image.Image) -> tuple[Ink, Floats]:
     margin = 0.15 * np.ptp(places, axis=0).max() + 10
     box = np.clip(np.array([places.min(axis=0) - margin, places.max(axis=0) + margin]) / small.size, 0, 1)
     box = np.array([np.floor(box[0] * grey.size), np.ceil(box[1] * grey.size)], int)
-    part = grey.crop(tuple(box.ravel()))
+    part = grey.crop(tuple(box.ravel().tolist()))
     surveyed_pen = 2 * np.median(ndimage.distance_transform_edt(survey)[skeletonize(survey)]) - 1
     pen = surveyed_pen * max(grey.size) / SURVEY_SIZE / max(part.size)
     size = float(np.clip(max(part.size), *WORKING_SIZES))

@@ -87,7 +87,9 @@ class Search:
         ]:
             rest = layout.without(gone)
             # In a wireframe no line tells depth, so the others may have been put out of place to make room for it.
-            rest = rest and (rest.reseated() if self.pool.page.see_through and not self._is_flawless(layout) else rest.steadied())
+            rest = rest and (
+                rest.reseated() if self.pool.page.see_through and not self._is_flawless(layout) else rest.steadied()
+            )
             yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
 
     def _fill(
