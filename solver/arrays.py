@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,11 @@ def norm(vectors: Floats) -> Floats:
 def unit(vectors: Floats) -> Floats:
     """Vectors scaled to length one. Zero stays zero."""
     return vectors / np.maximum(norm(vectors), 1e-30)[..., None]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Cross products along the last axis. On a few vectors, `np.cross` takes ten times as long."""
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
 
 
 def cross2(a: Floats, b: Floats) -> Floats:
@@ -70,6 +76,14 @@ def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(owner)) + (starts - counts.cumsum() + counts)[owner], owner
 
 
+def largest(values: Floats, groups: Ints, count: int) -> Floats:
+    """(count, ...): the largest of the values (n, ...) in each of `count` groups, or zero."""
+    width = math.prod(values.shape[1:])
+    found = np.zeros(count * width, values.dtype)
+    np.maximum.at(found, (groups[:, None] * width + np.arange(width)).ravel(), values.ravel())
+    return found.reshape(count, *values.shape[1:])
+
+
 def boxes_by_label(points: Floats, labels: Ints) -> Floats:
     """(labels, 2, d): the low and the high corner of the box round the sets of points (n, m, d) with each label."""
     boxes = np.tile([[points.max()], [points.min()]], (labels.max() + 1, 1, points.shape[2]))
@@ -79,14 +93,19 @@ def boxes_by_label(points: Floats, labels: Ints) -> Floats:
 
 
 def components(count: int, pairs: Ints) -> Ints:
-    """The number of the connected group that each of `count` things is in, given pairs (n, 2) that are joined."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    """The number of the connected group that each of `count` things is in, given pairs (n, 2) that are joined.
 
-    return connected_components(coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(count, count)), directed=False)[
-        1
-    ]
+    Groups are numbered in the order of their first members. Most graphs here are so small that this is done before
+    scipy would have checked its arguments.
+    """
+    roots = np.arange(count)
+    while ((ends := roots[pairs.T])[0] != ends[1]).any():
+        np.minimum.at(roots, ends.max(0), ends.min(0))
+        while ((higher := roots[roots]) != roots).any():
+            roots = higher
+    return (np.cumsum(roots == np.arange(count)) - 1)[roots]
 
 
+_NEXT, _PREVIOUS = np.array([[1, 2, 0], [2, 0, 1]])
 LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3)[None])
 WAYS = np.exp(2j * np.pi * np.arange(96) / 96).view(float).reshape(-1, 2)  # a convex outline is measured along these

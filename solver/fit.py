@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, dot, rotation_by
+from .arrays import Floats, Ints, cross, dot, rotation_by
 from .reading import Body, Marks
 from .shape import Shape
 from .view import View
@@ -70,8 +70,7 @@ def linearise(
     errors = marks.weights * dot(marks.normals, view.project(points) - marks.points)
     by_position = marks.weights[..., None] * view.gradient(points, marks.normals)
     by_parameters = np.einsum("bni,bnik->bnk", by_position @ rotations, basis)
-    by_turn = arms[..., [1, 2, 0]] * by_position[..., [2, 0, 1]] - arms[..., [2, 0, 1]] * by_position[..., [1, 2, 0]]
-    return errors, by_parameters, by_position, by_turn
+    return errors, by_parameters, by_position, cross(arms, by_position)
 
 
 def descend(errors: Floats, slopes: Floats, damping: float = DAMPING) -> Floats:

@@ -89,6 +89,16 @@ class Ink:
         crossing = (self.edges[i] != self.edges[j]) & (np.abs(cross2(self.tangents[i], self.tangents[j])) > 0.3)
         return len(set(zip(self.edges[i[crossing]].tolist(), self.edges[j[crossing]].tolist(), strict=True)))
 
+    def around(self, points: Floats, radii: Floats) -> tuple[Ints, Ints]:
+        """Pairs of one of the points (n, 2) and a sample of ink within its radius."""
+        terms = np.array([*points.T, radii**2 - dot(points, points), -np.ones(len(points))]).T
+        return np.divmod(np.nonzero((terms @ self._terms > 0).ravel())[0], len(self.points))
+
+    @cached_property
+    def _terms(self) -> Floats:
+        """With those in `around`, the two factors of a squared radius less a squared distance."""
+        return np.array([*(2 * self.points.T), np.ones(len(self.points)), dot(self.points, self.points)])
+
     def nearest(self, points: Floats, tangents: Floats) -> Ints:
         """For line samples (..., 2), the nearest ink that runs their way. Where none does, any ink."""
         corner, cell, table = self._table
@@ -105,8 +115,9 @@ class Ink:
 
         A line sample stands for its line as far as `reach` to each side.
         """
-        own, offset = self.tangents[which], points - self.points[which]
-        beyond = np.maximum(np.abs(dot(own, offset)) - np.maximum(self.spacing, reach), 0)
+        own, offset = self.tangents.take(which, 0), points - self.points.take(which, 0)
+        along = own[..., 0] * offset[..., 0] + own[..., 1] * offset[..., 1]
+        beyond = np.maximum(np.abs(along) - np.maximum(self.spacing, reach), 0)
         apart = (cross2(own, offset) ** 2 + beyond**2) / tolerance**2
         askew = (cross2(own, tangents) / (1.7 * self.slack[which])) ** 2
         return 1 / (1 + (apart + askew**2) ** 2)

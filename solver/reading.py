@@ -76,6 +76,11 @@ class Body:
         """(2, 3): the low and the high corner of the box around it."""
         return np.array([self.vertices.min(0), self.vertices.max(0)])
 
+    @property
+    def size(self) -> Floats:
+        """(3,): of that box."""
+        return self.bounds[1] - self.bounds[0]
+
     def contains(self, points: Floats) -> Bools:
         """Which of the points (n, 3) are inside, by the solid angle that the faces fill."""
         corners, following, starts = self.shape.loops
@@ -92,7 +97,7 @@ class Body:
         if not self.cutter or other.cutter:
             return False
         shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
-        housed = is_housed(np.ptp(other.bounds, axis=0), shared, np.ptp(self.bounds, axis=0))
+        housed = is_housed(other.size, shared, self.size)
         return bool((shared > 1e-6).all() and not housed)
 
     def pushed(self, distances: Floats) -> Body:
@@ -108,9 +113,9 @@ class Body:
         return replace(self, parameters=scale * self.parameters, position=scale * self.position + distance * view.eye)
 
 
-def is_housed(size: Floats, shared: Floats, room: Floats) -> Bools:
+def is_housed(size: Floats, shared: Floats, room: Floats, axis: int = 0) -> Bools:
     """Whether a solid stands in a hollow, as a book or a board does: all but wholly in it, with room to spare."""
-    return (shared > 0.8 * size).all(-1) & (room > 1.6 * size).any(-1)
+    return (shared > 0.8 * size).all(axis) & (room > 1.6 * size).any(axis)
 
 
 # A relation that holds exactly: the sum of `row @ bodies[index].state` over its terms is zero.

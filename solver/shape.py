@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, unit
+from .arrays import Bools, Floats, Ints, cross, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,7 @@ class Shape:
     def normals(self, vertices: Floats) -> Floats:
         """(faces, 3): the outward unit normals, given the vertices."""
         corners, following, starts = self.loops
-        a, b = vertices[corners], vertices[following]
-        return unit(np.add.reduceat(a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]], starts))
+        return unit(np.add.reduceat(cross(vertices.take(corners, 0), vertices.take(following, 0)), starts))
 
     @cached_property
     def _half_edges(self) -> Ints:
@@ -80,13 +79,6 @@ class Shape:
     def flat(self) -> Bools:
         """(faces,): those that are no part of a curved surface."""
         return np.bincount(self.patches)[self.patches] == 1
-
-    @cached_property
-    def incidence(self) -> Floats:
-        """(edges, faces): 1 for the face on an edge's left, and -1 for the one on its right."""
-        matrix = np.zeros((len(self.edges), len(self.faces)), np.float32)
-        matrix[np.arange(len(self.edges))[:, None], self.sides] = 1, -1
-        return matrix
 
     @cached_property
     def lines(self) -> Ints:

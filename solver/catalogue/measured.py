@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats, dot, norm, unit
+from ..arrays import Floats, components, dot, norm, unit
 from ..errors import E3DError
 from ..shape import Shape
 from .forms import Polyhedron
@@ -86,9 +86,6 @@ def _weights(build: Builder, names: list[str], values: Floats, vertices: Floats,
 
 def _form(shape: Shape) -> Polyhedron:
     """Faces that meet gently are one surface, and no edge may turn back."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     vertices = shape.basis @ shape.nominal
     tolerance = TOLERANCE * np.ptp(vertices, axis=0).max()
     steps = shape.basis[shape.edges[:, 1]] - shape.basis[shape.edges[:, 0]]
@@ -102,8 +99,7 @@ def _form(shape: Shape) -> Polyhedron:
 
     straightness = dot(*normals[shape.sides.T])
     smooth = straightness > np.cos(SMOOTH_TURN)
-    joins = coo_array((np.ones(smooth.sum()), tuple(shape.sides[smooth].T)), shape=(len(shape.faces),) * 2)
-    form = Polyhedron(shape.basis, shape.faces, connected_components(joins, directed=False)[1])
+    form = Polyhedron(shape.basis, shape.faces, components(len(shape.faces), shape.sides[smooth]))
 
     lengths = unit(np.einsum("nd,ndk->nk", unit(steps @ shape.nominal), steps)).round(3)
     at_risk = np.where(shape.nominal > 0, lengths < 0, lengths != 0).any(axis=1)  # the rest are sums of positives

@@ -9,7 +9,6 @@ import numpy as np
 from ..arrays import Floats
 from ..reading import Body
 from .figure import Figure
-from .frame import sides_of
 from .layout import Layout
 
 # How much a hidden end may add to the picture's cost by reaching what it rests on, or by moving for a lesser reason.
@@ -33,7 +32,7 @@ def grown(layout: Layout) -> Layout:
         for figure, seen in zip(layout.figures, layout.picture.seen_of_each(), strict=True)
     ]
     for i in np.argsort(layout.frame.cutters, kind="stable"):
-        faces, moves_of = sides_of(layout.figures[i]).faces, _exits if layout.frame.cutters[i] else _reaches
+        faces, moves_of = layout.figures[i].sides.faces, _exits if layout.frame.cutters[i] else _reaches
         for side in np.flatnonzero(free[i][faces] & (faces >= 0)):
             layout = _pushed(layout, i, np.arange(len(free[i])) == faces[side], moves_of(layout.figures, i, side))
     return layout if page.see_through else _propped(layout)
@@ -67,8 +66,8 @@ def _pushed(layout: Layout, index: int, faces: Floats, moves: list[Move]) -> Lay
 def tucked_under(layout: Layout) -> Layout:
     """A solid that stops at the near edge of one that it hardly holds goes on to the far edge, if that costs less."""
     solids = ~layout.frame.cutters
-    for i, j in np.argwhere(layout.touches & (layout.structure.links[0] < 0.7) & solids & solids[:, None]):
-        sides = sides_of(layout.figures[i])
+    for i, j in np.argwhere(layout.touches & (layout.structure.links[..., 0] < 0.7) & solids & solids[:, None]):
+        sides = layout.figures[i].sides
         for side in np.flatnonzero((sides.faces >= 0) & layout.figures[i].turned_away[sides.faces] & (sides.axes < 2)):
             figure, axis, sign = layout.figures[i], sides.axes[side], sides.signs[side]
             near, far = np.sort(sign * (layout.frame.bounds[j, :, axis] - sides.boxes[side, 0, axis]))
@@ -81,23 +80,23 @@ def tucked_under(layout: Layout) -> Layout:
 def _propped(layout: Layout) -> Layout:
     """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
     structure, frame = layout.structure, layout.frame
-    for i in np.flatnonzero((structure.hanging[0] > 0.6) & ~(frame.blending & layout.touches).any(1)):
+    for i in np.flatnonzero((structure.hanging[:, 0] > 0.6) & ~(frame.blending & layout.touches).any(1)):
         figure = layout.figures[i]
         underside = (figure.normals[:, 2] < -0.99) & figure.body.shape.flat
-        layout = _pushed(layout, i, underside, [(frame.bounds[i, 0, 2] - structure.ground[0, 0], WORSE)])
+        layout = _pushed(layout, i, underside, [(frame.bounds[i, 0, 2] - structure.ground[0], WORSE)])
     return layout
 
 
 def _reaches(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
     """Where a solid's open side might go, likeliest first: onto a face, into a body, flush, or to a mirrored place."""
-    body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
+    body, own, tolerance = figures[index].body, figures[index].sides, figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
     others = [figure for figure in figures if figure is not figures[index] and not figure.body.cutter]
     if any(other.body.shape.curved and other.body.contains(box).all() for other in others):
         return []
     ahead, beside = [], []
     for other in others:
-        sides, bounds = sides_of(other), other.body.bounds
+        sides, bounds = other.sides, other.body.bounds
         shared = np.minimum(sides.boxes[:, 1], box[1]) - np.maximum(sides.boxes[:, 0], box[0])
         under = np.delete(shared > UNDER * np.minimum(np.ptp(box, axis=0), np.ptp(sides.boxes, axis=1)), axis, axis=1)
         gaps = sign * (sides.boxes[:, 0, axis] - box[0, axis])
@@ -123,7 +122,7 @@ def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:
 
 def _exits(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
     """Where a cutter's open side might go: to the end of the run of solids in its way, or to a vessel's floor."""
-    body, own, tolerance = figures[index].body, sides_of(figures[index]), figures[index].page.tolerance
+    body, own, tolerance = figures[index].body, figures[index].sides, figures[index].page.tolerance
     axis, sign = own.axes[side], own.signs[side]
     start, level = sorted(sign * body.bounds[:, axis])
     spans = []

@@ -11,7 +11,8 @@ from ..arrays import Bools, Floats
 from .figure import Figure
 from .frame import Frame
 from .picture import Picture
-from .prices import HANGING, price
+from .prices import HANGING, RELATION
+from .savings import savings
 from .seats import seats, steps
 from .structure import Structure
 
@@ -28,10 +29,11 @@ class Layout:
 
     def __init__(self, frame: Frame, offered: Floats) -> None:
         self.frame, self.figures, self.structure = frame, tuple(frame.figures), Structure(frame, offered)
-        drawn = np.argsort(self.structure.cost, kind="stable")[:SEATS_DRAWN]
-        self.picture = Picture(self.figures, offered[drawn], self.structure.cuts[drawn])
-        self._prices = np.array([price(figure.body) for figure in self.figures])
-        costs = self.picture.cost + self.structure.cost[drawn] + self._prices.sum()
+        build = self.structure.flaws + HANGING * self.structure.hanging.sum(0) - RELATION * savings(self.structure)
+        drawn = build.argsort(kind="stable")[:SEATS_DRAWN]
+        self.picture = Picture(self.figures, offered[drawn], self.structure.cuts.transpose(2, 0, 1)[drawn])
+        self._prices = np.array([figure.price for figure in self.figures])
+        costs = self.picture.cost + build[drawn] + self._prices.sum()
         self._best = int(costs.argmin())
         self._seat = drawn[self._best]
         self.slides, self.cost = offered[self._seat], float(costs[self._best])
@@ -55,7 +57,7 @@ class Layout:
 
     def is_drawn_whole(self, index: int) -> bool:
         """Whether all that could show of a figure is drawn. One with seams may be a piece of a larger one."""
-        own, gaps = self.picture.sight.owners == index, self.figures[index].stakes[0]
+        own, gaps = self.picture.sight.owners == index, self.figures[index].ledger[0]
         return bool(self.doubts[index] - self._prices[index] + gaps @ self.picture.seams[self._best, own] < WHOLE)
 
     def partner(self, index: int) -> int | None:
@@ -70,7 +72,7 @@ class Layout:
 
     @property
     def touches(self) -> Bools:
-        return self.structure.touches[self._seat]
+        return self.structure.touches[..., self._seat]
 
     def or_better(self, other: Layout | None) -> Layout:
         return other if other and other.cost < self.cost - PROGRESS else self
@@ -96,12 +98,12 @@ class Layout:
 
     def steadied(self) -> Layout:
         """Regrouped, unless it holds together already."""
-        loose = self.flaws - self.misfit + HANGING * self.structure.hanging[self._seat].sum()
+        loose = self.flaws - self.misfit + HANGING * self.structure.hanging[..., self._seat].sum()
         return self if loose < FIRM else self.regrouped()
 
     def regrouped(self) -> Layout:
         """With each group of figures that are locked together slid to its best seat. One group can stay."""
-        joined = self.structure.locks[self._seat] | np.eye(len(self.figures), dtype=bool)
+        joined = self.structure.locks[..., self._seat] | np.eye(len(self.figures), dtype=bool)
         for _ in range(len(self.figures).bit_length()):
             joined = joined @ joined
         return self._reseated(np.unique(joined, axis=0)[:0:-1][-MOST_GROUPS:])
@@ -131,6 +133,6 @@ class Layout:
     def sunk_in(self) -> Layout:
         """A figure that passes into a round or sloping one has no seat there: only the picture tells its depth."""
         layout = self
-        for i in np.flatnonzero(self.frame.blending.any(1) & ~self.structure.locks[self._seat].any(1))[1:]:
+        for i in np.flatnonzero(self.frame.blending.any(1) & ~self.structure.locks[..., self._seat].any(1))[1:]:
             layout = layout.or_better(Layout(self.frame, steps(self.frame, layout.slides, self.only(i))))
         return layout

@@ -23,7 +23,7 @@ def reading_of(layout: Layout, leeway: float) -> Reading:
 
     Faces that rest on each other within `leeway` tolerances are tied.
     """
-    page, picture, ground = layout.figures[0].page, layout.picture, layout.structure.ground[0, 0]
+    page, picture, ground = layout.figures[0].page, layout.picture, layout.structure.ground[0]
     edges, lengths = page.ink.edges, np.bincount(page.ink.edges)
     accounted = np.bincount(edges, layout.explained) > lengths / 2
     claims = zip(layout.figures, picture.credits, strict=True)

@@ -11,8 +11,9 @@ from ..arrays import Bools, Floats
 from ..fit import Candidates
 from ..lines import Samples
 from . import prices
-from .figure import NOTHING, Figure, bridges
+from .figure import Figure, bridges
 from .page import GRID, Page
+from .relief import NOTHING
 from .settle import lines_of, settled, totals
 
 THROUGH = 1.5  # a cutter's open end is taken this far: a hole goes through unless its floor shows
@@ -110,7 +111,7 @@ class Pool:
         if figure not in self._shadows:
             cells = np.zeros((GRID, GRID), bool)
             if not figure.body.cutter:
-                cells = (figure.hits(self.page.grid)[0] > NOTHING).reshape(GRID, GRID)
+                cells = (figure.relief.hits(self.page.grid)[0] > NOTHING).reshape(GRID, GRID)
             for axis in (0, 1):
                 cells = cells | np.roll(cells, 1, axis) | np.roll(cells, -1, axis)
             self._shadows[figure] = cells.ravel()

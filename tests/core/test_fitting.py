@@ -102,7 +102,9 @@ def test_rays_enter_a_figure_where_it_starts_to_contain_them(view, template, rng
     entry = CATALOGUE[template]
     body = Body(entry.shape(24), 0.4 * entry.random(rng), np.zeros(3))
     page = rng.uniform(-0.3, 0.3, (150, 2))
-    near = Figure(body, Page(Ink.of(drawing_of(cuboid(), view)), view, 0.01, False)).hits(page.astype(np.float32))[0]
+    near = Figure(body, Page(Ink.of(drawing_of(cuboid(), view)), view, 0.01, False)).relief.hits(
+        page.astype(np.float32)
+    )[0]
     start, toward = (np.broadcast_to(array, (150, 3))[near > NOTHING] for array in view.rays(page))
     near, k = near[near > NOTHING].astype(float), view.convergence
     entered = start + ((1 - np.exp(-k * near)) / k if k else near)[:, None] * toward

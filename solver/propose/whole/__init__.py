@@ -11,7 +11,7 @@ from functools import reduce
 
 import numpy as np
 
-from ...arrays import norm
+from ...arrays import components, norm
 from ...catalogue import Template
 from ...catalogue.forms import Turned
 from ...drawing import Drawing
@@ -62,12 +62,9 @@ def _concentric(drawing: Drawing) -> Drawing | None:
 
     Nothing ties a hole's lines to the outline around them, so they drift as a whole.
     """
-    import networkx
-
-    graph = networkx.Graph([edge.ends for edge in drawing.edges])
-    figures = [
-        [edge for edge in drawing.edges if edge.ends[0] in part] for part in networkx.connected_components(graph)
-    ]
+    ends = np.array([edge.ends for edge in drawing.edges])
+    labels = components(len(drawing.vertices), ends)[ends[:, 0]]
+    figures = [[drawing.edges[i] for i in np.flatnonzero(labels == label)] for label in np.unique(labels)]
     if len(figures) != 2 or any(all(edge.straight for edge in figure) for figure in figures):
         return None
     inks = [np.concatenate([edge.points for edge in figure]) for figure in figures]
