@@ -108,7 +108,7 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
 
 def _share_in(cutter: Body, solid: Body) -> float:
     """The share of a cutter's box that is in a solid's."""
-    return float(np.prod(overlap(cutter.bounds, solid.bounds) / np.ptp(cutter.bounds, axis=0)))
+    return float(np.prod(overlap(cutter.bounds, solid.bounds) / cutter.size))
 
 
 def _limits(adjusted: Adjusted) -> Floats:

@@ -19,7 +19,7 @@ SAME_PLACE = 0.35  # of a body's size
 def with_copies(layout: Layout) -> Layout:
     """Adds each mirror image that the ink speaks for, or that it allows and a pattern or the balance calls for."""
     solids = [figure.body for figure in layout.figures if not figure.body.cutter]
-    middle = max(solids, key=lambda body: np.ptp(body.bounds, axis=0)[:2].prod()).bounds.mean(0)
+    middle = max(solids, key=lambda body: body.size[:2].prod()).bounds.mean(0)
     for figure in layout.figures:
         for axis in (0, 1):
             bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
@@ -42,7 +42,7 @@ def _mirrored(body: Body, axis: int, middle: Floats) -> Body | None:
 
 def _is_taken(copy: Body, bodies: list[Body]) -> bool:
     """Whether a body of about its size is already about there."""
-    reach = SAME_PLACE * norm(np.ptp(copy.bounds, axis=0))
+    reach = SAME_PLACE * norm(copy.size)
     return any(norm(body.bounds - copy.bounds).max() < reach and body.gap_to(copy) < reach / 7 for body in bodies)
 
 
@@ -58,6 +58,6 @@ def _steadies(copy: Body, axis: int, middle: Floats, bodies: list[Body], leeway:
     solids = [body for body in bodies if not body.cutter]
     ground = min(body.bounds[0, 2] for body in solids) + leeway
     feet = np.array([body.bounds for body in solids if body.bounds[0, 2] < ground])
-    all_alike = np.abs(np.ptp(feet, axis=1) - np.ptp(copy.bounds, axis=0)).max() < leeway
+    all_alike = np.abs(np.ptp(feet, axis=1) - copy.size).max() < leeway
     this_side = ((feet[:, :, axis] - middle[axis]) * (copy.position - middle)[axis] > 0).any(1)
     return bool(not copy.cutter and copy.bounds[0, 2] < ground and all_alike and this_side.mean() < 0.5)

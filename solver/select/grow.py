@@ -144,6 +144,6 @@ def _exits(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
 
 def _floor(hollow: Body, solid: Body) -> float:
     """The thickness of the floor that a hollow leaves in a solid: its wall's, if it is plainly a vessel, or none."""
-    size, room = np.ptp(solid.bounds, axis=0), np.ptp(hollow.bounds, axis=0)[:2]
+    size, room = solid.size, hollow.size[:2]
     is_vessel = ((VESSEL * size[:2] < room) & (room < size[:2])).all() and size[2] > 0.4 * size[:2].min()
     return float((size[:2] - room).min()) / 2 if is_vessel else 0.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from .savings import savings
 from .seats import seats, steps
 from .structure import Structure
 
-SEATS_DRAWN = 12  # of the depths offered, those at which the figures hold together best
+SEATS_DRAWN = 8  # of the depths offered, those at which the figures hold together best
 WHOLE = 0.012  # a figure whose faults and undrawn seams come to less than this has none
 SHARED = 4  # samples of ink: two figures that each account for more of one line share it
 MOST_GROUPS = 8  # that are slid at one time: the latest. Only a scribble falls into more.
@@ -45,6 +45,17 @@ class Layout:
     def of(cls, figures: Sequence[Figure]) -> Layout:
         """The figures where their bodies are."""
         return cls(Frame(figures), np.zeros((1, len(figures))))
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for layouts that differ only in the order of their figures, or by a slide of them all."""
+        depths = (self.slides - self.slides.min()) / self.frame.tolerance
+        return frozenset(zip(self.figures, depths.round().tolist(), strict=True))
+
+    @cached_property
+    def settled(self) -> Layout:
+        """After a figure has been added."""
+        return self.steadied().pruned()
 
     @cached_property
     def needs(self) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, dot
 from ..fit import Candidates
 from ..lines import Samples
 from . import prices
@@ -42,9 +42,10 @@ class Pool:
         self._undrawn = (samples.lengths - inked) * np.where(
             page.ink.in_sight(samples.points), 1, prices.UNDRAWN_COVERED
         )
-        self._bridges = bridges(samples, drawn_edges, quality)
+        breaks = bridges(samples, drawn_edges, quality) / 2
+        self._bridges = np.c_[dot(samples.facing | page.see_through, breaks), breaks.sum(1)].ravel()
         self._facing, self._cells = samples.facing, page.cells(samples.points)
-        self._sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches]))
+        self._sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches])).T.copy()
         both_ways = [[prices.price(replace(b.body(0), cutter=cutter)) for cutter in (False, True)] for b in batches]
         self.prices = np.repeat(both_ways, [len(batch) for batch in batches], axis=0).ravel()
         # Solids of a template, as against cutters and free forms, which can be made to fit more than they should.
@@ -85,8 +86,10 @@ class Pool:
         """The entries that have the section of one of the figures: people draw the same part many times."""
         repeats = np.zeros((len(self.members), 2), bool)
         for figure in figures:
-            differences = np.sort(np.abs(self._sizes - np.log(np.ptp(figure.body.bounds, axis=0))), axis=1)
-            repeats[:, int(figure.body.cutter)] |= differences[:, 1] < SAME_SIZE + 0.2 * self.page.view.convergence
+            differences = np.abs(self._sizes - np.log(figure.body.size)[:, None])
+            repeats[:, int(figure.body.cutter)] |= (differences < SAME_SIZE + 0.2 * self.page.view.convergence).sum(
+                0
+            ) > 1
         return repeats.ravel()
 
     def far_edges_drawn(self) -> float:
@@ -99,11 +102,12 @@ class Pool:
         """What each entry might gain if it joined these figures and they hid what it does not show, and its doubts."""
         covered = np.any([np.zeros(GRID * GRID, bool), *map(self._shadow, figures)], axis=0)
         behind = BEHIND_WIRES if self.page.see_through else BEHIND_MODEL
-        shares = np.where(self.page.outside, OUTSIDE, np.where(covered, behind, IN_THE_OPEN))[self._cells]
-        as_solid, as_cutter = (prices.UNDRAWN * share * self._undrawn + self._bridges / 2 for share in (shares, behind))
-        new, showing = self._inked * (1 - explained[self._ink]), self._facing | self.page.see_through
-        gains = np.c_[(showing * new).sum(1), np.where(covered[self._cells], new, -self._inked).sum(1)].ravel()
-        doubts = np.c_[(showing * as_solid).sum(1), as_cutter.sum(1)].ravel() + self.prices
+        shares = np.where(self.page.outside, OUTSIDE, np.where(covered, behind, IN_THE_OPEN)).take(self._cells)
+        new, showing = self._inked * (1 - explained).take(self._ink), self._facing | self.page.see_through
+        gains, doubts = np.zeros((2, len(new), 2))
+        gains[:, 0], gains[:, 1] = dot(showing, new), np.where(covered.take(self._cells), new, -self._inked).sum(1)
+        doubts[:, 0], doubts[:, 1] = dot(showing * self._undrawn, shares), behind * self._undrawn.sum(1)
+        gains, doubts = gains.ravel(), prices.UNDRAWN * doubts.ravel() + self._bridges + self.prices
         return gains - doubts, doubts
 
     def _shadow(self, figure: Figure) -> Bools:

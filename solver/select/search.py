@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Search:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.ink, self.total = pool, pool.page.ink, float(pool.page.ink.weights.sum())
         self.effort = 0
+        self._tried: dict[tuple[Hashable, Figure], Layout] = {}  # a search passes the same way again and again
 
     def start(self) -> Layout | None:
         """What is drawn whole goes first, and so the picture is peeled from front to back."""
@@ -45,15 +46,16 @@ class Search:
                 other = self._fill(None, caution, self.pool.plain, best.cost + BEHIND)
                 other = self._fill(other, caution, True, best.cost + BEHIND)
                 if other and set(other.figures) != set(best.figures) and other.cost < best.cost + 2 * BEHIND:
-                    best = best.or_better(self._improve(other))
+                    best = best.or_better(self._improve(other, best))
         return best
 
     def _is_flawless(self, layout: Layout) -> bool:
         return layout.flaws < FLAWLESS * min(self.total, USUAL_INK)
 
-    def _improve(self, layout: Layout) -> Layout:
-        """Question each figure once, the most doubtful first."""
+    def _improve(self, layout: Layout, known: Layout | None = None) -> Layout:
+        """Question each figure once, the most doubtful first, unless that leads to a layout that is `known`."""
         layout, questioned = layout.reseated(), set[Figure]()
+        first = layout
         while (
             self.effort < MOST_EFFORT
             and len(questioned) < MOST_PARTS
@@ -63,7 +65,10 @@ class Search:
             questioned.add(layout.figures[i])
             better = (other for other in self._replacements(layout, i) if layout.or_better(other) is other)
             layout = next(better, None) or layout
-        return layout.on_its_feet().reseated().regrouped().sunk_in()
+            if known and set(layout.figures) == set(known.figures):
+                return layout
+        raised = layout.on_its_feet()
+        return (raised if raised is first else raised.reseated()).sunk_in()
 
     def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
         """Layouts without a figure: merged with another, swapped for another, or gone with its smaller neighbours."""
@@ -82,15 +87,16 @@ class Search:
             yield self._fill(rest, 0.0, both, layout.cost)
         simpler = alike & (self.pool.prices < own_price - prices.NUMBER - prices.CUTTER)
         group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
-        for gone, choices in [(layout.only(index), (simpler, others)), (group, (others, ~alike))][
-            : 1 + (group.sum() > 1)
-        ]:
-            rest = layout.without(gone)
-            # In a wireframe no line tells depth, so the others may have been put out of place to make room for it.
-            rest = rest and (
-                rest.reseated() if self.pool.page.see_through and not self._is_flawless(layout) else rest.steadied()
-            )
-            yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
+        yield from self._refilled(layout, layout.only(index), simpler, others)
+        if group.sum() > 1:
+            yield from self._refilled(layout, group, others, ~alike & (not self._is_flawless(layout)))
+
+    def _refilled(self, layout: Layout, gone: Bools, *choices: Bools) -> Iterator[Layout | None]:
+        """With some figures gone, and the gap filled from each choice of entries in turn."""
+        if rest := layout.without(gone):
+            # In a wireframe no line tells depth, so the others may have been put out of place to make room.
+            rest = rest.reseated() if self.pool.page.see_through and not self._is_flawless(layout) else rest.steadied()
+        yield from (self._fill(rest, CAUTION, allowed, layout.cost) for allowed in choices if allowed.any())
 
     def _fill(
         self, layout: Layout | None, caution: float, allowed: Bools | bool = True, to_beat: float = 1e9
@@ -105,7 +111,7 @@ class Search:
             least = max(0.7 * (cost - to_beat) / affordable, 0) - SURPRISE
             if not (larger := self._add(layout, caution, letdowns, allowed, least)):
                 break
-            layout = larger.steadied().pruned()
+            layout = larger.settled
         return layout
 
     def _add(
@@ -127,13 +133,20 @@ class Search:
         for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
             if at_best[entry] < most or self.effort > MOST_EFFORT or (figure := self.pool.figure(entry)) in figures:
                 continue
-            tried, self.effort = layout.plus(figure) if layout else Layout.of([figure]), self.effort + len(figures) + 1
+            tried = self._plus(layout, figure)
             gain, new_ink = cost - tried.cost, (tried.explained - explained) @ self.ink.weights
             worth = favour[entry] * _worth(np.array(gain), np.maximum(tried.doubts[-1], new_ink - gain), caution)
             letdowns[entry] = LEARNING * max(hoped[entry] - worth, 0)
             if gain > PROGRESS and worth > most:
                 best, most = tried, worth
         return best
+
+    def _plus(self, layout: Layout | None, figure: Figure) -> Layout:
+        key = layout and layout.key, figure
+        if key not in self._tried:
+            self._tried[key] = layout.plus(figure) if layout else Layout.of([figure])
+        self.effort += len(self._tried[key].figures)
+        return self._tried[key]
 
 
 def _worth(gain: Floats, doubt: Floats, caution: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .frame import Frame
 
-MOST_SEATS = 24
+MOST_SEATS = 20
 NEAR = 2.5  # a seat at which the figures can touch the others counts as this many relations more
 EDGE_ON = 0.1  # the cosine between a ray and a plane's normal
 NEAREST, FARTHEST = 0.7, 10.0  # no seat is this share of the way to the eye, or so many diagonals off
