@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -51,8 +52,22 @@ def arc_length(points: Floats) -> Floats:
 def resample(points: Floats, count: int) -> Floats:
     """`count` evenly spaced points on a polyline, both ends included."""
     along = arc_length(points)
-    at = np.linspace(0, along[-1], count)
-    return np.stack([np.interp(at, along, column) for column in points.T], axis=1)
+    at = np.arange(count) / max(count - 1, 1) * along[-1]
+    return np.array([np.interp(at, along, column) for column in points.T]).T.copy()
+
+
+def resample_all(lines: Sequence[Floats], spacing: float) -> tuple[Floats, Floats, Ints]:
+    """Polylines cut into even steps of at most `spacing`, two at least: the starts, the stops and each one's line."""
+    points, last = np.concatenate(lines), np.cumsum([len(line) for line in lines]) - 1
+    steps = norm(points[1:] - points[:-1])
+    steps[last[:-1]] = spacing  # keeps one line's end apart from the next one's start
+    along = np.concatenate([[0.0], steps.cumsum()])
+    starts = along[np.concatenate([[0], last[:-1] + 1])]
+    counts = np.ceil((along[last] - starts) / spacing - 1e-9).astype(int) + 1
+    numbers, owners = ranges(np.zeros_like(counts), counts)
+    at = starts[owners] + (numbers + np.array([[0], [1]])) * ((along[last] - starts) / counts)[owners]
+    knots = np.stack([np.interp(at, along, column) for column in points.T], axis=2)
+    return knots[0], knots[1], owners
 
 
 def bezier_points(controls: Floats, steps: int) -> Floats:

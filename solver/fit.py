@@ -77,8 +77,8 @@ def descend(errors: Floats, slopes: Floats, damping: float = DAMPING) -> Floats:
     """The step (b, m) that best cancels errors (b, n) with slopes (b, n, m)."""
     transposed = slopes.swapaxes(1, 2)
     stiffness = transposed @ slopes
-    mean = np.einsum("bii->b", stiffness) / stiffness.shape[1] + 1e-12
-    stiffness += damping * mean[:, None, None] * np.eye(stiffness.shape[1])
+    diagonal = stiffness.reshape(len(stiffness), stiffness.shape[1] ** 2)[:, :: stiffness.shape[1] + 1]
+    diagonal += damping * (diagonal.sum(1, keepdims=True) / stiffness.shape[1] + 1e-12)
     return -np.linalg.solve(stiffness, transposed @ errors[..., None])[..., 0]
 
 

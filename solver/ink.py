@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, resample, unit
+from .arrays import Bools, Floats, Ints, across, cross2, dot, norm, resample_all, unit
 from .drawing import OUTLINE, Drawing
 from .lines import Samples
 from .reading import Marks
@@ -40,17 +40,15 @@ class Ink:
         chosen = [drawing.edges[i] for i in numbers]
         size = float(norm(np.ptp(np.concatenate([e.points for e in chosen]), axis=0)))
         spacing = spacing or max(size, 1e-9) / SAMPLES_ACROSS
-        lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
-        counts = np.ceil(lengths / spacing).astype(int) + 1
-        knots = [resample(edge.points, count + 1) for edge, count in zip(chosen, counts, strict=True)]
-        starts, stops = np.concatenate([k[:-1] for k in knots]), np.concatenate([k[1:] for k in knots])
+        starts, stops, owners = resample_all([edge.points for edge in chosen], spacing)
+        weights = norm(stops - starts)
         return cls(
             (starts + stops) / 2,
             unit(stops - starts),
-            np.repeat(lengths / counts, counts),
-            np.repeat(slack + np.arctan2(1.5 * drawing.shake, lengths), counts),
-            np.repeat(numbers, counts),
-            np.repeat([edge.hidden for edge in chosen], counts),
+            weights,
+            slack + np.arctan2(1.5 * drawing.shake, np.bincount(owners, weights))[owners],
+            numbers[owners],
+            np.array([edge.hidden for edge in chosen])[owners],
             spacing,
             drawing.covers,
         )

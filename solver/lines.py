@@ -9,6 +9,10 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, cross2, norm
 from .shape import Shape
 
+# A short edge fixes a dimension as a long one does, or is part of a tight bend, so an edge's share of the samples
+# grows only with this power of its length.
+SHORT_FAVOUR = 0.65
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -30,7 +34,7 @@ class Samples:
 def facing_faces(shape: Shape, flat: Floats) -> Bools:
     """(b, faces): which faces are turned to the eye, given the vertices on the page (b, vertices, 2)."""
     corners, following, starts = shape.loops
-    return np.add.reduceat(cross2(flat[:, corners], flat[:, following]), starts, axis=1) > 0
+    return np.add.reduceat(cross2(flat.take(corners, 1), flat.take(following, 1)), starts, axis=1) > 0
 
 
 def sample_lines(shape: Shape, flat: Floats, count: int, see_through: bool) -> Samples:
@@ -38,21 +42,28 @@ def sample_lines(shape: Shape, flat: Floats, count: int, see_through: bool) -> S
 
     Without `see_through`, edges between two faces that are turned away get none.
     """
-    front = facing_faces(shape, flat)[:, shape.sides]
-    facing = front[..., 0] | front[..., 1]
-    drawn = (shape.creases & (facing | see_through)) | (front[..., 0] != front[..., 1])
-    steps = flat[:, shape.edges[:, 1]] - flat[:, shape.edges[:, 0]]
+    front = facing_faces(shape, flat)
+    left, right = front.take(shape.sides[:, 0], 1), front.take(shape.sides[:, 1], 1)
+    facing = left | right
+    drawn = (shape.creases & (facing | see_through)) | (left != right)
+    drawn[:, 0] |= ~drawn.any(1)  # a shape that has collapsed
+    owners, edges = np.nonzero(drawn)
+    ends = shape.edges.take(edges, 0)
+    starts, stops = flat.reshape(-1, 2).take(ends.T + owners * flat.shape[1], 0)
+    steps = stops - starts
     lengths = norm(steps)
-    # A short edge fixes a dimension as a long one does, or is part of a tight bend, so it gets more than its share.
-    shares = drawn * lengths**0.65 + 1e-12
-    shares /= shares.sum(1, keepdims=True)
+    shares = lengths**SHORT_FAVOUR + 1e-12
+    shares /= np.bincount(owners, shares)[owners]
     reached = shares.cumsum()
     at = np.arange(len(flat))[:, None] + (np.arange(count) + 0.5) / count
-    found = np.searchsorted(reached, at)
-    share, length = shares.ravel()[found], lengths.ravel()[found]
-    along = 1 - (reached[found] - at) / share
-    edges = found % len(shape.edges)
-    ends, step = shape.edges[edges], steps.reshape(-1, 2)[found]
-    points = flat[np.arange(len(flat))[:, None], ends[..., 0]] + along[..., None] * step
-    tangents = step / np.maximum(length, 1e-12)[..., None]
-    return Samples(edges, ends, along, points, tangents, length / (share * count), facing.ravel()[found])
+    found = reached.searchsorted(at)
+    along = 1 - (reached.take(found) - at) / shares.take(found)
+    return Samples(
+        edges.take(found),
+        ends.take(found, 0),
+        along,
+        starts.take(found, 0) + along[..., None] * steps.take(found, 0),
+        (steps / np.maximum(lengths, 1e-12)[:, None]).take(found, 0),
+        (lengths / (shares * count)).take(found),
+        facing[owners, edges].take(found),
+    )

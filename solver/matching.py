@@ -72,9 +72,10 @@ def matches(faces: Faces, templates: Sequence[Template], segments: int = 0) -> M
     return None
 
 
-def laid(shape: Shape, order: Ints) -> Matches:
+@lru_cache(maxsize=256)
+def laid(shape: Shape, order: tuple[int, ...]) -> Matches:
     """One shape laid on a mesh in a way that is already known."""
-    return _table({shape: order[None]})
+    return _table({shape: np.array([order])})
 
 
 def segments_of(shape: Shape) -> int:
@@ -127,10 +128,12 @@ def _table(orders: dict[Shape, Ints]) -> Matches:
         basis, nominal = np.pad(shape.basis, ((0, 0), (0, 0), spare)), np.pad(shape.nominal, spare)
         placed = points[options]
         keys = np.concatenate([placed[..., 2], *(norm(placed - placed[:, [i]]) for i in range(3))], axis=1).round(6)
-        _, first, folds = np.unique(keys, axis=0, return_index=True, return_counts=True)
+        alike = defaultdict(list)
+        for key, order in zip(keys + 0.0, options, strict=True):
+            alike[key.tobytes()].append(order)
         rows += [
-            (shape, order, basis[order], nominal, limits, shape.size, fold, rarity(shape))
-            for order, fold in zip(options[first], folds, strict=True)
+            (shape, order, basis[order], nominal, limits, shape.size, 1 + len(turned), rarity(shape))
+            for order, *turned in alike.values()
         ]
     return Matches(*map(np.array, zip(*rows, strict=True)))
 

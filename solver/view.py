@@ -13,10 +13,26 @@ from .arrays import Floats, dot
 
 def orbit(azimuth: Floats | float, elevation: Floats | float) -> Floats:
     """View-from-world rotations (..., 3, 3) of level cameras that have gone round from -Y toward +X, and up."""
-    azimuth, elevation = np.broadcast_arrays(azimuth, elevation)
     ca, sa, ce, se = np.cos(azimuth), np.sin(azimuth), np.cos(elevation), np.sin(elevation)
-    rows = [ca, sa, np.zeros_like(ca), -sa * se, ca * se, ce, sa * ce, -ca * ce, se]
-    return np.stack(rows, axis=-1).reshape(*ca.shape, 3, 3)
+    rotations = np.zeros((*np.shape(ca * ce), 3, 3))
+    rotations[..., 0, 0], rotations[..., 0, 1] = ca, sa
+    rotations[..., 1, 0], rotations[..., 1, 1], rotations[..., 1, 2] = -sa * se, ca * se, ce
+    rotations[..., 2, 0], rotations[..., 2, 1], rotations[..., 2, 2] = sa * ce, -ca * ce, se
+    return rotations
+
+
+def camera(angles: Floats) -> Floats:
+    """View-from-world rotations (..., 3, 3) from azimuth, elevation and roll (..., 3)."""
+    rotations = orbit(angles[..., 0], angles[..., 1])
+    cos, sin, x, y = np.cos(angles[..., 2:3]), np.sin(angles[..., 2:3]), rotations[..., 0, :], rotations[..., 1, :]
+    x[:], y[:] = cos * x - sin * y, sin * x + cos * y
+    return rotations
+
+
+def angles_of(rotation: Floats) -> Floats:
+    """The inverse of `camera`."""
+    up, eye = rotation[:, 2], rotation[2]
+    return np.array([np.arctan2(eye[0], -eye[1]), np.arcsin(up[2]), np.arctan2(-up[0], up[1])])
 
 
 def turned(rotation: Floats, azimuth: Floats | float) -> Floats:

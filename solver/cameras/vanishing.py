@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, dot
 from ..clues import Segments
-from ..view import Loose, View, orbit
+from ..view import Loose, View, camera
 
 # How far each number may be from where a fit starts, before any line is seen.
 SPREADS = np.array([0.5, 0.5, np.radians(1), 0.4, 0.4, 0.4])
@@ -40,20 +40,16 @@ def fitted(segments: Segments, cameras: Floats, free: Floats) -> Floats:
     return cameras
 
 
-def view_of(camera: Floats, loose: Loose) -> View:
-    rotation, convergence, drift = _rotations(camera), float(camera[3]), camera[4:]
+def view_of(numbers: Floats, loose: Loose) -> View:
+    rotation, convergence, drift = camera(numbers), float(numbers[3]), numbers[4:]
     if convergence:
         return View(rotation, convergence, centre=-drift / convergence, loose=loose)
     return View(rotation, shear=drift, loose=loose)
 
 
-def _rotations(cameras: Floats) -> Floats:
-    return orbit(-cameras[..., 2], np.full_like(cameras[..., 2], np.pi / 2)) @ orbit(cameras[..., 0], cameras[..., 1])
-
-
 def _sines(segments: Segments, cameras: Floats) -> Floats:
     """(..., 3, n): the sine of the angle between each line and each axis, as the cameras (..., 6) draw it there."""
-    x, y, z = np.moveaxis(_rotations(cameras), -2, 0)[..., None]
+    x, y, z = np.moveaxis(camera(cameras), -2, 0)[..., None]
     convergence, drift_x, drift_y = np.moveaxis(cameras[..., 3:], -1, 0)[..., None, None]
     (middle_x, middle_y), (way_x, way_y) = (a.T.astype(cameras.dtype) for a in (segments.middles, segments.tangents))
     x, y = x + z * drift_x + z * convergence * middle_x, y + z * drift_y + z * convergence * middle_y

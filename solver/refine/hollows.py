@@ -80,7 +80,9 @@ def _best(adjusted: Adjusted, i: int, j: int, options: list[tuple[Shape, Ints, F
     own = np.concatenate([np.arange(adjusted.starts[k], adjusted.starts[k + 1]) for k in (i, j)])
     whiten = whitener(pair, np.pad(covariance(adjusted)[np.ix_(own, own)], (0, 3)))
     found = [
-        cast for shape, order, turn in options for cast in casts(pair, laid(shape, order), turn[None], whiten, False)
+        cast
+        for shape, order, turn in options
+        for cast in casts(pair, laid(shape, tuple(order)), turn[None], whiten, False)
     ]
     best = min(found, key=lambda cast: cast.cost, default=None)
     return best if best and best.cost < as_it_is(pair, whiten) + TWO_PARTS else None

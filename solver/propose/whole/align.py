@@ -173,12 +173,9 @@ def _expectations(guesses: Guesses, noise: Floats) -> tuple[Floats, Floats]:
     return stiffness, expected
 
 
-def aligned(guesses: Guesses, batch: Batch, ink: Ink, lens: View, least: float, steps: int) -> tuple[Guesses, Gaps]:
-    """Each guess is drawn toward the ink with a tolerance that follows its own distance from it, down to `least`."""
-    gaps = Gaps.between(ink, *batch.drawn(guesses, lens))
-    for _ in range(steps):
-        noise = np.maximum(1.5 * gaps.spread(), least)
-        targets, trust = gaps.pulls(PULL * noise[:, None])
-        guesses = stepped(guesses, batch, lens, targets, gaps.normals, trust, noise)
-        gaps = Gaps.between(ink, *batch.drawn(guesses, lens))
-    return guesses, gaps
+def aligned(guesses: Guesses, batch: Batch, gaps: Gaps, ink: Ink, lens: View, least: float) -> tuple[Guesses, Gaps]:
+    """One step toward the ink, with a tolerance that follows each guess's own distance from it, down to `least`."""
+    noise = np.maximum(1.5 * gaps.spread(), least)
+    targets, trust = gaps.pulls(PULL * noise[:, None])
+    guesses = stepped(guesses, batch, lens, targets, gaps.normals, trust, noise)
+    return guesses, Gaps.between(ink, *batch.drawn(guesses, lens))

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, cross2, dot, ranges, rotation_by
 from ...lines import Samples, facing_faces, sample_lines
 from ...shape import Shape
-from ...view import View, orbit
+from ...view import View, camera
 from .kinds import Kind
 
 # How a solid can rest: upright, on its side in two ways, and upside down.
@@ -52,10 +52,7 @@ class Guesses(Rows):
     @cached_property
     def views(self) -> Floats:
         """(b, 3, 3): the cameras' rotations."""
-        views = orbit(self.cameras[:, 0], self.cameras[:, 1])
-        cos, sin = np.cos(self.cameras[:, 2:3]), np.sin(self.cameras[:, 2:3])
-        views[:, 0], views[:, 1] = cos * views[:, 0] - sin * views[:, 1], sin * views[:, 0] + cos * views[:, 1]
-        return views
+        return camera(self.cameras)
 
     @cached_property
     def maps(self) -> Floats:

@@ -69,7 +69,10 @@ def match_edges(
     page = lens if lens and lens.convergence else replace(lens or View(np.eye(3)), centre=middle)
     near = View(np.eye(3), page.convergence * size, centre=(page.centre - middle) / size)
     modes = (False, True) if see_through is None else (see_through,)
-    found = Search(families, modes, coarse, fine, near, lens, drawing.shake / size, curves).run()
+    # A polyhedron's far edges always pass behind a near one.
+    is_uncrossed = see_through is None and not fine.crossings
+    tried = {kinds: (False,) if is_uncrossed and not kinds[0].curved else modes for kinds in families}
+    found = Search(tried, coarse, fine, near, lens, drawing.shake / size, curves).run()
     return [_match(found, i, fine, page, middle, size, drawing.trusted) for i in range(len(found.costs))]
 
 

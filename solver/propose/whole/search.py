@@ -15,7 +15,9 @@ from .guesses import Guesses, Traces, traces_of
 from .kinds import Kind
 from .prices import prices
 
-SEEDS, SURVIVORS, FINALISTS = 56, 20, 7
+SEEDS = 56
+HEATS = (3, 20, 3), (4, 7, 1)  # the steps of each, how many guesses go on from it, and how many of one kind
+FINALS = 3, 2  # steps at full resolution, with the lines drawn anew before each run of them
 FINE_SAMPLES = 128
 # A thumbnail's likeness, from 0 to 1, is lowered by this for each better one of its kind, and if its kind is rare.
 REPEAT, UNLIKELY = 0.012, 0.02
@@ -42,8 +44,7 @@ class Found:
 class Search:
     """The ink has a diagonal of one."""
 
-    families: tuple[tuple[Kind, ...], ...]
-    modes: tuple[bool, ...]  # whether to try solids that are see-through, or opaque, or both
+    families: dict[tuple[Kind, ...], tuple[bool, ...]]  # whether to try each see-through, or opaque, or both
     coarse: Ink
     fine: Ink
     lens: View
@@ -57,16 +58,20 @@ class Search:
 
     def run(self) -> Found:
         guesses, batch = self._seeds()
-        least = max(self.shake, COARSE_NOISE)
-        for count, repeats, steps in ((SURVIVORS, 3, 3), (FINALISTS, 1, 4)):
-            guesses, gaps = aligned(guesses, batch, self.coarse, self.lens, least, steps)
+        least, gaps = max(self.shake, COARSE_NOISE), Gaps.between(self.coarse, *batch.drawn(guesses, self.lens))
+        for steps, count, repeats in HEATS:
+            for _ in range(steps):
+                guesses, gaps = aligned(guesses, batch, gaps, self.coarse, self.lens, least)
             costs = self._costs(guesses, gaps, self._tolerance(guesses, gaps, least))
             best = self._best(guesses, costs, count, repeats)
-            guesses, batch = guesses[best], batch[best]
+            guesses, batch, gaps = guesses[best], batch[best], gaps[best]
         least, shapes = max(self.shake, FINE_NOISE), [kind.fine for kind in self.kinds]
-        for steps in (3, 2):
+        for steps in FINALS:
             traces = self._redrawn(guesses)
-            guesses, gaps = aligned(guesses, Batch.of(shapes, guesses, traces), self.fine, self.lens, least, steps)
+            batch = Batch.of(shapes, guesses, traces)
+            gaps = Gaps.between(self.fine, *batch.drawn(guesses, self.lens))
+            for _ in range(steps):
+                guesses, gaps = aligned(guesses, batch, gaps, self.fine, self.lens, least)
         tolerance = self._tolerance(guesses, gaps, least)
         costs = self._costs(guesses, gaps, tolerance)
         order = np.argsort(costs, kind="stable")
@@ -77,9 +82,9 @@ class Search:
         """The solids whose thumbnails are most like the ink's, stretched over it."""
         pictures, bounds = thumbnails(self.fine.points[None], self.fine.tangents[None], self.fine.weights[None])
         width, first, parts = max(kind.coarse.size for kind in self.kinds), 0, []
-        for family in self.families:
+        for family, modes in self.families.items():
             rarity = np.array([kind.rarity for kind in family])
-            for atlas in (atlas_of(family, mode) for mode in self.modes):
+            for atlas in (atlas_of(family, mode) for mode in modes):
                 likeness = atlas.thumbnails @ pictures[0] - UNLIKELY * rarity[atlas.guesses.kinds]
                 likeness -= atlas.guesses.oblique * (self.known is not None)
                 best, likeness = _varied(atlas.guesses.kinds, likeness)

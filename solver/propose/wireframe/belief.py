@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...reading import Body
 from ...refine.adjust import ELEVATION, ELEVATION_SPREAD, ROLL_SPREAD
-from ...view import Loose, View, orbit
+from ...view import Loose, View, angles_of, camera
 from .graph import Component
 
 NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
@@ -23,20 +23,6 @@ LEAST_ROLL = 1e-3
 TAIL = 6  # degrees of freedom of the spread of a part's angles
 ASKEW = np.array([5.0, 7.0, 7.0])  # nats: the most that a part pays for an azimuth, elevation and roll of its own
 LEVER = 1.5  # a component's lines fix an angle to the noise over this
-
-
-def camera(angles: Floats) -> Floats:
-    """View-from-world rotations (..., 3, 3) from azimuth, elevation and roll (..., 3)."""
-    level = orbit(angles[..., 0], angles[..., 1])
-    cos, sin = np.cos(angles[..., 2:]), np.sin(angles[..., 2:])
-    x, y, z = level[..., 0, :], level[..., 1, :], level[..., 2, :]
-    return np.stack([cos * x - sin * y, sin * x + cos * y, z], axis=-2)
-
-
-def angles_of(rotation: Floats) -> Floats:
-    """The inverse of `camera`."""
-    up, eye = rotation[:, 2], rotation[2]
-    return np.array([np.arctan2(eye[0], -eye[1]), np.arcsin(up[2]), np.arctan2(-up[0], up[1])])
 
 
 @dataclass(frozen=True, eq=False)

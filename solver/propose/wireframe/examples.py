@@ -13,8 +13,8 @@ from ...catalogue.skin import Faces
 from ...fit import descend, linearise
 from ...matching import LYING, QUARTER_TURNS, Matches, matches
 from ...reading import Body
-from ...view import orbit
-from .belief import ASKEW, TAIL, Belief, Piece, camera
+from ...view import camera, orbit
+from .belief import ASKEW, TAIL, Belief, Piece
 from .graph import Component
 
 UP_WITHIN = np.cos(np.radians(32))  # an axis drawn this near to upright may be the one that is up

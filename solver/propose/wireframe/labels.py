@@ -15,8 +15,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints, cross2, dot, norm, unit
 from ...catalogue.skin import Faces
-from ...view import Loose, View
-from .belief import Belief, camera
+from ...view import Loose, View, camera
+from .belief import Belief
 from .graph import Component
 
 FREE = 6

@@ -16,10 +16,10 @@ from ...refine.adjust import Adjusted, adjust
 from ...refine.hunches import coplanar_ties, face_hunches
 from ...refine.recasting import independent
 from ...refine.relations import accept, reach_of
-from ...view import Loose, View
+from ...view import Loose, View, angles_of
 from .assembly import Assembly, join_at_faces
 from .attach import leaning, seat_bars, share_axes
-from .belief import USUAL_SPREADS, Belief, Piece, angles_of
+from .belief import USUAL_SPREADS, Belief, Piece
 from .closing import Solids, solids_of
 from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron

@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Bools, Floats, across, arc_length, cross2, norm, resample, unit
-from .belief import Belief, camera
+from ...view import camera
+from .belief import Belief
 from .graph import ARC, Component, Line, groups
 from .labels import direction_costs, headings
 
