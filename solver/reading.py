@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, dot, unit
+from .arrays import Bools, Floats, Ints, cross, dot, unit
 from .shape import Shape
 from .view import View
 
@@ -86,11 +86,16 @@ class Body:
         corners, following, starts = self.shape.loops
         fans = np.stack([corners[starts][self.shape.corner_faces], corners, following])
         a, b, c = unit(self.vertices - points[:, None])[:, fans].swapaxes(0, 1)
-        return np.arctan2(dot(a, np.cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1) > np.pi
+        return np.arctan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1) > np.pi
 
     def gap_to(self, other: Body) -> float:
         """The widest gap along an axis between the boxes around the two. Negative where they overlap."""
         return float(np.maximum(self.bounds[0] - other.bounds[1], other.bounds[0] - self.bounds[1]).max())
+
+    def share_in(self, other: Body) -> float:
+        """The share of its box that is in the other's."""
+        shared = np.minimum(self.bounds[1], other.bounds[1]) - np.maximum(self.bounds[0], other.bounds[0])
+        return float(np.prod(np.maximum(shared, 0) / self.size))
 
     def cuts(self, other: Body) -> bool:
         """A cutter is subtracted from each solid that it reaches into, but not from one that stands in its hollow."""

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot
+from ..arrays import Bools, Floats, Ints, cross, dot
 
 Faces: TypeAlias = tuple[tuple[int, ...], ...]
 
@@ -79,7 +79,7 @@ def without_repeats(faces: list[list[int]]) -> Faces:
 def volume(vertices: Floats, faces: Faces) -> float:
     """The volume inside a closed mesh: negative if the mesh is inside out."""
     fans = vertices[[(face[0], b, c) for face in faces for b, c in zip(face[1:], face[2:], strict=False)]]
-    return float(dot(fans[:, 0], np.cross(fans[:, 1], fans[:, 2])).sum() / 6)
+    return float(dot(fans[:, 0], cross(fans[:, 1], fans[:, 2])).sum() / 6)
 
 
 def inside_out(mesh: Mesh) -> Mesh:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, across, dot, rotation_by, unit
+from ..arrays import Floats, Ints, across, cross, dot, rotation_by, unit
 from ..fit import linearise
 from ..reading import Body, Marks, Reading, Tie
 from ..view import Loose, View
@@ -134,7 +134,7 @@ def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Fl
         nearness = marks.weights * placed[:, 2]
         slopes = np.zeros((len(errors), starts[-1] + 6))
         slopes[:, start : stop - 3], slopes[:, stop - 3 : stop] = by_parameters, by_position
-        slopes[:, -6:-3] = by_turn @ axes.T + by_position @ np.cross(axes, body.position).T
+        slopes[:, -6:-3] = by_turn @ axes.T + by_position @ cross(axes, body.position).T
         slopes[:, -3] = nearness * dot(marks.normals, placed[:, :2] - view.centre)
         slopes[:, -2:] = nearness[:, None] * marks.normals
         all_errors.append(errors)

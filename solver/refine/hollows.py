@@ -18,17 +18,19 @@ from .certainty import covariance
 from .limits import adjust_within_limits
 from .recasting import Cast, as_it_is, carried, casts, independent, whitener
 
+GRAZING = 0.1  # a solid that holds less than this share of a cutter loses nothing if that is gone
 TWO_PARTS = 4.0  # nats: one part is preferred to two
 EITHER_WAY_UP = np.array([np.eye(3), np.diag([1.0, -1, -1])])
 ALIKE = 0.2  # how far a vertex may be from its match, when both shells are stretched to a unit cube
 
 
 def hollowed(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.ROTATION) -> Reading:
-    """The reading with each solid that has just one cutter, wholly inside it, as one part if a template fits."""
+    """The reading with each solid that has one cutter to itself, wholly inside it, as one part if a template fits."""
     bodies = reading.bodies
     for i, solid in enumerate(bodies):
         inside = [j for j, body in enumerate(bodies) if body.cuts(solid)]
-        if len(inside) == 1 and (options := _options(solid, bodies[inside[0]], tuple(templates))):
+        is_own = len(inside) == 1 and sum(bodies[inside[0]].share_in(b) > GRAZING for b in bodies if not b.cutter) == 1
+        if is_own and (options := _options(solid, bodies[inside[0]], tuple(templates))):
             adjusted = adjust_within_limits(reading, loose, 1)
             if cast := _best(adjusted, i, inside[0], options):
                 merged = _merged(adjusted.reading, i, inside[0], cast)

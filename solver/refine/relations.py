@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Floats, dot
-from ..reading import Body, Reading, Tie
+from ..reading import Reading, Tie
 from ..view import Loose
 from .adjust import Adjusted
 from .certainty import covariance, page_noise
-from .hunches import Hunch, body_hunches, extremes, face_hunches, overlap
+from .hunches import Hunch, body_hunches, extremes, face_hunches
 from .limits import adjust_within_limits
 
 # No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
@@ -89,7 +89,7 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
     bodies, spread, state = adjusted.reading.bodies, covariance(adjusted), adjusted.state
     ties = []
     for i, cutter in enumerate(bodies):
-        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body) and _share_in(cutter, body) > GRAZING]
+        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body) and cutter.share_in(body) > GRAZING]
         for side, axis in product(range(2), range(3)) if solids else ():
             outward = 2 * side - 1
             j = solids[int(np.argmax([outward * bodies[j].bounds[side, axis] for j in solids]))]
@@ -104,11 +104,6 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
                 gain = spread @ row / (row @ spread @ row + SETTLED)
                 state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
     return tuple(ties)
-
-
-def _share_in(cutter: Body, solid: Body) -> float:
-    """The share of a cutter's box that is in a solid's."""
-    return float(np.prod(overlap(cutter.bounds, solid.bounds) / cutter.size))
 
 
 def _limits(adjusted: Adjusted) -> Floats:

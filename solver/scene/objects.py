@@ -26,6 +26,7 @@ from .world import camera_of, extent, stand
 
 TOUCHING = 0.02  # objects nearer than this share of the smaller's size may be parts of one
 TOGETHER = 0.02  # and are, unless this share more of their ink is explained when they are apart
+POOR = 0.045  # two with such flaws in either picture are one too, if that explains as much more
 RULED = 5e-4  # the most shake of a drawing that no hand made
 BOXES = ("cube", "post", "cuboid")
 PLAINER = 0.1  # the share of its ink that a box may leave unexplained beyond an odder solid
@@ -73,15 +74,15 @@ class _Reader:
     templates: Sequence[Template]
 
     def objects(self, groups: Overlaps) -> list[Sighting]:
-        """A cluster's groups one by one, and together wherever one that hides another also touches it."""
+        """A cluster's groups one by one, and together wherever one that hides another touches it or is poor alone."""
         found = [(members, self._read(groups, members)) for members in groups.each]
         for pair in np.argwhere(np.triu(groups.hides | groups.hides.T)):
             both = [i for i, (members, _) in enumerate(found) if members[pair].any()]
             apart = [found[i][1] for i in both]
-            if len(both) == 2 and _touch(*apart):
+            if len(both) == 2 and ((touch := _touch(*apart)) or max(_flaws([one]) for one in apart) > POOR):
                 members = found[both[0]][0] | found[both[1]][0]
                 together = self._read(groups, members)
-                if together[1] and _flaws([together]) < _flaws(apart) + TOGETHER:
+                if together[1] and _flaws([together]) < _flaws(apart) + (TOGETHER if touch else -TOGETHER):
                     found[both[0]] = members, together
                     del found[both[1]]
         return [(drawing, reading) for _, (drawing, reading) in found if reading]

@@ -57,7 +57,7 @@ def assemble(
     best, *rivals = guess_views(segments, arcs, lens)[:MOST_VIEWS]
     starts: list[tuple[float, Search, Layout]] = []
     for option in (best, *_along_barrels(best, segments, arcs), *rivals):
-        flaws = min((start.flaws / total for *_, start in starts), default=1)
+        flaws = min((start.flaws / total for *_, start in starts if not start.topples), default=1)
         if starts and (flaws < GOOD_ENOUGH or option.share < best.share * (CLOSE_VIEW if flaws < FAIR else RIVAL_VIEW)):
             break
         if sum(search.effort for _, search, _ in starts) > MOST_EFFORT / 2:

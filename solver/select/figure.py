@@ -46,6 +46,11 @@ class Figure:
     def normals(self) -> Floats:
         return self.body.shape.normals(self.body.vertices)
 
+    @property
+    def kind(self) -> int:
+        """Only figures of one kind can be copies of each other."""
+        return 2 * len(self.body.shape.faces) + self.body.cutter
+
     @cached_property
     def domed(self) -> bool:
         """It has a round or sloping face, which another body can be sunk into."""
@@ -58,6 +63,13 @@ class Figure:
     @cached_property
     def price(self) -> float:
         return prices.price(self.body)
+
+    @cached_property
+    def tips_over(self) -> bool:
+        """It has neither a level face nor a round side to stand on."""
+        sides, shape = self.sides, self.body.shape
+        lowest = (sides.axes == 2) & (sides.signs < 0)
+        return not (shape.curved or (sides.faces[lowest] >= 0).all())
 
     @cached_property
     def _toward_eye(self) -> Floats:

@@ -37,7 +37,7 @@ class Frame:
             self.footed[bases] = self.solids[bases]
         domed = np.array([figure.domed for figure in figures])
         self.blending = (domed[:, None] | domed) & self.solids[:, None] & self.solids & (self.after | self.after.T)
-        kinds = np.array([2 * len(figure.body.shape.faces) + figure.body.cutter for figure in figures])
+        kinds = np.array([figure.kind for figure in figures])
         self.of_a_kind = np.nonzero((kinds[:, None] == kinds) & self.after)  # pairs of figures
 
     def slide(self, boxes: Floats, slides: Floats) -> Floats:

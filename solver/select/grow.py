@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..reading import Body
 from .figure import Figure
 from .layout import Layout
 
-# How much a hidden end may add to the picture's cost by reaching what it rests on, or by moving for a lesser reason.
-WORSE_TO_REST, WORSE = 0.15, 0.03
+# How much a hidden end may add to the picture's cost by reaching what it rests on, by going as far as its twin's,
+# or by moving for a lesser reason.
+WORSE_TO_REST, WORSE_AS_TWIN, WORSE = 0.15, 0.06, 0.03
+UNLIKE = 1.5  # in tolerances: twins differ by less
 MOST_SHRINK = 5  # in tolerances: an end may have been taken too far, along a line that overshoots
 UNDER = 0.3  # an end meets a face that it overlaps by this share, each way
 VESSEL = 0.8  # a hollow this share of an upright body's width leaves a wall, and so a floor
@@ -31,10 +33,17 @@ def grown(layout: Layout) -> Layout:
         figure.unfixed(seen) | (figure.body.cutter & figure.turned_away)
         for figure, seen in zip(layout.figures, layout.picture.seen_of_each(), strict=True)
     ]
-    for i in np.argsort(layout.frame.cutters, kind="stable"):
-        faces, moves_of = layout.figures[i].sides.faces, _exits if layout.frame.cutters[i] else _reaches
-        for side in np.flatnonzero(free[i][faces] & (faces >= 0)):
-            layout = _pushed(layout, i, np.arange(len(free[i])) == faces[side], moves_of(layout.figures, i, side))
+    # What a body stands on or carries says most, so upright ends go before the others.
+    ends = [
+        (figure.body.cutter, axis != 2, i, face)
+        for i, figure in enumerate(layout.figures)
+        for axis, face in zip(figure.sides.axes, figure.sides.faces, strict=True)
+        if face >= 0 and free[i][face]
+    ]
+    for cutter, _, i, face in sorted(ends):
+        side = int(np.argmax(layout.figures[i].sides.faces == face))
+        moves = _exits(layout.figures, i, side) if cutter else _reaches(layout.figures, i, side, free)
+        layout = _pushed(layout, i, np.arange(len(free[i])) == face, moves)
     return layout if page.see_through else _propped(layout)
 
 
@@ -87,8 +96,8 @@ def _propped(layout: Layout) -> Layout:
     return layout
 
 
-def _reaches(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
-    """Where a solid's open side might go, likeliest first: onto a face, into a body, flush, or to a mirrored place."""
+def _reaches(figures: tuple[Figure, ...], index: int, side: int, free: list[Bools]) -> list[Move]:
+    """Where a solid's open side might go, likeliest first: onto a face, as far as a twin's, flush, or mirrored."""
     body, own, tolerance = figures[index].body, figures[index].sides, figures[index].page.tolerance
     axis, sign, box = own.axes[side], own.signs[side], own.boxes[side]
     others = [figure for figure in figures if figure is not figures[index] and not figure.body.cutter]
@@ -108,7 +117,25 @@ def _reaches(figures: tuple[Figure, ...], index: int, side: int) -> list[Move]:
             mirror = bounds[:, axis].sum() - body.bounds[int(sign < 0), axis]
             beside += [sign * (level - box[0, axis]) for level in (mirror, bounds[int(sign > 0), axis])]
     beside = sorted(gap for gap in beside if gap > -2 * tolerance)
-    return [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]] + [(gap, WORSE) for gap in beside[:3]]
+    resting = [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]]
+    like = [(size - body.size[axis], WORSE_AS_TWIN) for size in _twin_sizes(figures, index, axis, free)[:1]]
+    return (resting + like if axis == 2 else sorted(resting + like)) + [(gap, WORSE) for gap in beside[:3]]
+
+
+def _twin_sizes(figures: tuple[Figure, ...], index: int, axis: int, free: list[Bools]) -> list[float]:
+    """The sizes along an axis of the solids that are drawn to both ends there, and are like one in all else."""
+    own, leeway = figures[index], UNLIKE * figures[index].page.tolerance
+    fixed = [
+        np.bincount(figure.sides.axes, faces[figure.sides.faces] & (figure.sides.faces >= 0), 3) == 0
+        for figure, faces in zip(figures, free, strict=True)
+    ]
+    found = []
+    for other, known in zip(figures, fixed, strict=True):
+        longer = other.body.size - own.body.size
+        unlike = np.where(fixed[index], np.where(known, np.abs(longer), 0), -longer).max()
+        if other.kind == own.kind and known[axis] and (known & fixed[index]).any() and unlike < leeway:
+            found.append((unlike, other.body.size[axis]))
+    return [size for _, size in sorted(found)]
 
 
 def _sag(body: Body, box: Floats, axis: int, sign: int) -> float:

@@ -82,6 +82,10 @@ class Layout:
         return int(shared.argmax()) if shared.max() > 1 and not self.frame.cutters[index] else None
 
     @property
+    def topples(self) -> bool:
+        return bool(self.structure.toppling[self._seat] > 0.5)
+
+    @property
     def touches(self) -> Bools:
         return self.structure.touches[..., self._seat]
 

@@ -23,6 +23,7 @@ RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face
 FLOATING = 0.05  # on top of that, if it touches no other at all
 HANGING = 0.035  # a solid that stands on nothing, though it may be held from the side or above
+TOPPLING = 0.08  # an object that stands on an edge or a corner
 IDLE = 0.3  # a cutter that cuts nothing
 OVERLAP = 0.12  # a part wholly inside another
 SUNK = 0.5  # and this share of the ink that it lies on

@@ -116,7 +116,7 @@ class Structure:
 
     @cached_property
     def flaws(self) -> Floats:
-        """(d,): the price of what is loose, overlaps or cuts nothing."""
+        """(d,): the price of what is loose, overlaps, cuts nothing or would fall over."""
         frame, volumes = self.frame, self.sizes.prod(1) + 1e-9
         inside = np.maximum(self.shared - np.float32(frame.tolerance), 0).prod(2)
         inside *= (1 - self.links) / np.minimum(volumes[:, None], volumes)
@@ -127,7 +127,14 @@ class Structure:
         loose, floating = _gaps(holds, frame.after)
         idle = frame.cutters.sum() - self.cuts.any(1).sum(0)
         overlap = rates.ravel() @ inside.reshape(rates.size, -1)
-        return prices.LOOSE * loose + prices.FLOATING * floating + prices.IDLE * idle + prices.OVERLAP * overlap
+        apart = prices.LOOSE * loose + prices.FLOATING * floating
+        return apart + prices.IDLE * idle + prices.OVERLAP * overlap + prices.TOPPLING * self.toppling
+
+    @cached_property
+    def toppling(self) -> Floats:
+        """(d,): from 1 down to 0, whether nothing but an edge or a corner is on the ground."""
+        firm = [not (figure.body.cutter or figure.tips_over) for figure in self.frame.figures]
+        return 1 - self.standing[firm].max(0, initial=0)
 
     @cached_property
     def hanging(self) -> Floats:

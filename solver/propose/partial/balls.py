@@ -20,7 +20,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
 
 
 def _from_ovals(evidence: Evidence) -> Iterator[Candidates]:
-    """An arc of a level oval is the outline of a ball, squashed or not, or of a ring that lies flat."""
+    """An arc of a level oval is the outline of a ball, squashed or not, of a dome, or of a ring that lies flat."""
     arcs, view = evidence.arcs, evidence.view
     aspects = np.geomspace(0.3, 2.2, 34)[:, None]
     forms = np.broadcast_to(np.stack([aspects**2, 0 * aspects, 1 + 0 * aspects], axis=2), (34, len(arcs.weights), 3))
@@ -37,6 +37,9 @@ def _from_ovals(evidence: Evidence) -> Iterator[Candidates]:
     yield seeds("sphere", radii[:, None], centres - radii[:, None] * up)
     half = np.sqrt(np.maximum(tall**2 - (wide * sine) ** 2, 0) / (1 - sine**2 + 1e-9))
     yield seeds("spheroid", np.c_[wide, 2 * half], centres - half[:, None] * up)
+    # A dome's outline and the near half of its rim are much like one oval, with the same top.
+    sunk = ((tall - wide) / np.sqrt(1 - sine**2 + 1e-9))[:, None] * up
+    yield seeds("hemisphere", wide[:, None], centres + sunk)[tall < wide]
     ring = (wide - tall) / (1 - sine + 1e-9)
     yield seeds("torus", np.c_[ring, wide - ring], centres - (wide - ring)[:, None] * up)
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross2, dot, ranges, rotation_by
+from ...arrays import Bools, Floats, Ints, cross, cross2, dot, ranges, rotation_by
 from ...lines import Samples, facing_faces, sample_lines
 from ...shape import Shape
 from ...view import View, camera
@@ -105,7 +105,7 @@ def _covered(shape: Shape, placed: Floats, points: Floats) -> Bools:
     a, b = placed[guess[pair], corners[corner]] - point, placed[guess[pair], following[corner]] - point
     winding = np.bincount(pair, np.arctan2(cross2(a, b), dot(a[:, :2], b[:, :2])), len(face))
     first = (placed[guess, corners[starts[face]]])[pair] - point
-    volume = np.bincount(pair, dot(first, np.cross(a, b)), len(face))
+    volume = np.bincount(pair, dot(first, cross(a, b)), len(face))
     covered = np.zeros(points.shape[:2], bool)
     behind = (winding > 1.5 * np.pi) & (volume > 0)
     covered[guess[behind], sample[behind]] = True

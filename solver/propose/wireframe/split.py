@@ -15,7 +15,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ...arrays import Floats, dot, norm, unit
+from ...arrays import Floats, cross, dot, norm, unit
 from ...catalogue.skin import Faces, volume, without_repeats
 from ...reading import Body
 from ...shape import Shape
@@ -83,7 +83,7 @@ class Block:
         after = np.arange(1, len(corners) + 1)
         after[np.r_[starts[1:], 0] - 1] = starts
         steps, normals = self.points[following] - self.points[corners], shape.normals(self.points)[shape.corner_faces]
-        turns = np.arctan2(dot(np.cross(steps, steps[after]), normals), dot(steps, steps[after]))
+        turns = np.arctan2(dot(cross(steps, steps[after]), normals), dot(steps, steps[after]))
         return bool(np.allclose(np.add.reduceat(turns, starts), 2 * np.pi))
 
     def cost(self, whole: Block) -> float:
