@@ -120,4 +120,4 @@ def _reading(layout: Layout, drawing: Drawing) -> Reading:
         )
         if fitted.misfit < layout.misfit + SPOILT:
             break
-    return reading_of(with_copies(tucked_under(fitted.pruned())), TIGHT)
+    return reading_of(with_copies(tucked_under(grown(fitted.pruned()))), TIGHT)

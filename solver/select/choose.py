@@ -40,14 +40,15 @@ CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round p
 
 def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
     """The best reading of one object's drawing, or none if it shows no solid."""
-    wireframes = read_wireframe(drawing, lens, templates)[:1]
-    if drawing.trusted and wireframes:
+    if drawing.trusted and (wireframes := read_wireframe(drawing, lens, templates)):
         return wireframes[0]
     ink = Ink.of(drawing)
     if not drawing.trusted and not _branches(drawing, ink):
         matches = match_drawing(drawing, lens, templates)
         return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
     contest = _Contest(drawing, lens, ink)
+    # Far edges cross near ones, in all but the simplest round solids.
+    wireframes = read_wireframe(drawing, lens, templates) if ink.crossings and not drawing.trusted else []
     if contest.enter(wireframes, WIREFRAME_CREDIT) and contest.shake < SHAKES[1]:
         return wireframes[0]
     # A steady drawing of many edges is seldom one solid, unless of a template that the search for parts does not know.

@@ -13,7 +13,9 @@ from .layout import Layout
 
 # How much a hidden end may add to the picture's cost by reaching what it rests on, by going as far as its twin's,
 # or by moving for a lesser reason.
-WORSE_TO_REST, WORSE_AS_TWIN, WORSE = 0.15, 0.06, 0.03
+WORSE_TO_REST, WORSE_AS_TWIN, WORSE = 0.15, 0.1, 0.03
+IN_PLACE = 0.1  # in tolerances: the joint fit closes so small a gap
+ASTRIDE = 0.65  # a body is not mirrored about a thing that lies only beyond this share of what shows of it
 UNLIKE = 1.5  # in tolerances: twins differ by less
 MOST_SHRINK = 5  # in tolerances: an end may have been taken too far, along a line that overshoots
 UNDER = 0.3  # an end meets a face that it overlaps by this share, each way
@@ -25,10 +27,9 @@ Move = tuple[float, float]  # how far out a side might go, and how much worse th
 
 def grown(layout: Layout) -> Layout:
     """The layout with its bodies at their depths, solids grown first and then cutters."""
-    page = layout.figures[0].page
-    layout = Layout.of(
-        [Figure(f.body.slid(page.view, s), page) for f, s in zip(layout.figures, layout.slides, strict=True)]
-    )
+    page, slid = layout.figures[0].page, zip(layout.figures, layout.slides, strict=True)
+    if layout.slides.any():
+        layout = Layout.of([Figure(figure.body.slid(page.view, slide), page) for figure, slide in slid])
     free = [
         figure.unfixed(seen) | (figure.body.cutter & figure.turned_away)
         for figure, seen in zip(layout.figures, layout.picture.seen_of_each(), strict=True)
@@ -65,6 +66,8 @@ def _pushed(layout: Layout, index: int, faces: Floats, moves: list[Move]) -> Lay
     """With some faces of one figure moved by the first of the moves that the picture allows."""
     figure = layout.figures[index]
     for distance, allowance in moves:
+        if abs(distance) < IN_PLACE * figure.page.tolerance:
+            break
         if (body := figure.body.pushed(distance * faces)).valid:
             tried = Layout.of([*layout.figures[:index], replace(figure, body=body), *layout.figures[index + 1 :]])
             if tried.misfit < layout.misfit + allowance:
@@ -114,10 +117,12 @@ def _reaches(figures: tuple[Figure, ...], index: int, side: int, free: list[Bool
         ):
             ahead.append(gaps[i] + (_sag(other.body, box, axis, sign) if sides.faces[i] < 0 else 0))
         if body.gap_to(other.body) < 2 * tolerance:
-            mirror = bounds[:, axis].sum() - body.bounds[int(sign < 0), axis]
-            beside += [sign * (level - box[0, axis]) for level in (mirror, bounds[int(sign > 0), axis])]
+            (start, end), (near, far) = np.sort(sign * body.bounds[:, axis]), np.sort(sign * bounds[:, axis])
+            beside.append(far - end)
+            if (near + far) / 2 - start < ASTRIDE * (end - start) or near < start + MOST_SHRINK * tolerance:
+                beside.append(near + far - start - end)
     beside = sorted(gap for gap in beside if gap > -2 * tolerance)
-    resting = [(gap, WORSE_TO_REST) for gap in sorted(ahead)[:1]]
+    resting = [(gap, WORSE_TO_REST if gap > -2 * tolerance else WORSE) for gap in sorted(ahead)[:1]]
     like = [(size - body.size[axis], WORSE_AS_TWIN) for size in _twin_sizes(figures, index, axis, free)[:1]]
     return (resting + like if axis == 2 else sorted(resting + like)) + [(gap, WORSE) for gap in beside[:3]]
 

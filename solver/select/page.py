@@ -59,6 +59,19 @@ class Page:
         step = 1 + len(cells) // MOST_VOIDS
         return self.grid[cells[::step]], float(step * self._frame[1].prod())
 
+    def thickness(self, shares: Floats) -> Floats:
+        """At each sample, how many lines' worth there is of these shares of the ink. One edge lies on all of them."""
+        own, others, weights = self._neighbours
+        return np.bincount(own, weights * shares[others], len(shares))
+
+    @cached_property
+    def _neighbours(self) -> tuple[Ints, Ints, Floats]:
+        ink = self.ink
+        own, others = ink.around(ink.points, np.full(len(ink.points), self.tolerance + ink.spacing))
+        weights = ink.weights[others] * ink.agreement(others, ink.points[own], ink.tangents[own], self.tolerance)
+        alone = np.bincount(own, weights * (ink.edges[own] == ink.edges[others]))
+        return own, others, weights / (alone[own] + 1e-12)
+
     @property
     def ink_probes(self) -> int:
         return len(self.ink.points[::INK_STEP])

@@ -103,7 +103,10 @@ class Pool:
         covered = np.any([np.zeros(GRID * GRID, bool), *map(self._shadow, figures)], axis=0)
         behind = BEHIND_WIRES if self.page.see_through else BEHIND_MODEL
         shares = np.where(self.page.outside, OUTSIDE, np.where(covered, behind, IN_THE_OPEN)).take(self._cells)
-        new, showing = self._inked * (1 - explained).take(self._ink), self._facing | self.page.see_through
+        new, showing = (
+            self._inked * self.page.thickness(1 - explained).take(self._ink),
+            self._facing | self.page.see_through,
+        )
         gains, doubts = np.zeros((2, len(new), 2))
         gains[:, 0], gains[:, 1] = dot(showing, new), np.where(covered.take(self._cells), new, -self._inked).sum(1)
         doubts[:, 0], doubts[:, 1] = dot(showing * self._undrawn, shares), behind * self._undrawn.sum(1)

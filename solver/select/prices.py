@@ -18,6 +18,7 @@ NUMBER = 0.012  # each of a part's parameters, and the three that place it
 RARITY: dict[str | None, float] = {"cube": 0, "post": 0, "cuboid": 0, "cylinder": 0.005, "hemisphere": 0.03}
 RARITY |= {"sphere": 0.04, "dome": 0.05, "spheroid": 0.06, "extrusion": 0.06, "revolution": 0.06, None: 0.1}
 USUAL_RARITY = 0.02
+DOMES, TIPPED = ("hemisphere", "dome"), 0.035  # on its side or upside down, a dome is more often a thin disc
 HIDDEN_IN_CURVES = 2  # numbers that the curved sides of a profile keep to themselves
 RELATION = 0.012  # given back for a number that follows from another part's
 LOOSE = 0.035  # a part that rests on no other's face
@@ -44,5 +45,6 @@ def price(body: Body) -> float:
     numbers = shape.size + 3
     if shape.template == "extrusion":  # one of a profile's numbers only places it
         numbers += HIDDEN_IN_CURVES * shape.curved - 1
+    rarity += TIPPED * (shape.template in DOMES and body.rotation[2, 2] < 0.9)
     # Most of a cutter is out of sight, so little can speak against an odd one.
     return PART + NUMBER * numbers + rarity + body.cutter * (CUTTER + rarity)

@@ -11,10 +11,10 @@ import numpy as np
 
 from ...fit import Candidates
 from ...shape import Shape
-from . import balls, boxes, prisms, rounds, tapers, tilted
+from . import balls, boxes, prisms, rounds, slopes, tapers, tilted
 from .evidence import Evidence
 
-PROPOSERS = (boxes, tapers, prisms, rounds, balls, tilted)
+PROPOSERS = (boxes, tapers, slopes, prisms, rounds, balls, tilted)
 
 
 def propose(evidence: Evidence) -> list[Candidates]:
