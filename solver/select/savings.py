@@ -11,8 +11,8 @@ from ..arrays import Floats, largest
 from .structure import OFF_CENTRE, OFF_GROUND, Structure
 
 # What each relation is worth, in numbers saved.
-CONTACT, IN_PLANE, LEVEL, ON_GROUND = np.float32([1.0, 0.7, 0.25, 1.0])
-CENTRED = np.float32([[1.5], [1.5], [0.4]])
+CONTACT, IN_PLANE, LEVEL, ON_GROUND = np.array([1.0, 0.7, 0.25, 1.0], np.float32)
+CENTRED = np.array([[1.5], [1.5], [0.4]], np.float32)
 REPEATED, MIRRORED = 1.2, 1.5
 THROUGH = 2.5  # a cutter that is flush at both ends
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,7 +45,7 @@ class Found:
 class Search:
     """The ink has a diagonal of one."""
 
-    families: dict[tuple[Kind, ...], tuple[bool, ...]]  # whether to try each see-through, or opaque, or both
+    families: Mapping[tuple[Kind, ...], tuple[bool, ...]]  # whether to try each see-through, or opaque, or both
     coarse: Ink
     fine: Ink
     lens: View
