@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from draw_scenes import Scene, box, eye_at, sketch_of, solid
+from draw_scenes import Scene, box, eye_at, sketch_of
 from e3d.formats import read_sketch
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.sketch import KnownCamera, Sketch, Stroke
-from wireframes import distance
+from wireframes import distance, solid
 
 HAND = 0.003
 BOXES = {"cube", "post", "cuboid"}
@@ -49,17 +49,20 @@ def table(height=0.8):
 OBJECTS = {
     "table": table(),
     "lamp": [
-        solid("cylinder", (0.35, 0.12), 0, 0),
-        solid("cylinder", (0.06, 0.9), 0, 0, 0.12),
-        solid("cone_frustum", (0.5, 0.45, 0.28), 0, 0, 1.02),
+        solid("cylinder", radius=0.35, height=0.12),
+        solid("cylinder", (0, 0, 0.12), radius=0.06, height=0.9),
+        solid("cone_frustum", (0, 0, 1.02), radius=0.5, height=0.45, top_radius=0.28),
     ],
-    "chapel": [solid("gable_house", (1, 1.6, 0.7, 0.5), 0, 0), box((0.5, 1), (-0.4, 0.4), (0, 0.45))],
+    "chapel": [
+        solid("gable_house", width=1, depth=1.6, wall_height=0.7, roof_height=0.5),
+        box((0.5, 1), (-0.4, 0.4), (0, 0.45)),
+    ],
     "pillar": [
         box((-0.6, 0.6), (-0.6, 0.6), (0, 0.2)),
-        solid("hexagonal_prism", (0.35, 1), 0, 0, 0.2),
-        solid("cuboid", (0.9, 0.9, 0.15), 0, 0, 1.2),
+        solid("hexagonal_prism", (0, 0, 0.2), radius=0.35, height=1),
+        box((-0.45, 0.45), (-0.45, 0.45), (1.2, 1.35)),
     ],
-    "mallet": [solid("cylinder", (0.08, 1.2), 0, 0), box((-0.4, 0.4), (-0.15, 0.15), (1.2, 1.5))],
+    "mallet": [solid("cylinder", radius=0.08, height=1.2), box((-0.4, 0.4), (-0.15, 0.15), (1.2, 1.5))],
 }
 
 
