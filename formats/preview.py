@@ -77,7 +77,8 @@ def _drawn(sketch: Sketch, lines: Sequence[Floats], unexplained: Sequence[int], 
     roles = [edge.role for edge in sketch.edges] or [stroke.role for stroke in sketch.strokes]
     for i, (points, role) in enumerate(zip(lines, roles, strict=True)):
         colour = UNEXPLAINED_INK if i in left_over else INK if role == "line" else FAINT_INK
-        pen.line((points * frame[0] + frame[1]).ravel().tolist(), fill=colour, width=3)
+        if len(points):
+            pen.line((points * frame[0] + frame[1]).ravel().tolist(), fill=colour, width=3)
     return np.asarray(panel)
 
 

@@ -106,7 +106,7 @@ def test_rays_enter_a_figure_where_it_starts_to_contain_them(view, template, rng
         page.astype(np.float32)
     )[0]
     start, toward = (np.broadcast_to(array, (150, 3))[near > NOTHING] for array in view.rays(page))
-    near, k = near[near > NOTHING].astype(float), view.convergence
-    entered = start + ((1 - np.exp(-k * near)) / k if k else near)[:, None] * toward
+    near = near[near > NOTHING].astype(float)
+    entered = start + (near / (1 + view.convergence * near))[:, None] * toward
     assert len(entered) > 10
     assert body.contains(entered - 1e-4 * toward).mean() > 0.95 and not body.contains(entered + 1e-4 * toward).any()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, cross2, dot, norm
+from ...arrays import Floats, Ints, cross2, dot, norm, unit
 from ...fit import Candidates
 from .evidence import AXES, Evidence, seeds
 
@@ -35,7 +35,7 @@ def _to_parallel_lines(evidence: Evidence, arm: int) -> tuple[Ints, Floats]:
     depth = cross2(step, lines[:, 0] - start[:, None]) / np.where(np.abs(slope) < 1e-9, 1e-9, slope)
     landing = start[:, None] + depth[..., None] * heading
     half = norm(view.heading(start, arms))[:, None] / 2
-    beside = np.abs(dot(landing - lines.mean(1), step)) / norm(step) < np.maximum(half, norm(step) / 2)
+    beside = np.abs(dot(landing - lines.mean(1), unit(step))) < np.maximum(half, norm(step) / 2)
     beside &= (np.abs(arms).argmax(1)[:, None] == axes) & (np.abs(depth) > evidence.drawing.tolerance)
     ways = np.stack([np.where(beside & (way * depth > 0), np.abs(depth), np.inf) for way in (1, -1)])
     way, which = np.nonzero(ways.min(2, initial=np.inf) < 1)
