@@ -16,7 +16,7 @@ MOST_PARTS = 40
 TRIALS = 8  # figures tried for one place in the model
 MOST_EFFORT = 1500  # figures drawn in trials, for a start and again to finish: a tangle gets the best found by then
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
-REPEAT = 1.5  # a figure like one already chosen ranks this much higher
+REPEAT = 1.5  # a figure like one already chosen ranks this much higher, unless gain alone is to decide
 SURPRISE = 0.04  # how much more than its hope a figure may gain
 OPTIMISM = 0.2  # and by what share its hope may be too low, and its doubts too high
 LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
@@ -121,7 +121,7 @@ class Search:
         figures, cost = (layout.figures, layout.cost) if layout else ((), self.total)
         explained = layout.explained if layout else np.zeros(len(self.ink.weights))
         hopes, doubts = self.pool.hopes(figures, explained)
-        favour = np.where(self.pool.repeats(figures), REPEAT, 1)
+        favour = np.where(self.pool.repeats(figures), REPEAT if caution else 1, 1)
         hoped = favour * _worth(hopes, doubts, caution)
         ranks, hopeful = hoped - letdowns, np.flatnonzero((hopes > least) & allowed)
         at_best = (

@@ -14,6 +14,7 @@ from ...drawing import Drawing
 from ...reading import Marks
 
 SMOOTH = np.cos(np.radians(10))  # two lines that meet this straight, with no third, are one
+CUSP = np.cos(np.radians(120))  # two that turn back this far are not
 BENT = 0.03  # an edge that strays from its chord by this share of it is a curve...
 ARC = 0.13  # ...and by this share, not even the worst drawn straight line
 USUAL_SPAN = 0.3  # of an edge, in diagonals
@@ -31,6 +32,11 @@ class Line:
         if self.ends[0] == vertex:
             return self
         return self.reverse or Line(self.ends[::-1], self.points[::-1], self.edges, self)
+
+    @cached_property
+    def span(self) -> float:
+        """The diagonal of the box around it."""
+        return float(norm(np.ptp(self.points, axis=0)))
 
     @cached_property
     def bow(self) -> float:
@@ -70,7 +76,7 @@ class Component:
     @cached_property
     def spans(self) -> Floats:
         """(n,): the size of things at each vertex. A vertex is expected to be off by a share of this."""
-        return self.spans_of(np.array([norm(np.ptp(line.points, axis=0)) for line in self.lines]))
+        return self.spans_of(np.array([line.span for line in self.lines]))
 
     def spans_of(self, lengths: Floats) -> Floats:
         """The geometric mean of the lines' lengths at each vertex. A hand's errors follow it only halfway."""
@@ -122,9 +128,10 @@ def _component(vertices: Floats, lines: list[Line], trusted: bool) -> Component:
 
 def _runs_on(first: Line, second: Line) -> bool:
     """Whether two lines that leave a vertex are one. A kink in a rim is no corner, but the tip of a cone is."""
-    if dot(unit(first.points[0] - first.points[1]), unit(second.points[1] - second.points[0])) > SMOOTH:
-        return True
-    short, long = sorted(float(norm(np.ptp(line.points, axis=0))) for line in (first, second))
+    onward = dot(unit(first.points[0] - first.points[1]), unit(second.points[1] - second.points[0]))
+    if not CUSP < onward <= SMOOTH:
+        return bool(onward > SMOOTH)
+    short, long = sorted((first.span, second.span))
     curved = len(first.points) > 2 or len(second.points) > 2
     return curved and (max(first.bow, second.bow) > ARC or short < long / 3)
 

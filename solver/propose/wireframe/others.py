@@ -17,6 +17,7 @@ from ...view import Loose, View
 from ..whole.match import match_edges
 from .belief import Belief, Piece
 from .graph import BENT, Component
+from .seats import profile_of
 from .stacks import Stack
 from .turned import settled
 
@@ -45,10 +46,15 @@ class Other:
         likeness = np.einsum("qij,ij,j->q", QUARTER_TURNS, turn @ body.rotation, (1, 1, 3))
         marks = body.marks[np.linspace(0, len(body.marks.along) - 1, MARKS).astype(int)]
         marks = replace(marks, weights=np.full(MARKS, 1 / self.part.spans.mean()))
-        body = replace(body, rotation=QUARTER_TURNS[likeness.argmax()], position=turn @ body.position, marks=marks)
+        as_drawn = body.vertices @ turn.T
+        body = replace(body, rotation=QUARTER_TURNS[likeness.argmax()], position=turn @ body.position)
+        order = np.arange(len(as_drawn))
+        if profile_of(body) is not None:  # it has been spun, so other vertices are where the marked ones were
+            order = norm(as_drawn[:, None] - body.vertices).argmin(1)
+        body = replace(body, marks=replace(marks, ends=order[marks.ends]))
         distances = norm(self.part.points[:, None] - self.reading.view.project(self.reading.bodies[0].vertices))
         near = distances < distances.min(1, keepdims=True) + ON_A_FACE * self.part.spans[:, None]
-        return settled(self.part, body, tuple(tuple(np.flatnonzero(row)) for row in near), belief)
+        return settled(self.part, body, tuple(tuple(order[row]) for row in near), belief)
 
 
 def whole_of(

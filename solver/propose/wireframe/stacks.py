@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Bools, Floats, across, arc_length, cross2, norm, resample, unit
 from ...view import camera
 from .belief import Belief
-from .graph import ARC, Component, Line, groups
+from .graph import ARC, Component, Line
 from .labels import direction_costs, headings
 
 # A hand misplaces a rim's two arcs together, so the distance between them is this many times surer than their place.
@@ -148,19 +148,23 @@ def _barred(part: Component) -> Stack | None:
     """Two long outlines between two tangles of short curves, as where a bar runs into a curved surface."""
     if len(part.lines) < 4:
         return None
-    *short, first, second = sorted(part.lines, key=lambda line: float(norm(np.ptp(line.points, axis=0))))
-    label = groups(len(part.points), (line.ends for line in short))
-    if len(set(label)) != 2 or any(label[a] == label[b] for a, b in (first.ends, second.ends)):
-        return None
-    second = second.leaving(next(end for end in second.ends if label[end] == label[first.ends[0]]))
-    tangles = [[line for line in short if label[line.ends[0]] == label[end]] for end in first.ends]
-    if not all(any(line.bow > ARC for line in tangle) for tangle in tangles):
-        return None
-    rims = (
-        _rim(part, tangle, feet)
-        for tangle, feet in zip(tangles, zip(first.ends, second.ends, strict=True), strict=True)
+    *short, first, second = sorted(part.lines, key=lambda line: line.span)
+    turned = (
+        norm(first.points[[0, -1]] - second.points[[-1, 0]]).sum()
+        < norm(first.points[[0, -1]] - second.points[[0, -1]]).sum()
     )
-    return Stack(part, tuple(rims), ((first, second),))
+    second = second.leaving(second.ends[int(turned)])
+    feet = np.array([first.ends, second.ends]).T
+    # Each short line has both its ends at one end of the bar.
+    nearer = norm(part.points[:, None] - part.points[feet].mean(1)).argmin(1)
+    tangles = [[line for line in short if (nearer[list(line.ends)] == end).all()] for end in (0, 1)]
+    if np.isin(*feet).any() or not all(tangles) or sum(map(len, tangles)) < len(short):
+        return None
+    if max(line.bow for line in short) <= ARC:
+        return None
+    return Stack(
+        part, tuple(_rim(part, *end) for end in zip(tangles, map(tuple, feet), strict=True)), ((first, second),)
+    )
 
 
 def _domed(part: Component) -> Stack:
