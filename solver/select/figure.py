@@ -56,6 +56,13 @@ class Figure:
         """It has a round or sloping face, which another body can be sunk into."""
         return bool(np.abs(self.normals).max(1).min() < 0.9)
 
+    def sinks_into(self, host: Figure) -> bool:
+        """Whether it has to reach inside another to join it: both are round, and they cannot meet end to end."""
+        ours, theirs = self.body, host.body
+        if not (ours.shape.curved and theirs.shape.curved) or ours.cutter:
+            return False
+        return bool(abs(ours.rotation[:, 2] @ theirs.rotation[:, 2]) < SQUARE or not theirs.shape.flat.any())
+
     @cached_property
     def sides(self) -> Sides:
         return Sides.of(self.body, self.normals, self.open_faces)

@@ -14,7 +14,7 @@ from .structure import OFF_CENTRE, OFF_GROUND, Structure
 CONTACT, IN_PLANE, LEVEL, ON_GROUND = np.array([1.0, 0.7, 0.25, 1.0], np.float32)
 CENTRED = np.array([[1.5], [1.5], [0.4]], np.float32)
 REPEATED, MIRRORED = 1.2, 1.5
-THROUGH = 2.5  # a cutter that is flush at both ends
+THROUGH = 4.5  # a cutter that is flush at both ends
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
 UNLIKE, AFAR = 1.5, 1.6  # in tolerances: how far a hand misses a size, and the line of a thing that does not touch
 

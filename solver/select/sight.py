@@ -127,6 +127,10 @@ class Sight:
         nearness = self.nearness.take(sample, 1) - self._lifts.take(figure, 1)
         inside = _either((nearness[:, None] < near + above) & (nearness[:, None] > far - below))
         deep = (nearness < (near - above).min(0)) & (nearness > (far + below).max(0))
+        if self.page.see_through:
+            deep &= ~np.array([[guest.sinks_into(host) for guest in self.figures] for host in self.figures])[
+                figure, self.owners[sample]
+            ]
         cutting = self._cutters[figure]
         rows, pair = np.nonzero(np.concatenate([inside & ~cutting, deep & ~cutting, inside & cutting]))
         found = np.zeros((3, *self.nearness.shape), bool)
