@@ -46,7 +46,7 @@ def sightings_of(backdrop: Backdrop, given: Outlook, templates: Sequence[Templat
     if lone and len(groups[0]) == 1:
         return _alone(groups[0].cluster, given, templates)
     outlook = given.voted([cluster.drawing(members) for cluster in groups for members in cluster.each])
-    sightings = [sighting for cluster in groups for sighting in _Reader(outlook, templates).objects(cluster)]
+    sightings = [sighting for cluster in groups for sighting in _Reader(outlook, templates, lone).objects(cluster)]
     if lone and len(sightings) < 2:
         return _alone(groups[0].cluster, given, templates)
     return _agreed(sightings, outlook), outlook
@@ -72,6 +72,7 @@ def _agreed(sightings: list[Sighting], outlook: Outlook) -> list[Sighting]:
 class _Reader:
     outlook: Outlook
     templates: Sequence[Template]
+    lone: bool  # the drawing has one cluster, which is likelier to be one object than any in a scene
 
     def objects(self, groups: Overlaps) -> list[Sighting]:
         """A cluster's groups one by one, and together wherever one that hides another touches it or is poor alone."""
@@ -82,7 +83,9 @@ class _Reader:
             if len(both) == 2 and ((touch := _touch(*apart)) or max(_flaws([one]) for one in apart) > POOR):
                 members = found[both[0]][0] | found[both[1]][0]
                 together = self._read(groups, members)
-                if together[1] and _flaws([together]) < _flaws(apart) + (TOGETHER if touch else -TOGETHER):
+                if together[1] and _flaws([together]) < _flaws(apart) + (
+                    TOGETHER if touch else -TOGETHER * (not self.lone)
+                ):
                     found[both[0]] = members, together
                     del found[both[1]]
         return [(drawing, reading) for _, (drawing, reading) in found if reading]

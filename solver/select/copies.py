@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, norm
 from ..reading import Body
+from . import prices
 from .layout import Layout
 
 EVIDENCE = 0.03  # a copy has to lower the picture's cost by this much, or with a reason to be there, raise it by less
@@ -26,7 +27,8 @@ def with_copies(layout: Layout) -> Layout:
             if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
                 continue
             steadies = _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
-            allowance = EVIDENCE if steadies or _completes_four(figure.body, axis, middle, bodies) else -EVIDENCE
+            is_called_for = steadies or _completes_four(figure.body, axis, middle, bodies)
+            allowance = EVIDENCE + prices.unseen(copy) if is_called_for else -EVIDENCE
             tried = Layout.of([*layout.figures, replace(figure, body=copy)])
             layout = tried if tried.misfit < layout.misfit + allowance else layout
     return layout

@@ -20,7 +20,7 @@ class Frame:
         self.owners = numbers.repeat([len(figure.sides.axes) for figure in figures])
         self.bounds = np.array([figure.body.bounds for figure in figures])
         self.cutters = np.array([figure.body.cutter for figure in figures])
-        self.solids = ~self.cutters
+        self.solids, self.curved = ~self.cutters, np.array([figure.body.shape.curved for figure in figures])
         self.after = numbers[:, None] > numbers  # (figures, figures): the first is later than the second
         # Pairs of parallel sides, the first of a later figure than the second.
         self.later, self.earlier = np.nonzero(

@@ -89,9 +89,7 @@ class Picture:
         sunk, unseen = sums[2] / (sums[1] + 1e-6), sums[3] / (np.add.reduceat(facing, self._starts) + 1e-6)
         # A solid that is all but wholly inside others adds nothing, however well its edges lie on their surfaces.
         needless = _ramp(sunk, ALL_BUT_WHOLLY, 1) * [prices.SUNK * f.inked @ f.samples.lengths for f in self.figures]
-        # A sliver that shows is poor evidence for a bulk that does not.
-        bulks = [min(prices.UNSEEN_BULK * figure.body.size.prod(), prices.MOST_UNSEEN) for figure in self.figures]
-        return sums[0] + needless + _ramp(unseen, *MOSTLY_HIDDEN) * bulks
+        return sums[0] + needless + _ramp(unseen, *MOSTLY_HIDDEN) * [prices.unseen(f.body) for f in self.figures]
 
 
 def _ramp(values: Floats, start: float, end: float) -> Floats:

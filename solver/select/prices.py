@@ -48,3 +48,8 @@ def price(body: Body) -> float:
     rarity += TIPPED * (shape.template in DOMES and body.rotation[2, 2] < 0.9)
     # Most of a cutter is out of sight, so little can speak against an odd one.
     return PART + NUMBER * numbers + rarity + body.cutter * (CUTTER + rarity)
+
+
+def unseen(body: Body) -> float:
+    """What a solid pays if it is mostly hidden: a sliver that shows is poor evidence for a bulk that does not."""
+    return min(UNSEEN_BULK * float(body.size.prod()), MOST_UNSEEN)

@@ -15,7 +15,7 @@ from . import prices
 from .figure import FLUSH
 from .frame import Frame
 
-TIP_HOLD = 0.75  # how firmly the tip of a round body holds
+TIP_HOLD, RIDGE_HOLD = 0.75, 0.3  # how firmly the tip of a round body holds, and a sharp edge or corner
 # The hold of a body sunk in a round or sloping one, and what is added for each of two axes that it is centred on.
 SUNK_IN, BLENDED = 0.25, (0.25, 0.35)
 BLENDED_OVERLAP = 0.4  # the share of its price that such a body pays for overlapping
@@ -63,7 +63,7 @@ class Structure:
         share[np.arange(len(meet)), sides.axes[f]] = 1
         grows = is_open[meet] & ~(cutting[f] | cutting[g])
         reach = grows[:, None] * np.where(gap > 0, 1 - REACH * gap, self.same(gap, OVERSHOT))
-        hold = np.where(sides.faces < 0, np.float32(TIP_HOLD), np.float32(1))
+        hold = np.where(sides.faces < 0, np.where(frame.curved[frame.owners], TIP_HOLD, RIDGE_HOLD), 1)
         facing, rests = np.zeros((2, *level.shape), np.float32)
         facing[meet] = share = share.prod(1)
         rests[meet] = share * (hold[f] * hold[g])[:, None] * np.maximum(level[meet], reach)
