@@ -93,7 +93,7 @@ def _lines(body: Body, camera: Camera) -> Iterator[Floats]:
     front = facing_faces(shape, camera.project(body.vertices)[None])[0][shape.sides]
     for line in np.unique(shape.lines[shape.creases]):
         points = body.vertices[np.unique(shape.edges[shape.lines == line])]
-        x, y, _ = (points - points.mean(0)).T
+        x, y, _ = ((points - points.mean(0)) @ body.rotation).T
         yield points if len(points) == 2 else points[np.argsort(np.arctan2(y, x))[np.arange(-1, len(x))]]
     yield from body.vertices[shape.edges[~shape.creases & (front[:, 0] != front[:, 1])]]
 

@@ -126,3 +126,41 @@ def test_the_example_chair_has_a_back_that_stands_on_its_seat(root):
     *legs, seat, back = bounds(sorted(parts, key=lambda part: part.vertices[:, 2].max()))
     assert len(legs) == 4 and back[0, 2] == pytest.approx(seat[1, 2])
     assert (back[0, :2] > seat[0, :2] - 0.02).all() and (back[1, :2] < seat[1, :2] + 0.02).all()
+
+
+def wheel(x, y):
+    return solid("cylinder", (x, y - 0.06, 0.25), (-90, 0, 0), radius=0.25, height=0.12)
+
+
+def test_a_cart_gets_the_wheels_of_its_far_side():
+    cart = [box((-0.8, 0.8), (-0.4, 0.4), (0.2, 0.65)), *(wheel(x, y) for x in (-0.48, 0.48) for y in (-0.46, 0.46))]
+    model = read(cart, camera(30, 25), wobble=0)
+    assert sorted(part.template for part in model.parts) == ["cuboid", *["cylinder"] * 4]
+    assert error(model, cart, camera(30, 25)) < 0.02
+
+
+def test_a_chimney_stands_on_the_flat_roof_and_not_on_the_ridge_in_front_of_it():
+    chimney = solid("square_frustum", (-0.5, 0, 0.6), width=0.34, top_width=0.2, height=0.9)
+    works = [
+        box((-0.85, 0.85), (-0.5, 0.5), (0, 0.6)),
+        solid("ramp", (0.55, 0, 0.6), width=0.6, depth=1, height=0.35),
+        chimney,
+    ]
+    assert error(read(works, camera(65, 27), wobble=0), works, camera(65, 27)) < 0.02
+
+
+@pytest.mark.parametrize("azimuth", [21, 26])
+def test_an_arm_that_its_post_partly_hides_is_no_object_of_its_own(azimuth):
+    arms = [box(x, (-0.12, 0.12), (1.1, 1.34)) for x in ((-0.47, -0.12), (0.12, 0.47))]
+    signpost = [box((-0.4, 0.4), (-0.35, 0.35), (0, 0.2)), box((-0.12, 0.12), (-0.12, 0.12), (0.2, 1.65)), *arms]
+    model = read(signpost, camera(azimuth, 28), wobble=HAND / 2)
+    assert {part.group for part in model.parts} == {0}
+    assert error(model, signpost, camera(azimuth, 28)) < 0.04
+
+
+def test_a_house_behind_its_porch_stands_on_its_floor():
+    house = [
+        solid("gable_house", width=1.2, depth=1.6, wall_height=0.8, roof_height=0.5),
+        box((-0.3, 0.3), (-1.3, -0.8), (0, 0.55)),
+    ]
+    assert error(read(house, camera()), house, camera()) < 0.04

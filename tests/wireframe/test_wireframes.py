@@ -10,6 +10,8 @@ from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE, revolution
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.wireframe import read_wireframe
+from e3d.solver.propose.wireframe.graph import Component, Line
+from e3d.solver.propose.wireframe.stacks import stack_of
 from e3d.solver.reading import Body
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
@@ -192,3 +194,35 @@ def test_any_graph_gives_readings_or_none(rng):
 def test_a_sample_of_the_templates_comes_back(noise, wanted):
     sample = list(CATALOGUE)[int(noise > 0) * 2 :: 4]
     assert np.mean([trial(template, noise, 0)[0] for template in sample]) >= wanted
+
+
+def ruled(example):
+    """Each body drawn whole, as exact strokes with no links."""
+    lines = [line for body in example.bodies for line in lines_of(body, example.rotation[2])]
+    return Sketch(tuple(Stroke(line @ example.rotation[:2].T) for line in lines))
+
+
+@pytest.mark.parametrize("azimuth", [25, 35])
+def test_a_spout_and_a_handle_may_be_drawn_on_into_their_pot(azimuth):
+    spout = solid("cone_frustum", (0.44, 0, 0.45), (0, 50, 0), radius=0.13, top_radius=0.06, height=0.62)
+    handle = solid("handle", (-0.36, 0, 0.45), (0, -90, 0), bend_radius=0.27, radius=0.05)
+    pot = Example([solid("spheroid", radius=0.55, height=0.9), spout, handle], azimuth=azimuth, elevation=30)
+    assert distance(reconstruct(ruled(pot)), pot.bodies, pot.rotation) < 0.04
+
+
+@pytest.mark.parametrize("azimuth", [20, 33, 65])
+def test_a_turned_part_that_is_known_by_its_ink_alone_keeps_its_size(azimuth):
+    example = Example([box(2.4, 2, 0.3, (0, 0, 0)), solid("torus", (0, 0, 0.3))], azimuth=azimuth, elevation=35)
+    slab, ring = sorted(reconstruct(example.sketch(0)).parts, key=lambda part: part.template)
+    widths = [np.ptp(part.vertices[:, :2], axis=0).max() for part in (ring, slab)]
+    assert widths[0] / widths[1] == pytest.approx(example.bodies[1].size[0] / 2.4, rel=0.05)
+
+
+def test_a_bar_is_found_though_a_rim_of_it_is_broken_where_it_meets_an_outline():
+    turns = np.linspace(np.pi / 2, 3 * np.pi / 2, 20)
+    inner, outer = (radius * np.c_[np.cos(turns), np.sin(turns)] for radius in (0.3, 0.4))
+    points = np.array([inner[0], outer[0], inner[-1], outer[-1], (0.02, 0.36)])
+    rim = [np.array([inner[-1], (side, -0.35), outer[-1]]) for side in (-0.03, 0.03)]
+    paths = {(0, 2): [inner], (1, 3): [outer], (2, 3): rim, (0, 4): [points[[0, 4]]]}
+    lines = tuple(Line(ends, path, frozenset()) for ends, own in paths.items() for path in own)
+    assert stack_of(Component(points, lines, trusted=True)).bent(0.01)

@@ -13,6 +13,7 @@ from ...fit import Candidates
 from .evidence import AXES, Evidence, seeds
 
 ALONG_AN_AXIS = np.cos(np.radians(12))  # other proposers find these
+HALF_OVAL = 2.4  # in radii: this much of an oval has to be one line
 SUNK = 1.15  # the far end is most often inside something: it is taken this far past where its outlines stop
 
 
@@ -31,7 +32,7 @@ def barrels(segments: Segments, arcs: Arcs) -> Barrels:
     centres, levels = arcs.ellipses(arcs.own_forms)
     least, most = (a + c + np.array([[-1], [1]]) * np.hypot(a - c, b)) / 2
     radii = np.sqrt(np.abs(levels / (least + 1e-12)))
-    whole = (least > 0) & (arcs.weights > 3.5 * radii) & (arcs.errors(arcs.own_forms) < 0.1 * radii)
+    whole = (least > 0) & (arcs.weights > HALF_OVAL * radii) & (arcs.errors(arcs.own_forms) < 0.1 * radii)
     lines = np.concatenate([segments.ends, segments.ends[:, ::-1]])
     starts, ways = lines[:, 0] - centres[:, None], unit(lines[:, 1] - lines[:, 0])
     sides = cross2(ways, starts) / (radii[:, None] + 1e-12)
