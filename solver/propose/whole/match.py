@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import WAYS, Floats, arc_length, norm
-from ...catalogue import Template
+from ...catalogue import CATALOGUE, Template
 from ...drawing import Drawing, Edge
 from ...ink import Ink
 from ...reading import Body, Marks, Reading
@@ -23,6 +23,7 @@ SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved soli
 LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
 MOST_DOUBT = 0.72  # above this, the ink is more often a flat figure than a rough solid
 THINNEST = 0.01  # ink that is narrower than this share of its length is a line, and no solid
+SPECIAL_BOXES = ("cube", "post")  # given as cuboids: refining can better tell whether two sides are equal
 AGREEMENT = 1.2  # ink within this many tolerances of a line is explained by it
 
 
@@ -105,9 +106,12 @@ def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: flo
     targets, trust = gaps.pulls(AGREEMENT * found.tolerance)
     marks = Marks(traces.ends, traces.along, middle + size * targets, gaps.normals, np.sqrt(trust * size))[0]
     missed, lengths = gaps.misses(AGREEMENT * found.tolerance)[0] > 0.5, gaps.lengths[0] + 1e-12
+    parameters = guess.parameters[0, : shape.size]
+    if shape.template in SPECIAL_BOXES:
+        shape, parameters = CATALOGUE["cuboid"].shape(), np.ptp(shape.basis @ parameters, axis=0)
     body = Body(
         shape,
-        size * guess.parameters[0, : shape.size],
+        size * parameters,
         size * guess.positions[0] @ rotation,
         POSES[guess.poses[0]],
         marks=marks[np.flatnonzero(trust[0] > 0)],
