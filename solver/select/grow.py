@@ -45,7 +45,7 @@ def grown(layout: Layout) -> Layout:
         side = int(np.argmax(layout.figures[i].sides.faces == face))
         moves = _exits(layout.figures, i, side) if cutter else _reaches(layout.figures, i, side, free)
         layout = _pushed(layout, i, np.arange(len(free[i])) == face, moves)
-    return layout if page.see_through else _propped(layout)
+    return layout
 
 
 def other_reading(figure: Figure, seen: Floats, ground: float) -> tuple[Body, ...]:
@@ -86,16 +86,6 @@ def tucked_under(layout: Layout) -> Layout:
             if abs(near) < 2 * figure.page.tolerance and far > figure.page.tolerance:
                 face = np.arange(len(figure.normals)) == sides.faces[side]
                 layout = layout.or_better(_pushed(layout, i, face, [(far, WORSE)]))
-    return layout
-
-
-def _propped(layout: Layout) -> Layout:
-    """A solid that would hang in the air reaches down to the ground, if that is all out of sight."""
-    structure, frame = layout.structure, layout.frame
-    for i in np.flatnonzero((structure.hanging[:, 0] > 0.6) & ~(frame.blending & layout.touches).any(1)):
-        figure = layout.figures[i]
-        underside = (figure.normals[:, 2] < -0.99) & figure.body.shape.flat
-        layout = _pushed(layout, i, underside, [(frame.bounds[i, 0, 2] - structure.ground[0], WORSE)])
     return layout
 
 

@@ -54,8 +54,8 @@ class Search:
 
     def _improve(self, layout: Layout, known: Layout | None = None) -> Layout:
         """Question each figure once, the most doubtful first, unless that leads to a layout that is `known`."""
-        layout, questioned = layout.reseated(), set[Figure]()
-        first = layout
+        layout = first = layout.reseated()
+        questioned = set[Figure]()
         while (
             self.effort < MOST_EFFORT
             and len(questioned) < MOST_PARTS
@@ -67,8 +67,7 @@ class Search:
             layout = next(better, None) or layout
             if known and set(layout.figures) == set(known.figures):
                 return layout
-        raised = layout.on_its_feet()
-        return (raised if raised is first else raised.reseated()).sunk_in()
+        return (layout if layout is first else layout.reseated()).sunk_in()
 
     def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
         """Layouts without a figure: merged with another, swapped for another, or gone with its smaller neighbours."""
