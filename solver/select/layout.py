@@ -133,6 +133,18 @@ class Layout:
             layout = layout.or_better(Layout(self.frame, seats(self.frame, layout.slides, group)))
         return layout
 
+    def on_its_feet(self) -> Layout:
+        """With all that end out of sight above, as legs do, stood on one ground, and the rest seated on them as one."""
+        frame, view = self.frame, self.frame.view
+        legs = (frame.openings[:, 1, 2] > 0) & ~frame.cutters
+        if legs.sum() < 2 or legs.all():
+            return self
+        feet = frame.bounds[:, 0, 2]
+        rates = view.eye[2] - view.convergence * feet
+        ground = (feet + self.slides * rates)[legs].min()
+        slides = np.where(legs & (rates > 0.1), (ground - feet) / np.maximum(rates, 0.1), self.slides)
+        return self.or_better(Layout(frame, seats(frame, slides, ~legs)))
+
     def sunk_in(self) -> Layout:
         """A figure that passes into a round or sloping one has no seat there: only the picture tells its depth."""
         layout = self

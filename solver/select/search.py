@@ -67,7 +67,8 @@ class Search:
             layout = next(better, None) or layout
             if known and set(layout.figures) == set(known.figures):
                 return layout
-        return (layout if layout is first else layout.reseated()).sunk_in()
+        raised = layout.on_its_feet()
+        return (raised if raised is first else raised.reseated()).sunk_in()
 
     def _replacements(self, layout: Layout, index: int) -> Iterator[Layout | None]:
         """Layouts without a figure: merged with another, swapped for another, or gone with its smaller neighbours."""
@@ -88,7 +89,8 @@ class Search:
         group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
         yield from self._refilled(layout, layout.only(index), simpler, others)
         if group.sum() > 1:
-            yield from self._refilled(layout, group, others, ~alike & (not self._is_flawless(layout)))
+            is_suspect = not (self._is_flawless(layout) or self.pool.is_plain(figure))
+            yield from self._refilled(layout, group, others, ~alike & is_suspect)
 
     def _refilled(self, layout: Layout, gone: Bools, *choices: Bools) -> Iterator[Layout | None]:
         """With some figures gone, and the gap filled from each choice of entries in turn."""

@@ -22,7 +22,7 @@ BLENDED_OVERLAP = 0.4  # the share of its price that such a body pays for overla
 GROUND_HOLD = 0.7  # of two bodies that both stand on the ground
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 # In tolerances, how far a hand misses: a common middle, the ground, and the face that a hidden end stops at.
-OFF_CENTRE, OFF_GROUND, OVERSHOT = 1.2, 2.0, 4.0
+OFF_CENTRE, OFF_GROUND, OVERSHOT = 1.2, 1.3, 4.0
 
 
 class Structure:

@@ -121,10 +121,12 @@ def test_a_box_drawn_over_an_edge_that_was_not_erased_stands_on_the_table():
     assert error(model, [*table(), parcel], view) < 0.04
 
 
-def test_the_example_chair_has_a_back_that_stands_on_its_seat(root):
+def test_the_example_chair_stands_on_four_equal_legs_and_has_its_back_on_its_seat(root):
     parts = reconstruct(read_sketch(root / "examples" / "chair.json")).parts
     *legs, seat, back = bounds(sorted(parts, key=lambda part: part.vertices[:, 2].max()))
     assert len(legs) == 4 and back[0, 2] == pytest.approx(seat[1, 2])
+    assert np.array(legs)[:, 0, 2] == pytest.approx(0, abs=1e-6)
+    assert np.ptp(np.ptp(legs, axis=1), axis=0) == pytest.approx(0, abs=1e-6)
     assert (back[0, :2] > seat[0, :2] - 0.02).all() and (back[1, :2] < seat[1, :2] + 0.02).all()
 
 
