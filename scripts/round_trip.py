@@ -1,6 +1,6 @@
 """Draw each template at random dimensions from a random view, read it back, and count how often it is the same solid.
 
-    python scripts/round_trip.py [TEMPLATE...] [--trials 10] [--noise 0 0.02] [--seed 0]
+    python scripts/round_trip.py [TEMPLATE...] [--trials 40] [--noise 0 0.02] [--seed 0]
 
 Where one view cannot tell two solids apart, a template that is as simple or simpler and lies on the drawing counts too.
 """
@@ -59,7 +59,7 @@ def _ink(lines: list[Floats]) -> Floats:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("templates", nargs="*", metavar="TEMPLATE", help="all by default")
-    parser.add_argument("--trials", type=int, default=10, help="for each template at each noise")
+    parser.add_argument("--trials", type=int, default=40, help="for each template at each noise")
     parser.add_argument("--noise", type=float, nargs="+", default=list(WANTED), help="as a share of an edge")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()

@@ -21,6 +21,7 @@ SURPRISE = 0.04  # how much more than its hope a figure may gain
 OPTIMISM = 0.2  # and by what share its hope may be too low, and its doubts too high
 LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
 FLAWLESS, USUAL_INK = 0.035, 7.0  # as a share of the ink. In a dense drawing, that much could be a whole part.
+FAULTY = 0.05  # a figure with more undrawn than this may span several parts, and so may all that are like it
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
 BEHIND = 0.2  # a new start is given up when it is sure to end this far behind the best layout
 
@@ -87,7 +88,8 @@ class Search:
             yield self._fill(rest, 0.0, both, layout.cost)
         simpler = alike & (self.pool.prices < own_price - prices.NUMBER - prices.CUTTER)
         group = layout.only(index) | (layout.touches[index] & (layout.needs < layout.needs[index]))
-        yield from self._refilled(layout, layout.only(index), simpler, others)
+        unlike = ~alike & (layout.doubts[index] - own_price > FAULTY)
+        yield from self._refilled(layout, layout.only(index), simpler, unlike, others)
         if group.sum() > 1:
             is_suspect = not (self._is_flawless(layout) or self.pool.is_plain(figure))
             yield from self._refilled(layout, group, others, ~alike & is_suspect)

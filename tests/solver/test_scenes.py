@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, room, sketch_of, street
 from e3d.formats import read_sketch
+from e3d.solver.drawing import Drawing, Edge
 from e3d.solver.edits.moves import bounds, groups
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.scene.backdrop import Backdrop
@@ -127,3 +128,16 @@ def test_walls_stand_on_their_lines(camera, lines, walls, furniture):
 def test_a_cupboard_above_the_floor_hangs_on_the_wall():
     cupboard = box((0, 1.2), (-0.4, 0), (1.5, 2.1))
     assert misplacement(boxes_of(in_its_world(Scene(CAMERA, [cupboard], CORNER))), [cupboard]) < 0.15
+
+
+@pytest.mark.parametrize(("gap", "count"), [(0.03, 1), (0.1, 2)])
+def test_a_bar_that_was_traced_just_short_of_a_near_rim_keeps_it_in_its_cluster(gap, count):
+    def arc(x, start):
+        angles = np.radians(np.linspace(start, 360 - start, 80))
+        return np.c_[x + 0.2 * np.cos(angles), 0.2 * np.sin(angles)]
+
+    far, near = arc(-0.2, 10), arc(0.2 + gap, 0)
+    vertices = np.array([far[0], far[-1], far[0] - (0.2, 0), far[-1] - (0.2, 0), near[0]])
+    sides = (Edge((i, i + 2), vertices[[i, i + 2]], ()) for i in (0, 1))
+    drawing = Drawing(vertices, (Edge((0, 1), far, ()), Edge((4, 4), near, ()), *sides), shake=0.003)
+    assert len(clusters(drawing)) == count

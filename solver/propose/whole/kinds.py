@@ -21,6 +21,7 @@ RARITY = {
     # What a box or a can looks like when it is drawn badly.
     **dict.fromkeys(("rhombus_prism", "parallelogram_prism", "skew_box", "spout"), 1.5),
     **dict.fromkeys(("slant_cylinder", "oblique_cylinder", "elliptic_cylinder", "elliptic_frustum"), 1.5),
+    "elbow": 1.8,  # seen along its plane, it is a silo
 }
 ANY_PROPORTIONS = ("post", "cuboid", "cylinder")  # slabs, rods and discs are as usual as blocks
 MOST_RIMS = 4
