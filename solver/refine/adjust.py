@@ -21,6 +21,7 @@ UNSEEN_SPREAD = 0.3
 SHRINK_SPREAD = 0.01
 # No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
 LEAST_NOISE = 2e-4
+AT_ODDS = 4.0  # a name or a tie that makes the errors this many times larger has crushed the bodies
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,9 @@ class Adjusted:
     def row(self, tie: Tie) -> Floats:
         """A tie as a row over the unknowns."""
         return _row(tie, self.starts)
+
+    def is_at_odds_with(self, earlier: Adjusted) -> bool:
+        return self.noise > AT_ODDS * earlier.noise
 
     @property
     def state(self) -> Floats:

@@ -9,7 +9,7 @@ from ..fit import Candidates, misfit
 from .adjust import Adjusted
 
 MOST_CORRELATION = 0.9
-WIDENING = 1.5  # more than the errors show, since the fit has hidden the part of them that bends whole lines
+WIDENING = 2.0  # more than the errors show, since the fit has hidden the part of them that bends whole lines
 # A number that no mark sees was put where it is for a reason: it is right to this, in diagonals, plus so many noises.
 PLACED, PLACED_IN_NOISES = 0.01, 4.0
 

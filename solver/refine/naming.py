@@ -27,7 +27,6 @@ from .recasting import (
 )
 
 FREE_FORM, PLAIN_MESH = 5.0, 12.0  # nats: a template is preferred to a free form, and that to a plain mesh
-AT_ODDS = 4.0  # names that make the errors this many times larger are not given
 ALTERNATIVES = 3
 
 
@@ -49,7 +48,7 @@ def name(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.R
     if any(old.shape is not new.shape for old, new in zip(reading.bodies, bodies, strict=True)):
         renamed = adjust_within_limits(replace(reading, bodies=tuple(bodies), ties=independent(ties, bodies)), loose)
         # Names that each fit may still be at odds with each other, through the ties.
-        reading = renamed.reading if renamed.noise < AT_ODDS * adjusted.noise else reading
+        reading = reading if renamed.is_at_odds_with(adjusted) else renamed.reading
     else:
         reading = replace(reading, bodies=tuple(bodies), ties=ties)
     return replace(reading, bodies=tuple(map(_with_alternatives_in_place, reading.bodies)))

@@ -19,7 +19,7 @@ from .limits import adjust_within_limits
 # No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
 # number, this alone keeps it from jumping to the first relation that it meets.
 REACH, REACH_IN_NOISES = 0.02, 4.0
-SETTLED = 1e-16  # a relation with less variance than this follows from the ties already
+SETTLED = 1e-12  # a relation with less variance than this follows from the ties already
 MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
 # A wall that is between these many standard deviations thick is there, and is taken to be as thick as the second.
 WALL = (-2.5, 0.8)
@@ -52,7 +52,8 @@ def accept(adjusted: Adjusted, hunches: Iterable[Hunch], loose: Loose = Loose.RO
 def _tied(adjusted: Adjusted, ties: tuple[Tie, ...], loose: Loose) -> Adjusted:
     if not ties:
         return adjusted
-    return adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties), loose)
+    tied = adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties), loose)
+    return adjusted if tied.is_at_odds_with(adjusted) else tied
 
 
 def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:

@@ -9,6 +9,7 @@ from .frame import Frame
 
 MOST_SEATS = 20
 NEAR = 2.5  # a seat at which the figures can touch the others counts as this many relations more
+GROUND = 3  # relations
 EDGE_ON = 0.1  # the cosine between a ray and a plane's normal
 NEAREST, FARTHEST = 0.7, 10.0  # no seat is this share of the way to the eye, or so many diagonals off
 SAME_SEAT = 0.7  # in tolerances
@@ -24,6 +25,9 @@ def seats(frame: Frame, slides: Floats, moving: Bools) -> Floats:
     closed, mine = ~sides.open, moving[frame.owners]
     f, g = np.nonzero((sides.axes[:, None] == sides.axes) & (closed & mine)[:, None] & (closed & ~mine))
     own, others = _middles(frame, bounds, moving)[:, None], _middles(frame, bounds, ~moving)
+    # The ground is worth trying even where nothing else lines up or touches, so it counts several times.
+    grounded = (sides.axes[f] == 2) & (sides.signs[f] < 0) & (levels[g] < bounds[~moving, 0, 2].min() + tolerance)
+    f, g = (sides_of.repeat(np.where(grounded, GROUND, 1)) for sides_of in (f, g))
     # A plane that is seen edge on says nothing of depth.
     rates = [view.eye[sides.axes[f]] - view.convergence * levels[f], view.eye - view.convergence * own]
     to_sides, to_middles = (np.where(np.abs(rate) > EDGE_ON, rate, np.nan) for rate in rates)

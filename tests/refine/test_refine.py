@@ -101,3 +101,12 @@ def test_a_tie_that_differs_from_another_by_rounding_is_dropped():
     again = (touching[0], (1, touching[1][1] + (1e-5, 0, 0, 0, 0, 0)))
     centred = ((0, np.eye(6)[3]), (1, -np.eye(6)[3]))
     assert [id(tie) for tie in independent((touching, again, centred), bodies)] == [id(touching), id(centred)]
+
+
+@pytest.mark.parametrize("rounding", [0, 3e-6, -3e-6])
+def test_a_pocket_that_is_tied_flush_to_within_rounding_gets_no_lid(rng, rounding):
+    bodies = [box(0.7, 0.5, 0.3, (0, 0, 0)), cut(box(0.2, 0.15, 0.1, (0.1, 0.05, 0.2)))]
+    flush = ((0, np.array([0, 0, 1, 0, 0, 1.0])), (1, np.array([rounding, 0, -1, 0, 0, -1.0])))
+    block, pocket = relate(replace(drawn(bodies, rng, 0.004), ties=(flush,), see_through=True)).bodies
+    assert block.size == pytest.approx(bodies[0].size, abs=0.03)
+    assert pocket.bounds[1, 2] == pytest.approx(block.bounds[1, 2], abs=1e-5)
