@@ -10,6 +10,7 @@ from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE, revolution
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.wireframe import read_wireframe
+from e3d.solver.propose.wireframe.closing import solids_of
 from e3d.solver.propose.wireframe.graph import Component, Line
 from e3d.solver.propose.wireframe.stacks import stack_of
 from e3d.solver.reading import Body
@@ -226,3 +227,15 @@ def test_a_bar_is_found_though_a_rim_of_it_is_broken_where_it_meets_an_outline()
     paths = {(0, 2): [inner], (1, 3): [outer], (2, 3): rim, (0, 4): [points[[0, 4]]]}
     lines = tuple(Line(ends, path, frozenset()) for ends, own in paths.items() for path in own)
     assert stack_of(Component(points, lines, trusted=True)).bent(0.01)
+
+
+def test_an_outline_that_a_graph_leaves_loose_beside_its_rim_is_joined_to_it():
+    example = EXAMPLES["lamp"]()
+    sketch = example.sketch(0)
+    lengths = [norm(np.diff(sketch.vertices[list(e.ends)], axis=0)[0]) * (e.bezier is None) for e in sketch.edges]
+    stem = int(np.argmax(np.where([edge.role == "line" for edge in sketch.edges], lengths, 0)))
+    start, stop = sketch.edges[stem].ends
+    edges = [*sketch.edges[:stem], GraphEdge((start, len(sketch.vertices))), *sketch.edges[stem + 1 :]]
+    loose = replace(sketch, vertices=np.r_[sketch.vertices, sketch.vertices[[stop]] + 0.002], edges=tuple(edges))
+    assert len(solids_of(trace(loose), View(np.eye(3)), TEMPLATES).stacks) == 2
+    assert distance(reconstruct(loose), example.bodies, example.rotation) < 0.015

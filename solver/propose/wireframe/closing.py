@@ -18,7 +18,7 @@ from .belief import Belief, Piece
 from .crossings import uncrossed
 from .examples import best_example
 from .faces import face_sets, likeliest, skews
-from .graph import Component, connected, lines_of
+from .graph import Component, connected
 from .labels import Hull
 from .lift import best_polyhedron
 from .mend import mended
@@ -73,7 +73,7 @@ class Solids:
 
 def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> Solids | None:
     """The solids of a wireframe, or None if the drawing is no wireframe."""
-    parts = connected(drawing.vertices, lines_of(drawing), trusted=True) if drawing.trusted else mended(drawing)
+    parts = mended(drawing)
     if len(parts) > MOST_PIECES or sum(len(part.lines) for part in parts) > MOST_LINES:
         return None
     freed = [uncrossed(part) for part in parts]

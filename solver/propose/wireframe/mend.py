@@ -1,4 +1,4 @@
-"""Make a traced wireframe into the graph that a drawing program would have saved.
+"""Make a wireframe into the graph that a drawing program should have saved.
 
 Tracing leaves a line whole where another stops on it, and keeps one line where two parts share an edge.
 """
@@ -17,6 +17,7 @@ from .faces import face_sets, short_cycles
 from .graph import ARC, Component, Line, connected, lines_of, to_segments
 
 ON_A_CURVE, ON_A_LINE = 2.6, 0.7  # tolerances: how near an end has to be to what it stops on
+ASTRAY = 0.05  # in diagonals: the tolerance for a loose end in a given graph, whose noise is not known yet
 TANGENT = 0.45  # the sine of the angle at which a loose end counts as much as one a tolerance away
 STRAIGHT_ON = np.cos(np.radians(14))
 MOST_LINES = 400  # a cluster with more is left as traced
@@ -25,36 +26,43 @@ SAMPLES = 96  # along a line, to find where another stops on it
 
 
 def mended(drawing: Drawing) -> list[Component]:
-    """The components of a traced drawing, with outlines joined to their rims and touching parts taken apart."""
+    """The components, with outlines joined to their rims and, if they were traced, touching parts taken apart."""
     points, lines = list(drawing.vertices), lines_of(drawing)
     if len(lines) > MOST_LINES:
-        return connected(drawing.vertices, lines, trusted=False)
+        return connected(drawing.vertices, lines, drawing.trusted)
+    if drawing.trusted:
+        lines = _onto_curves(points, lines, loose=ASTRAY, others=0)
+        return connected(np.array(points), lines, trusted=True)
     for i, line in enumerate(lines):
         if line.ends[0] == line.ends[1]:  # where the pen began a loop means nothing
             lines[i] = Line((len(points), len(points)), line.points, line.edges)
             points.append(line.points[0])
-    lines = _onto_curves(points, lines, drawing.tolerance)
+    lines = _onto_curves(points, lines, loose=drawing.tolerance, others=drawing.tolerance / 2)
     parts = connected(np.array(points), lines, trusted=False)
     straight = np.reshape([line.points[[0, -1]] for line in lines if line.bow < ARC], (-1, 2, 2))
     return [piece for part in parts for piece in _closed(part, straight, drawing.tolerance)]
 
 
-def _onto_curves(points: list[Floats], lines: list[Line], tolerance: float) -> list[Line]:
-    """Join each end that is at no corner of three lines to the curve that it stops on at a tangent."""
+def _onto_curves(points: list[Floats], lines: list[Line], loose: float, others: float) -> list[Line]:
+    """Join each end that is at no corner of three lines to the curve that it stops on at a tangent.
+
+    `loose` is the tolerance for an end that meets nothing, and `others` for the rest.
+    """
     curves = [i for i, line in enumerate(lines) if line.bow > ARC]
-    if not curves:
+    degrees = np.bincount([end for line in lines for end in line.ends])
+    shares = np.where(degrees == 1, 1, others / loose) * (degrees != 3) * (degrees > 0)
+    if not curves or not shares.any():
         return lines
     samples = np.array([resample(lines[i].points, SAMPLES) for i in curves])
     tangents = unit(np.gradient(samples, axis=1))
-    degrees = np.bincount([end for line in lines for end in line.ends])
     ends, cuts = [list(line.ends) for line in lines], defaultdict(list)
     for i, line in enumerate(lines):
         for side in (0, -1) if line.ends[0] != line.ends[1] else ():
             vertex, way = line.ends[side], unit(line.points[side] - line.points[1 + 3 * side])
-            costs = norm(samples - line.points[side]) / tolerance + (cross2(tangents, way) / TANGENT) ** 2
+            costs = norm(samples - line.points[side]) / loose + (cross2(tangents, way) / TANGENT) ** 2
             costs[[vertex in lines[k].ends for k in curves]] = np.inf
             k, at = np.unravel_index(costs.argmin(), costs.shape)
-            if degrees[vertex] != 3 and costs[k, at] < ON_A_CURVE / (1 if degrees[vertex] == 1 else 2):
+            if costs[k, at] < ON_A_CURVE * shares[vertex]:
                 ends[i][side] = len(points)
                 cuts[curves[k]].append((at / (SAMPLES - 1), len(points)))
                 points.append(samples[k, at])
