@@ -29,6 +29,7 @@ QUARTER_TURNS = np.array(
 PER_SLANT, MOST_SLANTS = 0.3, 4
 PER_MISSING_MIRROR = 1.0
 NOTHING_SQUARE = 2.5  # no edge runs along its width or depth
+SQUASHED = {"dome": 1.8}  # it is seldom meant where a hemisphere nearly fits
 LYING = 1.0  # it does not stand on its base
 
 Dart = tuple[int, int]
@@ -146,9 +147,8 @@ def rarity(shape: Shape) -> float:
     mirrored = [norm(points * flip - points[:, None]).min(0).max() < 1e-9 for flip in ((-1, 1, 1), (1, -1, 1))]
     steps = unit(points[shape.edges[:, 0]] - points[shape.edges[:, 1]])
     square = shape.curved or np.abs(steps[:, :2]).max() > 1 - 1e-9
-    return (
-        PER_SLANT * min(slants, MOST_SLANTS) + PER_MISSING_MIRROR * (2 - sum(mirrored)) + NOTHING_SQUARE * (not square)
-    )
+    cost = PER_SLANT * min(slants, MOST_SLANTS) + PER_MISSING_MIRROR * (2 - sum(mirrored))
+    return cost + NOTHING_SQUARE * (not square) + SQUASHED.get(shape.template or "", 0)
 
 
 @lru_cache(maxsize=256)

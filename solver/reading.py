@@ -135,3 +135,4 @@ class Reading:
     bodies: tuple[Body, ...]
     ties: tuple[Tie, ...] = ()
     see_through: bool = False  # hidden edges are drawn too
+    least_noise: float = 0.0  # of a mark, where there are too few of them to show it

@@ -55,6 +55,7 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
     inverse, freedom = _solutions(ties)
     weights = np.concatenate([body.marks.weights for body in reading.bodies])
     least = LEAST_NOISE * float(np.sqrt(np.mean(weights**2))) if weights.any() else LEAST_NOISE
+    least = max(least, reading.least_noise)
     bases = [body.marks.basis(body.shape) for body in reading.bodies]
     for _ in range(steps):
         errors, slopes = _linearised(reading, bases, starts)

@@ -84,7 +84,8 @@ def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
 def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) -> Iterator[Hunch]:
     """Faces within `reach` of one plane may touch, be flush, or stand on one ground.
 
-    A cutter that leaves less than `membrane` may have been meant to go through.
+    A cutter that leaves less than `membrane` may have been meant to go through. With none, as in a wireframe, the wall
+    between two cutters is meant too.
     """
     faces = [plane for i, body in enumerate(bodies) for plane in planes(i, body) if plane.steady]
     cosines, gaps = _apart(faces)
@@ -99,7 +100,7 @@ def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) ->
         elif not alike and first.cutter != second.cutter:
             odds = TOUCHING if shared > 0 and abs(gaps[i, j]) < membrane else 0
         elif not alike:
-            odds = TOUCHING if shared > 0 else 0
+            odds = TOUCHING if shared > 0 and (membrane or not first.cutter) else 0
         elif a.normal[2] < -PARALLEL and not first.cutter and not second.cutter and -a.height < ground + reach:
             odds = ON_THE_GROUND
         else:

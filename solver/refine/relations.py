@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -13,8 +12,9 @@ from ..reading import Reading, Tie
 from ..view import Loose
 from .adjust import Adjusted
 from .certainty import covariance, page_noise
-from .hunches import Hunch, body_hunches, extremes, face_hunches
+from .hunches import Hunch, body_hunches, face_hunches
 from .limits import adjust_within_limits
+from .walls import walls_of
 
 # No relation moves anything further than this, in diagonals, plus so many times the noise. Where no line fixes a
 # number, this alone keeps it from jumping to the first relation that it meets.
@@ -23,7 +23,7 @@ SETTLED = 1e-12  # a relation with less variance than this follows from the ties
 MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
 # A wall that is between these many standard deviations thick is there, and is taken to be as thick as the second.
 WALL = (-2.5, 0.8)
-GRAZING = 0.1  # a solid that holds less than this share of a cutter is not one of its walls
+THICKEST = 0.1  # but no thicker than this share of its solid
 TAIL = 15  # degrees of freedom: the noise is itself only estimated, so large errors are not as rare as they seem
 COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
 
@@ -87,23 +87,17 @@ def _surprise(off: Floats, variances: Floats) -> Floats:
 
 def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
     """Ties that keep noise from taking a wall or a floor away. A wireframe would show the opening if there were one."""
-    bodies, spread, state = adjusted.reading.bodies, covariance(adjusted), adjusted.state
-    ties = []
-    for i, cutter in enumerate(bodies):
-        solids = [j for j, body in enumerate(bodies) if cutter.cuts(body) and cutter.share_in(body) > GRAZING]
-        for side, axis in product(range(2), range(3)) if solids else ():
-            outward = 2 * side - 1
-            j = solids[int(np.argmax([outward * bodies[j].bounds[side, axis] for j in solids]))]
-            outer, inner = extremes(bodies[j])[:, axis], extremes(cutter)[side, axis]
-            row = adjusted.row(((j, outward * outer[side]), (i, -outward * inner)))
-            thickness, variance = row @ state, row @ spread @ row
-            if variance > SETTLED and WALL[0] < thickness / np.sqrt(variance) < WALL[1]:
-                share = min(WALL[1] * np.sqrt(variance) / np.ptp(bodies[j].bounds[:, axis]), 0.1)
-                ties.append(((j, outward * outer[side] - share * (outer[1] - outer[0])), (i, -outward * inner)))
-                # The fit is conditioned on the tie, so that one which it settles is not added as well.
-                row = adjusted.row(ties[-1])
-                gain = spread @ row / (row @ spread @ row + SETTLED)
-                state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
+    spread, state, ties = covariance(adjusted), adjusted.state, []
+    for wall, (j, breadth) in walls_of(adjusted.reading.bodies):
+        row = adjusted.row(wall)
+        thickness, variance = row @ state, row @ spread @ row
+        if variance > SETTLED and WALL[0] < thickness / np.sqrt(variance) < WALL[1]:
+            share = min(WALL[1] * np.sqrt(variance) / (breadth @ adjusted.reading.bodies[j].state), THICKEST)
+            ties.append((*wall, (j, -share * breadth)))
+            # The fit is conditioned on the tie, so that one which it settles is not added as well.
+            row = adjusted.row(ties[-1])
+            gain = spread @ row / (row @ spread @ row + SETTLED)
+            state, spread = state - gain * (row @ state), spread - np.outer(gain, row @ spread)
     return tuple(ties)
 
 

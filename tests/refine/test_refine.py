@@ -110,3 +110,10 @@ def test_a_pocket_that_is_tied_flush_to_within_rounding_gets_no_lid(rng, roundin
     block, pocket = relate(replace(drawn(bodies, rng, 0.004), ties=(flush,), see_through=True)).bodies
     assert block.size == pytest.approx(bodies[0].size, abs=0.03)
     assert pocket.bounds[1, 2] == pytest.approx(block.bounds[1, 2], abs=1e-5)
+
+
+def test_the_thin_wall_between_two_pockets_of_a_wireframe_is_kept(rng):
+    pockets = [cut(box(0.25, 0.3, 0.2, (x, 0, 0.1))) for x in (-0.13, 0.13)]
+    reading = replace(drawn([box(0.7, 0.5, 0.3, (0, 0, 0)), *pockets], rng, 0.015), see_through=True)
+    _, left, right = relate(reading).bodies
+    assert 0.002 < right.bounds[0, 0] - left.bounds[1, 0] < 0.05

@@ -239,3 +239,8 @@ def test_an_outline_that_a_graph_leaves_loose_beside_its_rim_is_joined_to_it():
     loose = replace(sketch, vertices=np.r_[sketch.vertices, sketch.vertices[[stop]] + 0.002], edges=tuple(edges))
     assert len(solids_of(trace(loose), View(np.eye(3)), TEMPLATES).stacks) == 2
     assert distance(reconstruct(loose), example.bodies, example.rotation) < 0.015
+
+
+@pytest.mark.parametrize(("template", "noise"), [("hemisphere", 0.04), ("dome", 0), ("dome", 0.02)])
+def test_a_lone_dome_is_judged_by_the_noise_that_its_rim_shows(template, noise):
+    assert [names(reconstruct(Example([solid(template)]).sketch(noise, seed))) for seed in range(4)] == [template] * 4

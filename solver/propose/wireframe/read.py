@@ -58,7 +58,9 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     if not all(volume(body.vertices, body.shape.faces) > FLAT for body in reading.bodies):
         return []
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
-        return [second_opinion(reading, solids.stacks[0], drawing, templates)]
+        stack = solids.stacks[0]
+        reading = replace(reading, least_noise=stack.roughness) if stack.dome else reading
+        return [second_opinion(reading, stack, drawing, templates)]
     return [reading]
 
 

@@ -21,6 +21,7 @@ LYING_POINT = 2.5  # more for a cone or a dome that lies
 TILTED = 7.0
 # A line that should be straight, or half an ellipse, may stray by this share of its size, plus the noise.
 STRAY = 0.025
+STRAY_NOISE = 15  # a rim keeps its shape far better than its place: the noise is this many times its stray
 RIM_POINTS = 160
 UNROUND = 4.0  # a rim that strays from an ellipse, as where two round parts meet, is doubted this many times as far
 
@@ -83,6 +84,12 @@ class Stack:
         step = self.middles[-1] - self.middles[0]
         chords = np.array([(rim.feet[1] - rim.feet[0]) / rim.span for rim in self.rims])
         return np.abs(chords @ step) / np.hypot(np.sqrt(2) * norm(step), self.part.spans.mean() * norm(chords))
+
+    @property
+    def roughness(self) -> float:
+        """The noise that its rims show by being askew and by being no ellipses."""
+        strays = [STRAY_NOISE * rim.stray(self.way[0]) / rim.span for rim in self.rims]
+        return float(np.sqrt(np.mean(np.r_[self.skews, strays] ** 2)))
 
     def _bows(self, noise: float) -> Floats:
         """(pairs, 2): how far the outlines curve to the left, over how far a straight one might."""
