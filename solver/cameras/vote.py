@@ -21,9 +21,8 @@ _TURNS = np.radians([0, 90, 60, 120, 45, 135])
 DIRECTIONS = np.array([*np.stack([np.cos(_TURNS), np.sin(_TURNS), 0 * _TURNS], axis=1), (0, 0, 1)])
 AXES = [0, 1, 6]
 FAMILIES = np.array([[1, 1, 0, 0, 0, 0, 1], [1, 0.9, 0.9, 0.9, 0, 0, 1], [1, 1, 0, 0, 0.8, 0.8, 1]])
-BALLS = np.array(
-    [[(aspect**2, 0, 1)] for aspect in np.geomspace(0.78, 1.3, 16)]
-)  # forms of a ball's outline, squashed or not
+# The forms of a ball's outline, squashed or not.
+BALLS = np.array([[(aspect**2, 0, 1)] for aspect in np.geomspace(0.78, 1.3, 16)])
 FAMILY_HANDICAP = np.array([0, 0.04, 0.04])  # more directions catch more lines by chance
 
 

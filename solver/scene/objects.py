@@ -21,7 +21,7 @@ from .backdrop import Backdrop
 from .clusters import clusters
 from .level import levelled, shared_rotation
 from .outlook import Outlook
-from .overlaps import Overlaps
+from .overlaps import ROUGHEST, Overlaps
 from .world import camera_of, extent, stand
 
 TOUCHING = 0.02  # objects nearer than this share of the smaller's size may be parts of one
@@ -42,7 +42,9 @@ def sightings_of(backdrop: Backdrop, given: Outlook, templates: Sequence[Templat
     ]
     if not groups and not backdrop.corners:
         return [], given
-    lone = len(groups) == 1 and not backdrop.corners and (given.lens is not None or not len(backdrop.lines))
+    # Lines that run into the open may tell of an unknown lens, but not those of a doodle.
+    shows_lens = given.lens is None and len(backdrop.lines) and backdrop.drawing.shake <= ROUGHEST
+    lone = len(groups) == 1 and not backdrop.corners and not shows_lens
     if lone and len(groups[0]) == 1:
         return _alone(groups[0].cluster, given, templates)
     outlook = given.voted([cluster.drawing(members) for cluster in groups for members in cluster.each])

@@ -91,11 +91,8 @@ def _searches(evidence: Evidence, only: str | None) -> Iterator[Search]:
     page = Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any()))
     first = Pool.of(proposed, page)
     for see_through in _modes(first) if first else ():
-        if (
-            pool := first
-            if see_through == page.see_through
-            else Pool.of(proposed, replace(page, see_through=see_through))
-        ):
+        pool = first if see_through == page.see_through else Pool.of(proposed, replace(page, see_through=see_through))
+        if pool:
             yield Search(pool)
 
 

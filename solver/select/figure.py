@@ -23,6 +23,8 @@ CLOSED_SHARE, CLOSED_LENGTH = 0.25, 0.06
 SHARED_LINE = 0.28  # two near edges of a thin solid are not both drawn by one line: this is left for the second
 FACING_FIRST = 0.8  # ink is a near edge's if that agrees with it this share as well as a far one
 FAINT = 0.05  # ink that agrees less with every sample is none of a figure's
+ROUND_LEEWAY = 1.5  # in tolerances: a round face is drawn as facets
+EDGE_ON = 0.12  # the least cosine between a ray and a face's normal that its leeway is reckoned with
 SMALL = 0.4  # below this size, the smaller a thing the more exactly it is drawn
 FLUSH = np.float32(1.8)  # a cutter has to be flush with several faces at one depth, so it gets this much more leeway
 
@@ -91,10 +93,8 @@ class Figure:
     @cached_property
     def leeway(self) -> Floats:
         """(faces,): how far along a ray a point may be from each face and still lie on it. More if it is round."""
-        squareness = np.abs(self._toward_eye)
-        return (self.page.tolerance * np.where(self.body.shape.flat, 1, 1.5) / np.maximum(squareness, 0.12)).astype(
-            np.float32
-        )
+        sideways = self.page.tolerance * np.where(self.body.shape.flat, 1, ROUND_LEEWAY)
+        return (sideways / np.maximum(np.abs(self._toward_eye), EDGE_ON)).astype(np.float32)
 
     @cached_property
     def samples(self) -> Samples:

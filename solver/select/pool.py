@@ -17,7 +17,7 @@ from .relief import NOTHING
 from .settle import lines_of, settled, totals
 
 THROUGH = 1.5  # a cutter's open end is taken this far: a hole goes through unless its floor shows
-SAME_SIZE = 0.15  # sizes within this share of each other
+SAME_SIZE, FORESHORTENED = 0.15, 0.2  # sizes within this share of each other, and more for a unit of convergence
 ALIKE = 0.75  # of their ink
 # The share of its price that an undrawn edge is expected to pay: where the model so far may hide it, the same in a
 # wireframe, where only a part still to come may, and on the blank paper outside the drawing.
@@ -35,9 +35,8 @@ class Pool:
         samples = Samples(*map(np.concatenate, zip(*(vars(lines_of(b, page)).values() for b in batches), strict=True)))
         self._ink, quality = page.ink.match(samples, page.tolerance)
         drawn_edges, inked = page.ink.edges[self._ink], samples.lengths * quality
-        available = np.bincount(page.ink.edges, page.ink.weights)[
-            drawn_edges
-        ]  # no line counts for more than its length
+        # No line counts for more than its length.
+        available = np.bincount(page.ink.edges, page.ink.weights)[drawn_edges]
         self._inked = inked * np.minimum(available / (totals(drawn_edges, inked) + 1e-9), 1)
         self._undrawn = (samples.lengths - inked) * np.where(
             page.ink.in_sight(samples.points), 1, prices.UNDRAWN_COVERED
@@ -87,9 +86,8 @@ class Pool:
         repeats = np.zeros((len(self.members), 2), bool)
         for figure in figures:
             differences = np.abs(self._sizes - np.log(figure.body.size)[:, None])
-            repeats[:, int(figure.body.cutter)] |= (differences < SAME_SIZE + 0.2 * self.page.view.convergence).sum(
-                0
-            ) > 1
+            same = differences < SAME_SIZE + FORESHORTENED * self.page.view.convergence
+            repeats[:, int(figure.body.cutter)] |= same.sum(0) > 1
         return repeats.ravel()
 
     def far_edges_drawn(self) -> float:
@@ -103,10 +101,8 @@ class Pool:
         covered = np.any([np.zeros(GRID * GRID, bool), *map(self._shadow, figures)], axis=0)
         behind = BEHIND_WIRES if self.page.see_through else BEHIND_MODEL
         shares = np.where(self.page.outside, OUTSIDE, np.where(covered, behind, IN_THE_OPEN)).take(self._cells)
-        new, showing = (
-            self._inked * self.page.thickness(1 - explained).take(self._ink),
-            self._facing | self.page.see_through,
-        )
+        new = self._inked * self.page.thickness(1 - explained).take(self._ink)
+        showing = self._facing | self.page.see_through
         gains, doubts = np.zeros((2, len(new), 2))
         gains[:, 0], gains[:, 1] = dot(showing, new), np.where(covered.take(self._cells), new, -self._inked).sum(1)
         doubts[:, 0], doubts[:, 1] = dot(showing * self._undrawn, shares), behind * self._undrawn.sum(1)

@@ -35,9 +35,8 @@ def settled(candidates: Candidates, page: Page) -> Candidates:
         samples = lines_of(candidates, page)
         which, quality = page.ink.match(samples, max(pull * page.tolerance, least * candidates.shape.curved))
         lines = candidates.shape.lines[samples.edges]
-        whole = totals(lines, quality) / totals(
-            lines, np.ones_like(quality)
-        )  # a line on ink in parts may be so by chance
+        # A line that is on ink only in parts may be so by chance.
+        whole = totals(lines, quality) / totals(lines, np.ones_like(quality))
         trust = quality * whole**2 * np.where(samples.facing | page.see_through, 1, UNSEEN_TRUST)
         inked, length = (quality * samples.lengths).sum(1), samples.lengths.sum(1)
         good = inked > LEAST_INKED * length

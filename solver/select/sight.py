@@ -128,9 +128,8 @@ class Sight:
         inside = _either((nearness[:, None] < near + above) & (nearness[:, None] > far - below))
         deep = (nearness < (near - above).min(0)) & (nearness > (far + below).max(0))
         if self.page.see_through:
-            deep &= ~np.array([[guest.sinks_into(host) for guest in self.figures] for host in self.figures])[
-                figure, self.owners[sample]
-            ]
+            sinks = np.array([[guest.sinks_into(host) for guest in self.figures] for host in self.figures])
+            deep &= ~sinks[figure, self.owners[sample]]
         cutting = self._cutters[figure]
         rows, pair = np.nonzero(np.concatenate([inside & ~cutting, deep & ~cutting, inside & cutting]))
         found = np.zeros((3, *self.nearness.shape), bool)

@@ -10,6 +10,7 @@ from ...arrays import cross2, dot, norm, unit
 from ...fit import Candidates
 from .evidence import AXES, Evidence, pointing, seeds
 
+AT_TIP = 0.3, 0.5  # in radii: how far across and along its axis an outline may start from a rim's tip
 TUBE_SHARES = (0.12, 0.22, 0.35)  # of a bend's radius: the thicknesses that a handle is tried with
 
 
@@ -52,15 +53,9 @@ def _domes(evidence: Evidence) -> Iterator[Candidates]:
     offsets = arcs.points - page[:, None, None]
     aside = cross2(unit(heading)[:, None, None], offsets) / rims.radii[:, None, None]
     ahead = dot(unit(heading)[:, None, None], offsets)
-    from_tip = ((np.abs(np.abs(aside) - 1) < 0.3) & (np.abs(ahead) < 0.5 * rims.radii[:, None, None]))[
-        ..., [0, -1]
-    ].any(2)
-    i, j = np.nonzero(
-        from_tip
-        & (np.abs(aside).max(2) < 1.3)
-        & (np.abs(aside).min(2) < 0.7)
-        & (rims.arcs[:, None] != np.arange(len(arcs.weights)))
-    )
+    at_tip = (np.abs(np.abs(aside) - 1) < AT_TIP[0]) & (np.abs(ahead) < AT_TIP[1] * rims.radii[:, None, None])
+    over = (np.abs(aside).max(2) < 1 + AT_TIP[0]) & (np.abs(aside).min(2) < 1 - AT_TIP[0])
+    i, j = np.nonzero(at_tip[..., [0, -1]].any(2) & over & (rims.arcs[:, None] != np.arange(len(arcs.weights))))
     innermost = np.abs(aside[i, j]).argmin(1)
     rise = ahead[i, j, innermost] / np.sqrt(1 - aside[i, j, innermost] ** 2)
     shortening = np.minimum(norm(heading[i]), 1)

@@ -151,9 +151,8 @@ def _extrusions(evidence: Evidence, profiles: list[list[Side]], axis: int, origi
         merits = _merits(evidence, outline, depths[:, None] * AXES[axis])
         each_way = np.unique([np.where(way * depths > 0, merits, -np.inf).argmax() for way in (1, -1)])
         found.append((merits.max(), sides, depths[each_way]))
-    for _, sides, depths in sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])[
-        :MOST_PROFILES
-    ]:
+    found = sorted((entry for entry in found if entry[0] > 0), key=lambda entry: -entry[0])
+    for _, sides, depths in found[:MOST_PROFILES]:
         middle = np.mean([side.start for side in sides], axis=0)
         basis, values = _linear_profile(sides, middle)
         shape = extrusion(basis, np.eye(len(values) + 1)[-1], np.append(values, 1))

@@ -93,7 +93,7 @@ class Component:
 
 
 def lines_of(drawing: Drawing) -> list[Line]:
-    """The drawing's edges, less those that are likely to be clutter."""
+    """The drawing's edges."""
     return [Line(edge.ends, edge.points, frozenset([i])) for i, edge in enumerate(drawing.edges)]
 
 

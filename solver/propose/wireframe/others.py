@@ -28,9 +28,8 @@ SUSPICIOUS = 18  # rims that are this many times further from square than from e
 CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion
 FAR_BETTER = 2.8  # a template with more freedom always lies somewhat nearer to noisy ink
 MARKS = 24  # as many as the corners of a prism would give
-ON_A_FACE = (
-    0.05  # a drawn vertex stands for the body's vertices that are this share of its span further than the nearest
-)
+# A drawn vertex stands for the body's vertices that are this share of its span further than the nearest.
+ON_A_FACE = 0.05
 
 
 @dataclass(frozen=True, eq=False)

@@ -156,11 +156,8 @@ def _barred(part: Component) -> Stack | None:
     if len(part.lines) < 4:
         return None
     *short, first, second = sorted(part.lines, key=lambda line: line.span)
-    turned = (
-        norm(first.points[[0, -1]] - second.points[[-1, 0]]).sum()
-        < norm(first.points[[0, -1]] - second.points[[0, -1]]).sum()
-    )
-    second = second.leaving(second.ends[int(turned)])
+    straight, crossed = (norm(first.points[[0, -1]] - second.points[ends]).sum() for ends in ([0, -1], [-1, 0]))
+    second = second.leaving(second.ends[int(crossed < straight)])
     feet = np.array([first.ends, second.ends]).T
     # Each short line has both its ends at one end of the bar.
     nearer = norm(part.points[:, None] - part.points[feet].mean(1)).argmin(1)
