@@ -13,6 +13,8 @@ from ..view import Loose, View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
 ROLL_SPREAD = np.radians(1.5)
+# Most pages are level and a few are far from it, so in a fit the roll's spread is this, and a share of the roll itself.
+LEVEL_SPREAD, ROLL_TAIL = np.radians(0.2), 0.35
 ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
 CONVERGENCE, CONVERGENCE_SPREAD = 0.5, 0.25  # the same for a lens that is guessed
 # How far a number that no mark sees may be from where it is, in diagonals of the drawing.
@@ -119,9 +121,9 @@ def _turning_axes(view: View) -> Floats:
 def _expectations(view: View) -> tuple[Floats, Floats]:
     """How far the view is from a usual one, in spreads, and the slopes of that by its six numbers."""
     up = view.rotation[:, 2]
-    slopes = np.eye(3, 6, 1) / [[ELEVATION_SPREAD], [ROLL_SPREAD], [CONVERGENCE_SPREAD]]
-    errors = [(np.arctan2(up[2], up[1]) - ELEVATION) / ELEVATION_SPREAD, np.arctan2(-up[0], up[1]) / ROLL_SPREAD]
-    return np.array([*errors, (view.convergence - CONVERGENCE) / CONVERGENCE_SPREAD]), slopes
+    off = np.array([np.arctan2(up[2], up[1]) - ELEVATION, np.arctan2(-up[0], up[1]), view.convergence - CONVERGENCE])
+    spreads = np.array([ELEVATION_SPREAD, np.hypot(LEVEL_SPREAD, ROLL_TAIL * off[1]), CONVERGENCE_SPREAD])
+    return off / spreads, np.eye(3, 6, 1) / spreads[:, None]
 
 
 def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Floats, Floats]:

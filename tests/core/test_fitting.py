@@ -14,7 +14,7 @@ from e3d.solver.reading import Body, Marks, Reading
 from e3d.solver.refine.adjust import adjust
 from e3d.solver.select.figure import NOTHING, Figure
 from e3d.solver.select.page import Page
-from e3d.solver.view import Loose, View, orbit
+from e3d.solver.view import Loose, View, angles_of, camera, orbit
 
 VIEWS = {
     "parallel": View(orbit(0.6, 0.45)),
@@ -110,3 +110,14 @@ def test_rays_enter_a_figure_where_it_starts_to_contain_them(view, template, rng
     entered = start + (near / (1 + view.convergence * near))[:, None] * toward
     assert len(entered) > 10
     assert body.contains(entered - 1e-4 * toward).mean() > 0.95 and not body.contains(entered + 1e-4 * toward).any()
+
+
+@pytest.mark.parametrize(("roll", "noise", "within"), [(0, 0.01, 0.15), (6, 0.002, 0.6)])
+def test_a_page_is_level_unless_its_lines_plainly_lean(roll, noise, within, rng):
+    body, rotation = cuboid(), camera(np.array([0.6, 0.45, np.radians(roll)]))
+    rows = np.arange(8).repeat(2)
+    points = View(rotation).project(body.vertices[rows]) + noise * rng.standard_normal((16, 2))
+    marks = Marks(np.c_[rows, rows], np.zeros(16), points, np.tile(np.eye(2), (8, 1)), np.ones(16))
+    start = View(camera(np.array([0.6, 0.45, np.radians(0.8 * roll + 0.5)])))
+    fitted = adjust(Reading(start, (replace(body, marks=marks),))).reading.view
+    assert np.degrees(angles_of(fitted.rotation)[2]) == pytest.approx(roll, abs=within)
