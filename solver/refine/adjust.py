@@ -15,7 +15,7 @@ from ..view import Loose, View
 ROLL_SPREAD = np.radians(1.5)
 # Most pages are level and a few are far from it, so in a fit the roll's spread is this, and a share of the roll itself.
 LEVEL_SPREAD, ROLL_TAIL = np.radians(0.2), 0.35
-ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(15)
+ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(10)
 CONVERGENCE, CONVERGENCE_SPREAD = 0.5, 0.25  # the same for a lens that is guessed
 # How far a number that no mark sees may be from where it is, in diagonals of the drawing.
 UNSEEN_SPREAD = 0.3

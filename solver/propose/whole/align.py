@@ -11,14 +11,14 @@ from ...arrays import Floats, Ints, across, cross2, dot, norm
 from ...fit import descend, linearise
 from ...ink import Ink
 from ...reading import Marks
-from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
+from ...refine.adjust import ELEVATION
 from ...shape import Shape
 from ...view import View
 from .guesses import Guesses, Rows, Traces
 
 ALONG = 0.15  # in finding the nearest line, a distance along it counts this much, squared
 TURN = 0.12  # and lines at right angles are this far apart
-ROLL_SPREAD = np.radians(2.5)
+ELEVATION_SPREAD, ROLL_SPREAD = np.radians(15), np.radians(2.5)  # doodles stray further than drawings
 LEAN = 1.5  # and this many radians more for each unit of noise: rough drawings lean
 FREEDOM = 14  # about how many independent errors a drawing of one solid has
 STRIDE = 0.25  # a usual step of a dimension, or of an angle in radians: it holds still what no line sees

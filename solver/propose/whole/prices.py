@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
-from .align import ROLL_SPREAD
+from ...refine.adjust import ELEVATION
+from .align import ELEVATION_SPREAD, ROLL_SPREAD
 from .guesses import Guesses
 from .kinds import Kind
 

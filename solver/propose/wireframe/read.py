@@ -59,7 +59,7 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
         return []
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
         stack = solids.stacks[0]
-        reading = replace(reading, least_noise=stack.roughness) if stack.dome else reading
+        reading = replace(reading, least_noise=stack.roughness)
         return [second_opinion(reading, stack, drawing, templates)]
     return [reading]
 
