@@ -95,6 +95,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         rows = {name: row(sketch, Path(scratch)) for name, sketch in sketches().items()}
     print("| Seconds | Solver call | Reconstruct | Its solve | Live | Command: json | Command: blend | Export: glb |")
+    print("|---" * 8 + "|")
     for name, times in rows.items():
         print("|", " | ".join([name, *(f"{one:.2f}" for one in times)]), "|")
     print(f"e3d --help: {command('--help'):.2f}")
