@@ -12,7 +12,6 @@ from ..reading import Body, Marks, Reading, Tie
 from ..view import Loose, View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
-ROLL_SPREAD = np.radians(1.5)
 # Most pages are level and a few are far from it, so in a fit the roll's spread is this, and a share of the roll itself.
 LEVEL_SPREAD, ROLL_TAIL = np.radians(0.2), 0.35
 ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(10)

@@ -17,12 +17,12 @@ SIDE_BY_SIDE = 0.5  # two cutters face each other over this share of the larger,
 
 def walls_of(bodies: Sequence[Body]) -> Iterator[tuple[Tie, tuple[int, Floats]]]:
     """Each wall's thickness as the terms of a tie, and the breadth of its solid that way as one term."""
-    rows = [extremes(body) for body in bodies]
     hosts = {
         i: solids
         for i, cutter in enumerate(bodies)
         if (solids := [j for j, body in enumerate(bodies) if cutter.cuts(body) and cutter.share_in(body) > GRAZING])
     }
+    rows = {i: extremes(bodies[i]) for i in set(hosts).union(*hosts.values())}
     for i, side, axis in product(hosts, range(2), range(3)):
         outward = 2 * side - 1
         j = hosts[i][int(np.argmax([outward * bodies[j].bounds[side, axis] for j in hosts[i]]))]

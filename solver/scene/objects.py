@@ -85,9 +85,8 @@ class _Reader:
             if len(both) == 2 and ((touch := _touch(*apart)) or max(_flaws([one]) for one in apart) > POOR):
                 members = found[both[0]][0] | found[both[1]][0]
                 together = self._read(groups, members)
-                if together[1] and _flaws([together]) < _flaws(apart) + (
-                    TOGETHER if touch else -TOGETHER * (not self.lone)
-                ):
+                allowance = TOGETHER if touch else 0 if self.lone else -TOGETHER
+                if together[1] and _flaws([together]) < _flaws(apart) + allowance:
                     found[both[0]] = members, together
                     del found[both[1]]
         return [(drawing, reading) for _, (drawing, reading) in found if reading]

@@ -9,12 +9,13 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...reading import Body
-from ...refine.adjust import ELEVATION, ELEVATION_SPREAD, ROLL_SPREAD
+from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
 from ...view import Loose, View, angles_of, camera
 from .graph import Component
 
 NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
 DIMENSION_RANGE = 0.8  # how far a dimension may be from any guess, in spans: a free number costs log(this / noise)
+ROLL_SPREAD = np.radians(1.5)
 USUAL_ANGLES = np.array([np.pi / 4, ELEVATION, 0.0])
 USUAL_SPREADS = np.array([np.radians(35), ELEVATION_SPREAD, ROLL_SPREAD])
 MOST_SLACK = np.radians(3)

@@ -121,9 +121,12 @@ def _first_belief(sets: dict[Component, list[Faces]], stacks: list[Stack], drawi
 def _sort(part: Component, solids: Solids) -> list[Component]:
     """Add a component with no faces to the solids as stacks and a ball. What is left over comes back."""
     noise, stack = solids.belief.noise, stack_of(part)
+    if stack and stack.plain(noise):
+        solids.stacks.append(stack)
+        return []
     ball = ball_of(part, noise)
-    if stack and (stack.plain(noise) or (stack.bent(noise) and not ball)):
-        (solids.bars if stack.bent(noise) else solids.stacks).append(stack)
+    if stack and stack.bent(noise) and not ball:
+        solids.bars.append(stack)
         return []
     if ball is None and len(part.lines) == len(part.points) == 1:
         solids.seams.append(part)
