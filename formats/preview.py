@@ -24,6 +24,7 @@ MARGIN = 0.07
 OTHER_SIDE = np.radians([-62, 120])  # the second view's tilt, and its turn from the first
 LIGHT = unit(np.array([-0.35, 0.65, 0.67]))
 CREASE = np.cos(np.radians(25))  # the 32 sides of a round part meet at less, and show no line
+DEPTH_STEP = 0.01  # as a share of the model's depth: a smaller jump between two pixels is only a steep face
 INK, FAINT_INK, UNEXPLAINED_INK = (30, 30, 30), (160, 160, 160), (220, 40, 40)
 
 
@@ -103,7 +104,7 @@ def _shaded(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats])
 def _edges(shown: Ints, normal: Floats, nearness: Floats) -> Ints:
     """The pixels on an outline, on a crease, or where a face passes in front of a parallel one."""
     nearness = np.where(shown < 0, 0, nearness)
-    step = 0.01 * np.ptp(nearness[shown >= 0]) if (shown >= 0).any() else 0
+    step = DEPTH_STEP * np.ptp(nearness[shown >= 0]) if (shown >= 0).any() else 0
     edges = np.zeros(shown.shape, bool)
     for axis in (0, 1):
         creased = dot(normal, np.roll(normal, 1, axis)) < CREASE

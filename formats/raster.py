@@ -11,8 +11,12 @@ from ..solver.arrays import Bools, Floats, Ints, norm, ranges
 
 def whole_numbers(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
     """The rows or columns from each `low` up to its `high`, of `size` in all, and which pair each came from."""
-    first, last = (np.ceil(np.clip(values, 0, size)).astype(int) for values in (low, high))
+    first, last = _first_whole(low, size), _first_whole(high, size)
     return ranges(first, last - first)
+
+
+def _first_whole(values: Floats, size: int) -> Ints:
+    return np.ceil(np.clip(values, 0, size)).astype(int)
 
 
 def spans(loops: Sequence[Floats], rows: int, even_odd: bool) -> tuple[Ints, Floats, Floats]:
@@ -30,8 +34,9 @@ def spans(loops: Sequence[Floats], rows: int, even_odd: bool) -> tuple[Ints, Flo
 
 def paint(canvas: Ints | Bools, loops: Sequence[Floats], even_odd: bool, value: int) -> None:
     row, enters, leaves = spans(loops, canvas.shape[0], even_odd)
-    column, span = whole_numbers(enters - 0.5, leaves - 0.5, canvas.shape[1])
-    canvas[row[span], column] = value
+    first, after = (_first_whole(x - 0.5, canvas.shape[1]).tolist() for x in (enters, leaves))
+    for y, start, stop in zip(row.tolist(), first, after, strict=True):
+        canvas[y, start:stop] = value
 
 
 def every_pixel(points: Floats) -> tuple[Floats, Ints]:

@@ -13,13 +13,14 @@ from ..solver.errors import E3DError
 from ..solver.sketch import GraphEdge, KnownCamera, Role, Sketch, Stroke
 from ..solver.trace.paths import LARGEST
 from . import limits
+from .text import decoded
 
 VERSION = 1
 RIGID_WITHIN = 1e-3  # a rotation that was written to four places passes
 
 
 def read(data: bytes) -> Sketch:
-    body = _parse(data)
+    body = _parse(decoded(data))
     if not isinstance(body, dict) or not body.keys() & {"e3d_sketch", "strokes", "edges"}:
         raise E3DError('not a sketch file: it has no "strokes" and no "edges"')
     if body.get("e3d_sketch", VERSION) != VERSION:
@@ -35,13 +36,13 @@ def read(data: bytes) -> Sketch:
     return Sketch(vertices=vertices, edges=graph, camera=camera)
 
 
-def _parse(data: bytes) -> Any:
-    # Counting brackets is a hundred times as fast as parsing, so too large a drawing is refused at once.
-    objects = data.count(b"{")
-    limits.STROKES.check(objects - 1 - (b'"camera"' in data))  # the file itself is an object too
-    limits.POINTS.check(data.count(b"[") - objects)
+def _parse(text: str) -> Any:
+    # Counting is a hundred times as fast as parsing, so too large a drawing is refused at once.
+    strokes = max(text.count('"points"'), text.count('"ends"'))
+    limits.STROKES.check(strokes)
+    limits.POINTS.check(max(text.count("[") - strokes, text.count("{")) - 1)  # other keys may hold an object for each
     try:
-        return json.loads(data, object_hook=_packed)
+        return json.loads(text, object_hook=_packed)
     except json.JSONDecodeError as fault:
         cut_off = fault.msg.startswith("Unterminated") or not fault.doc[fault.pos :].strip()
         cause = "the file is cut off" if cut_off else fault.msg
@@ -116,6 +117,7 @@ def _objects(body: dict[str, Any], key: str) -> list[dict[str, Any]]:
     entries = [] if body.get(key) is None else body[key]
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise E3DError(f'"{key}" must be a list of objects')
+    limits.STROKES.check(len(entries))
     return entries
 
 

@@ -19,6 +19,7 @@ from .. import limits
 from .ink import find_ink
 from .ruling import ruling_darkness
 from .strokes import strokes_of
+from .transparency import flattened
 
 DECODED_SIZE = 3000  # pixels on the longer side that are enough, even for a small drawing on a large sheet
 ORIENTATION_TAG = 0x112
@@ -64,7 +65,4 @@ def _grey(picture: Image.Image) -> Image.Image:
         return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if not picture.has_transparency_data:
         return picture.convert("L")
-    grey, alpha = picture.convert("RGBA").convert("LA").split()
-    shades = np.cumsum(grey.histogram(alpha.point(lambda value: value > 32)))
-    only_light = shades[127] < 0.01 * shades[-1]
-    return Image.composite(grey, Image.new("L", grey.size, 0 if only_light else 255), alpha)
+    return flattened(*picture.convert("RGBA").convert("LA").split())

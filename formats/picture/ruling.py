@@ -10,7 +10,8 @@ from ...solver.arrays import arc_length, norm, resample, unit
 from ...solver.sketch import Stroke
 from .ink import Ink
 
-FEWEST_RULES = 8
+FEWEST_RULES = 8  # a drawing seldom has so many lines that are long and parallel
+STRAIGHT = 0.99  # the least that a rule's chord is of its length
 LONG = 0.5  # as a share of the shorter side of the picture
 PARALLEL = np.cos(np.radians(5))  # a photo's perspective spreads them a little
 DARKER = 1.4  # the drawing is what is this many times as dark as the rules
@@ -20,7 +21,7 @@ def ruling_darkness(strokes: Sequence[Stroke], ink: Ink) -> float | None:
     """The darkness that parts the drawing from the paper's own lines, if it has any."""
     chords = np.array([stroke.points[-1] - stroke.points[0] for stroke in strokes]).reshape(-1, 2)
     lengths = np.array([arc_length(stroke.points)[-1] for stroke in strokes])
-    long = np.flatnonzero((norm(chords) > LONG * min(ink.mask.shape)) & (norm(chords) > 0.99 * lengths))
+    long = np.flatnonzero((norm(chords) > LONG * min(ink.mask.shape)) & (norm(chords) > STRAIGHT * lengths))
     if len(long) < FEWEST_RULES:
         return None
     parallel = np.abs(unit(chords[long]) @ unit(chords[long]).T) > PARALLEL

@@ -5,8 +5,8 @@ Only the bytes given are read: the XML parser loads no entity or DTD, and only l
 
 from __future__ import annotations
 
-import json
 import re
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,8 +20,10 @@ from ...solver.arrays import Floats
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from .. import limits
-from .geometry import SHAPES, count_points, length, path_data, polylines
-from .style import INHERITED, Paint, Sheet, Style, numbers, opacity_of, paint_of
+from ..text import decoded
+from .colours import Paint
+from .geometry import SHAPES, Pair, bounds, count_points, length, origin, path_data, polylines
+from .style import INHERITED, Sheet, Style, numbers, opacity_of, paint_of, resolved
 
 SVG = "http://www.w3.org/2000/svg"
 CONTAINERS = ("svg", "g", "a", "switch", "use")  # what is in any other, such as defs, mask or text, is not drawn
@@ -53,6 +55,12 @@ class Mark:
     clips: tuple[Clip, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Page:
+    size: Floats  # width and height: zeros where the file gives none
+    background: Paint | None
+
+
 @dataclass(frozen=True)
 class _Context:
     """What an element takes from those round it."""
@@ -60,18 +68,18 @@ class _Context:
     matrix: Matrix
     viewport: tuple[float, float]
     style: Style
+    variables: ChainMap[str, str]
     opacity: float = 1.0
     role: Role = "line"
     clips: tuple[Clip, ...] | None = ()  # None inside a clip path, whose own clips are not followed
 
 
-def read_marks(data: bytes) -> tuple[list[Mark], Floats]:
-    """The marks, and the width and height of the page: zeros where the file gives none."""
+def read_marks(data: bytes) -> tuple[list[Mark], Page]:
     limits.POINTS.check(count_points(data))
     limits.SVG_ELEMENTS.check(data.count(b"<") - data.count(b"</"))
     try:
         # The byte order mark decides, since an editor that saves as UTF-16 leaves the XML declaration as it was.
-        root = ElementTree.fromstring(data.decode(json.detect_encoding(data), "replace").lstrip())
+        root = ElementTree.fromstring(decoded(data).lstrip())
     except ElementTree.ParseError as fault:
         raise E3DError(f"not valid SVG, or cut off: {fault}") from fault
     if root.tag not in ("svg", f"{{{SVG}}}svg"):
@@ -88,15 +96,17 @@ class _Document:
         self._sizes: dict[ElementTree.Element, tuple[int, int]] = {}
         limits.SVG_ELEMENTS.check(self._measure(root, 1)[0])
         self._clips: dict[tuple[Any, ...], Clip] = {}
-        self._clip_elements = self._clip_points = 0
+        self._boxes: dict[ElementTree.Element, tuple[Pair, Pair]] = {}
+        self._unseen_elements = self._unseen_points = 0  # of clip paths, and of shapes that are only measured
         self._sheet = Sheet(root)
         self._root = ElementWrapper.from_xml_root(root)
         self._nodes = {node.etree_element: node for node in self._root.iter_subtree()}
 
-    def read(self) -> tuple[list[Mark], Floats]:
-        page = _page_size(self._root.etree_element)
+    def read(self) -> tuple[list[Mark], Page]:
+        outside = _Context(Matrix(), _page_size(self._root.etree_element), {}, ChainMap())
+        background = paint_of(self._entered(self._root, outside)[0], "background-color", 1.0)
         shapes, strokes, points = [], 0, 0
-        for data, context in self._shapes(self._root, _Context(Matrix(), page, {})):
+        for data, context in self._shapes(self._root, outside):
             strokes, points = strokes + data.count("M") + data.count("m"), points + count_points(data.encode())
             limits.STROKES.check(strokes)
             limits.POINTS.check(points)
@@ -106,7 +116,7 @@ class _Document:
             points += sum(map(len, mark.lines))
             limits.POINTS.check(points)
             marks.append(mark)
-        return [mark for mark in marks if mark.lines], np.array(page)
+        return [mark for mark in marks if mark.lines], Page(np.array(outside.viewport), background)
 
     def _target(self, use: ElementTree.Element) -> ElementTree.Element | None:
         link = (use.get("href") or use.get("{http://www.w3.org/1999/xlink}href") or "").strip()
@@ -123,18 +133,21 @@ class _Document:
 
     def _shapes(self, node: Any, outer: _Context, use: Any = None) -> Iterator[tuple[str, _Context]]:
         """The path data of each shape that shows."""
-        element, tag = node.etree_element, node.local_name
+        tag = node.local_name
         is_drawn = tag in CONTAINERS or tag in SHAPES or (tag == "symbol" and use is not None)
         if not is_drawn or node.namespace_url not in (SVG, "") or LETTERING.fullmatch(node.id or ""):
             return
-        own = self._sheet.style_of(node)
+        own, context = self._entered(node, outer, use)
         if own.get("display") == "none":
             return
-        context = _entered(outer, own, element)
         if tag == "use":
-            context = _shifted(context, element)
+            context = _shifted(context, node.etree_element)
         if context.clips is not None and (clip := self._clip(own.get("clip-path", ""), context)):
             context = replace(context, clips=(*context.clips, clip))
+        yield from self._contents(node, context, use)
+
+    def _contents(self, node: Any, context: _Context, use: Any) -> Iterator[tuple[str, _Context]]:
+        element, tag = node.etree_element, node.local_name
         if tag in SHAPES:
             if context.style.get("visibility") not in ("hidden", "collapse"):
                 yield path_data(tag, element, context.viewport), context
@@ -157,24 +170,47 @@ class _Document:
             return None
         key = element, repr(context.matrix)
         if key not in self._clips:
-            self._clip_elements += self._measure(element, 1)[0]
-            limits.SVG_ELEMENTS.check(self._clip_elements)
-            own = self._sheet.style_of(self._nodes[element])
-            inside = _entered(replace(context, style={}, clips=None), own, element)
-            clip = self._clips[key] = Clip([])
-            for data, its in (shape for child in element for shape in self._shapes(self._nodes[child], inside)):
-                if loops := polylines(data, its.matrix):
-                    self._clip_points += sum(map(len, loops))
-                    limits.POINTS.check(self._clip_points)
-                    clip.shapes.append((loops, its.style.get("clip-rule") == "evenodd"))
+            node = self._nodes[element]
+            inside = self._entered(node, replace(context, style={}, clips=None))[1]
+            outlines = self._outlines(node, inside, None)
+            self._clips[key] = Clip([(loops, style.get("clip-rule") == "evenodd") for loops, style in outlines])
         return self._clips[key]
 
+    def _outlines(self, node: Any, context: _Context, use: Any) -> Iterator[tuple[list[Floats], Style]]:
+        """The lines and the style of each shape in an element, whether or not it is painted."""
+        self._unseen_elements += self._measure(node.etree_element, 1)[0]
+        limits.SVG_ELEMENTS.check(self._unseen_elements)
+        for data, its in self._contents(node, context, use):
+            if lines := polylines(data, its.matrix):
+                self._unseen_points += sum(map(len, lines))
+                limits.POINTS.check(self._unseen_points)
+                yield lines, its.style
 
-def _entered(outer: _Context, own: Style, element: ElementTree.Element) -> _Context:
-    matrix = Matrix(own["transform"]).render(ppi=96) * outer.matrix if "transform" in own else outer.matrix
-    style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
-    role = _named_role(element) or outer.role
-    return _Context(matrix, outer.viewport, style, outer.opacity * opacity_of(own, "opacity"), role, outer.clips)
+    def _entered(self, node: Any, outer: _Context, use: Any = None) -> tuple[Style, _Context]:
+        """An element's own style, and what it hands down."""
+        own, variables = resolved(self._sheet.style_of(node), outer.variables)
+        style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
+        opacity, role = outer.opacity * opacity_of(own, "opacity"), _named_role(node.etree_element) or outer.role
+        context = _Context(outer.matrix, outer.viewport, style, variables, opacity, role, outer.clips)
+        if "transform" not in own:
+            return own, context
+        matrix = Matrix(own["transform"]).render(ppi=96)
+        in_own_box = own.get("transform-box", "view-box") != "view-box"
+        if in_own_box or "transform-origin" in own:
+            corner, size = self._box(node, context, use) if in_own_box else ((0.0, 0.0), context.viewport)
+            x, y = origin(own.get("transform-origin", "0 0"), corner, size)
+            matrix = Matrix.translate(-x, -y) * matrix * Matrix.translate(x, y)
+        return own, replace(context, matrix=matrix * outer.matrix)
+
+    def _box(self, node: Any, context: _Context, use: Any) -> tuple[Pair, Pair]:
+        """The corner and the size of the box round an element, before its own transform."""
+        element = node.etree_element
+        if element not in self._boxes:
+            inside = replace(context, matrix=Matrix(), clips=None)
+            outlines = self._outlines(node, _shifted(inside, element) if node.local_name == "use" else inside, use)
+            low, high = bounds([line for lines, _ in outlines for line in lines] or [np.zeros((1, 2))])
+            self._boxes[element] = tuple(low.tolist()), tuple((high - low).tolist())
+        return self._boxes[element]
 
 
 def _named_role(element: ElementTree.Element) -> Role | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,15 +11,16 @@ from ...solver.arrays import Floats, arc_length, norm
 from ...solver.sketch import Stroke
 from .. import raster
 from .document import Mark
+from .geometry import bounds
 
-MEASURING_ROWS = 200
+MEASURING_ROWS = 200  # across a shape, which gives its area to about a hundredth
 RIBBON_PIXELS = 5.0  # the width at which a thin shape is traced
-LARGEST_CANVAS = 3000
+LARGEST_CANVAS = 3000  # pixels on the longer side, which bounds the time to trace a hairline
+HAIRLINE = 2  # pixels: a thinner shape may fall between them
 
 
-def bounds(lines: Sequence[Floats]) -> tuple[Floats, Floats]:
-    points = np.concatenate(lines)
-    return points.min(axis=0), points.max(axis=0)
+def length_of(marks: Iterable[Mark]) -> float:
+    return sum(arc_length(line)[-1] for mark in marks for line in mark.lines)
 
 
 def box_share(loop: Floats) -> float:
@@ -51,7 +52,7 @@ def centre_lines(marks: Sequence[Mark], width: float) -> list[Stroke]:
     for mark in marks:
         loops = [(line - low) * scale for line in mark.lines]
         raster.paint(mask, loops, mark.even_odd, True)
-        if width * scale < 2:  # a hairline would fall between the pixels
+        if width * scale < HAIRLINE:
             columns, rows = np.concatenate([raster.every_pixel(loop)[0] for loop in loops]).astype(int).T
             mask[rows, columns] = True
     strokes = strokes_of(Ink(mask, mask.astype(np.float32)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -14,6 +15,7 @@ from ...solver.trace.paths import LARGEST
 from .. import limits
 
 SHAPES = ("path", "line", "polyline", "polygon", "rect", "circle", "ellipse")
+SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 FLATNESS = 1e-4  # how far a chord may stray from its curve, as a share of the subpath's size
 DOT = 1e-9  # a subpath this small beside its own coordinates is lost in their rounding
 DIGITS = bytes(ord("0") if chr(code) in "0123456789." else ord(" ") for code in range(256))
@@ -34,6 +36,20 @@ def length(text: str | None, whole: float) -> float:
         return float(Length(text).value(ppi=96, relative_length=whole, font_size=16, font_height=8))
 
 
+def origin(text: str, corner: Pair, size: Pair) -> Pair:
+    """The point that a `transform-origin` names in a box."""
+    across, down = [*text.lower().split(), "center"][:2]
+    if across in ("top", "bottom") or down in ("left", "right"):
+        across, down = down, across
+    x, y = (length(SIDES.get(word, word), whole) for word, whole in zip((across, down), size, strict=True))
+    return corner[0] + x, corner[1] + y
+
+
+def bounds(lines: Sequence[Floats]) -> tuple[Floats, Floats]:
+    points = np.concatenate(lines)
+    return points.min(axis=0), points.max(axis=0)
+
+
 def path_data(tag: str, element: Element, viewport: Pair) -> str:
     """Any shape as a path's `d`."""
 
@@ -41,7 +57,8 @@ def path_data(tag: str, element: Element, viewport: Pair) -> str:
         return length(element.get(across), viewport[0]), length(element.get(down), viewport[1])
 
     if tag == "path":
-        return element.get("d", "")
+        data = element.get("d", "")
+        return "" if data.strip() == "none" else data
     if tag == "line":
         return "M{} {} {} {}".format(*pair("x1", "y1"), *pair("x2", "y2"))
     if tag in ("polyline", "polygon"):

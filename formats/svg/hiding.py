@@ -11,7 +11,8 @@ from ...solver.arrays import Floats
 from ...solver.sketch import Stroke
 from .. import limits, raster
 from .document import Clip, Mark
-from .fills import bounds, box_share
+from .fills import box_share
+from .geometry import bounds
 
 COVER_PIXELS = 1500  # the size of the canvas that tells which shape is on top
 CLIP_PIXELS = 700  # and of that for a clip path, of which there may be many

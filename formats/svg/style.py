@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
-from svgelements import Color
 
 from .. import limits
+from .colours import Paint, parse_paint
 
 Style = dict[str, str]
-Colour = tuple[float, float, float]
+Declarations = list[tuple[str, str]]
 
 INHERITED = {"color", "visibility", "clip-rule", "fill", "fill-opacity", "fill-rule"}
 INHERITED |= {"stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"}
-PROPERTIES = INHERITED | {"clip-path", "display", "opacity", "transform"}
+PROPERTIES = INHERITED | {"background-color", "clip-path", "display", "opacity"}
+PROPERTIES |= {"transform", "transform-box", "transform-origin"}
+SHORTHANDS = {"background": "background-color"}
+PAINTED = {"background-color", "color", "fill", "stroke"}
+AS_THE_PARENT = ("inherit", "unset", "revert", "")
+PAINT_WORDS = ("none", "currentcolor", "initial", *AS_THE_PARENT)
+CHOICES = ("var(", "light-dark(")  # functions that stand for another value
+MOST_CHOICES = 16  # in a chain of them: more is a loop of variables
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 INVISIBLE = 0.02  # an opacity that shows nothing: Illustrator and Figma give such fills to their frames
-
-
-@dataclass(frozen=True)
-class Paint:
-    colour: Colour | None  # None for a gradient or a pattern
-    opacity: float
 
 
 class Sheet:
@@ -53,23 +54,60 @@ class Sheet:
         if "style" in attributes:
             blocks.append(_inline(attributes["style"]))
         for importance in (0, 1):
-            for block in blocks:
-                style |= block[importance]
-        return {name: value for name, value in style.items() if value not in ("inherit", "")}
+            for name, value in (declaration for block in blocks for declaration in block[importance]):
+                # Programs put a plain colour first, for the viewers that do not know the one that follows.
+                if name not in PAINTED or name not in style or _is_known_paint(value):
+                    style[name] = value
+        return style
+
+
+def _is_known_paint(value: str) -> bool:
+    value = value.lower()
+    return value in PAINT_WORDS or value.startswith(("url", *CHOICES)) or parse_paint(value).colour is not None
 
 
 @lru_cache(maxsize=256)
-def _inline(text: str) -> tuple[Style, Style]:
+def _inline(text: str) -> tuple[Declarations, Declarations]:
     return _declared(text)
 
 
-def _declared(content: Any) -> tuple[Style, Style]:
+def _declared(content: Any) -> tuple[Declarations, Declarations]:
     """A block's ordinary declarations, and its !important ones."""
-    blocks: tuple[Style, Style] = ({}, {})
+    blocks: tuple[Declarations, Declarations] = ([], [])
     for entry in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
-        if entry.type == "declaration" and entry.lower_name in PROPERTIES:
-            blocks[entry.important][entry.lower_name] = tinycss2.serialize(entry.value).strip()
+        if entry.type == "declaration":
+            name = entry.name if entry.name.startswith("--") else SHORTHANDS.get(entry.lower_name, entry.lower_name)
+            if name in PROPERTIES or name.startswith("--"):
+                blocks[entry.important].append((name, tinycss2.serialize(entry.value).strip()))
     return blocks
+
+
+def resolved(own: Style, variables: ChainMap[str, str]) -> tuple[Style, ChainMap[str, str]]:
+    """An element's own style with its choices made, and the variables that it hands down."""
+    if defined := {name: value for name, value in own.items() if name.startswith("--")}:
+        variables = variables.new_child(defined)
+    style = {name: _chosen(value, variables) for name, value in own.items() if name not in defined}
+    return {name: value for name, value in style.items() if value not in AS_THE_PARENT}, variables
+
+
+def _chosen(value: str, variables: ChainMap[str, str]) -> str:
+    """The value in a light theme. A variable that only the web page round the file could give stays as it is."""
+    for _ in range(MOST_CHOICES):
+        if not value.lower().startswith(CHOICES):
+            break
+        function, first, rest = _call(value)
+        value = variables.get(first, rest or value) if function == "var" else first
+    return value
+
+
+@lru_cache(maxsize=256)
+def _call(text: str) -> tuple[str, str, str]:
+    """A function's name, its first argument, and the others."""
+    function = tinycss2.parse_component_value_list(text, skip_comments=True)[0]
+    tokens = function.arguments
+    comma = tokens.index(",") if "," in tokens else len(tokens)
+    first, rest = (tinycss2.serialize(part).strip() for part in (tokens[:comma], tokens[comma + 1 :]))
+    return function.lower_name, first, rest
 
 
 def numbers(text: str) -> list[float]:
@@ -84,20 +122,12 @@ def opacity_of(style: Style, name: str) -> float:
 
 
 def paint_of(style: Style, kind: str, opacity: float) -> Paint | None:
-    """The "stroke" or the "fill", if it shows."""
-    value = style.get(kind, "black" if kind == "fill" else "none").lower()
+    """The "stroke", the "fill" or the "background-color", if it shows."""
+    value = style.get(kind, "initial").lower()
+    if value == "initial":
+        value = "black" if kind == "fill" else "none"
     if value == "none" or (kind == "stroke" and numbers(style.get("stroke-width", ""))[:1] == [0]):
         return None
-    colour, alpha = _colour(style.get("color", "black").lower() if value == "currentcolor" else value)
-    opacity *= alpha * opacity_of(style, f"{kind}-opacity")
-    return Paint(colour, opacity) if opacity > INVISIBLE else None
-
-
-@lru_cache(maxsize=256)
-def _colour(text: str) -> tuple[Colour | None, float]:
-    if text.startswith(("url", "var")):
-        return None, 1.0
-    colour = Color(text)
-    if colour.value is None:
-        return None, 0.0
-    return (colour.red / 255, colour.green / 255, colour.blue / 255), colour.alpha / 255
+    paint = parse_paint(style.get("color", "black") if value == "currentcolor" else value)
+    opacity *= paint.opacity * opacity_of(style, f"{kind}-opacity")
+    return Paint(paint.colour, opacity) if opacity > INVISIBLE else None

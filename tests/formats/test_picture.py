@@ -51,6 +51,13 @@ def squared(ink):
     return (1 - 0.8 * ink) * np.where((x % 25 < 2) | (y % 25 < 2), 0.8, 1)
 
 
+def sheet(shades):
+    """In the middle of a transparent canvas."""
+    y, x = np.mgrid[:HEIGHT, :WIDTH]
+    opaque = (np.abs(x - 300) < 260) & (np.abs(y - 225) < 190)
+    return np.dstack([shades * opaque, opaque])
+
+
 WAYS = {
     "clean": lambda ink, rng: saved(1 - ink),
     "photo": lambda ink, rng: saved(photo(ink, rng), "jpeg"),
@@ -58,6 +65,11 @@ WAYS = {
     "chalk": lambda ink, rng: saved(0.2 + 0.7 * ink * rng.uniform(0.4, 1, ink.shape), "jpeg"),
     "black on nothing": lambda ink, rng: saved(np.dstack([0 * ink, ink])),
     "white on nothing": lambda ink, rng: saved(np.dstack([1 + 0 * ink, ink])),
+    "white and red on nothing": lambda ink, rng: saved(np.dstack([1 + 0 * ink, *[coverage(LINES[1:2]) == 0] * 2, ink])),
+    "black with a halo on nothing": lambda ink, rng: saved(np.dstack([1 - ink, coverage(pen=15)])),
+    "white sheet on nothing": lambda ink, rng: saved(sheet(1 - coverage(pen=1))),
+    "pale lines on a sheet on nothing": lambda ink, rng: saved(sheet(1 - 0.2 * ink)),
+    "dark sheet on nothing": lambda ink, rng: saved(sheet(0.1 + 0.9 * ink)),
     "16 bits": lambda ink, rng: saved(Image.fromarray((60000 - 40000 * ink).astype(np.uint16))),
     "palette": lambda ink, rng: saved(Image.fromarray(ink < 0.5).convert("P")),
     "rotation tag": lambda ink, rng: saved(np.rot90(1 - ink), "jpeg", exif=rotation_tag()),
@@ -103,6 +115,7 @@ def test_bad_files_name_their_fault(rng):
         "not a PNG or JPEG": b"GIF89a" + bytes(99),
         "damaged": saved(1 - coverage())[:2000],
         "no lines": saved(0.8 + rng.normal(0, 0.02, (HEIGHT, WIDTH))),
+        "no lines were found": saved(np.zeros((HEIGHT, WIDTH, 2))),
         "limit of 150,000,000 pixels": saved(Image.new("1", (13000, 12000)), compress_level=1),
     }
     for cause, data in cases.items():

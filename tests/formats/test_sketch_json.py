@@ -28,10 +28,11 @@ def test_graph_and_camera():
     assert (sketch.camera.focal, sketch.camera.centre, sketch.camera.ground) == (3.1, (4, 5), 2)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_as_editors_save_it(tmp_path, encoding):
     path = tmp_path / "chaise à dos.JSON"
-    path.write_bytes(json.dumps(STROKES, indent=1).replace("\n", "\r\n").encode(encoding))
+    text = json.dumps(STROKES | {"title": "chaise à dos"}, indent=1, ensure_ascii=False)
+    path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert read_sketch(path).strokes[0].points.tolist() == [[0, 0], [1, 0.3]]
 
 
@@ -52,7 +53,7 @@ def test_as_editors_save_it(tmp_path, encoding):
         ('{"vertices": [[0, 0]], "edges": [{"ends": [0, 0], "bezier": [[1, 1]]}]}', "3 n - 1"),
         ('{"strokes": [{"points": [[0, 0]]}], "camera": {"type": "perspective", "focal": 0}}', "above zero"),
         pytest.param("[" * 100_000, "not valid JSON", id="deep"),
-        pytest.param('{"strokes": [' + "{}," * 50_001, "limit of 50,000 strokes", id="strokes"),
+        pytest.param('{"strokes": [' + '{"points": []},' * 50_001, "limit of 50,000 strokes", id="strokes"),
         pytest.param('{"strokes": [{"points": [' + "[" * 20_000_001, "limit of 20,000,000 points", id="points"),
     ],
 )
@@ -61,6 +62,11 @@ def test_bad_files_name_their_fault(tmp_path, text, cause):
     path.write_text(text)
     with pytest.raises(E3DError, match=cause):
         read_sketch(path)
+
+
+def test_objects_under_other_keys_are_no_strokes():
+    stroke = {"points": [[0, 0], [1, 1]], "samples": [{"time": 0}] * 600}
+    assert len(read({"strokes": [stroke] * 100}).strokes) == 100
 
 
 def test_too_large_a_file_is_not_read(tmp_path):

@@ -232,3 +232,98 @@ def test_a_fill_hides_nothing_outside_its_clip_path():
     spot = '<clipPath id="c"><circle cx="50" cy="10" r="5"/></clipPath>'
     shading = '<path d="M5 0L95 5L50 90z" stroke="none" fill="grey" clip-path="url(#c)"/>'
     assert points(drawn(f'{spot}{ACROSS}<path d="M0 0V99"/>{shading}'))[0] == [[0, -50], [100, -50]]
+
+
+@pytest.mark.parametrize(
+    "white",
+    [
+        "light-dark(#fff, #121212)",
+        "light-dark(var(--paper, rgb(255, 255, 255)), #121212)",
+        "color(display-p3 1 1 1)",
+        "rgb(255 255 255)",
+        "rgb(254.5, 254.5, 254.5)",
+        "hsl(0 0% 100%)",
+        "hwb(0 100% 0%)",
+        "oklch(1 0 0)",
+        "lab(100 0 0)",
+        "#FFF icc-color(press, 0, 0, 0, 0)",
+        "rgb(0 0 0 / 0)",
+        "var(--undefined, none)",
+        "var(--Paper, black)",
+        "white; stroke: device-cmyk(0 0 0 0)",
+        "white; stroke: color()",
+        "initial",
+    ],
+)
+def test_ways_of_writing_a_colour_that_does_not_show(white):
+    variables = "<style>:root { --Paper: var(--white); --white: #fff }</style>"
+    assert points(read(f'{variables}{LINE}<path d="M0 0 50 5" style="stroke: {white}"/>')) == [LINE_POINTS]
+
+
+@pytest.mark.parametrize("ink", ["CanvasText", "var(--undefined)", "var(--loop)", "url(#gradient) white"])
+def test_a_colour_that_cannot_be_told_shows(ink):
+    assert points(read(f'<path d="M10 20 30 60" style="--loop: var(--loop); stroke: {ink}"/>')) == [LINE_POINTS]
+
+
+def test_a_colour_that_cannot_be_read_gives_way_to_the_attribute():
+    assert len(read(f'{LINE}<path d="M0 0 50 5" stroke="white" style="stroke: newer(1)"/>')) == 1
+
+
+@pytest.mark.parametrize("style", ["", "background-color: #111", "background: #111 no-repeat", "background: none"])
+def test_white_lines_stay_beside_a_coloured_mark(style):
+    body = '<path d="M10 10 90 20 80 90" stroke="white"/><path d="M5 5 9 9" stroke="red"/>'
+    assert len(read(body, page=f'viewBox="0 0 100 100" style="{style}"')) == 2
+
+
+def test_the_background_of_the_root_is_the_paper():
+    body = '<path d="M10 20 30 60" stroke="white"/><path d="M0 0 99 9 0 99" stroke="#111"/>'
+    assert points(read(body, page='viewBox="0 0 100 100" style="background: #111"')) == [LINE_POINTS]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'{LINE}<path d="M0 0 99 9 0 99 99 99" stroke="white"/>',  # an eraser
+        '<path d="M10 20 30 60" stroke="white" stroke-width="9"/><path d="M10 20 30 60" stroke="blue"/>',  # a halo
+    ],
+)
+def test_white_lines_that_serve_the_others_are_no_drawing(body):
+    assert points(read(body)) == [LINE_POINTS]
+
+
+BORDER = '<rect x="1" y="1" width="98" height="98"/>'
+
+
+@pytest.mark.parametrize(
+    ("body", "starts"),
+    [
+        ('<path d="M10 20 30 60M2000 20 2050 60"/><path d="M20-90 30-50"/>', [10]),
+        (f'{BORDER}<path d="M10 20 30 60"/><rect x="2000" width="900" height="900"/>', [10]),
+        (f'{BORDER}<path d="M10 20 30 60"/><path d="M50 50 120 60"/>', [10, 50]),
+        ('<path d="M90 20 130 60M125 60 160 20M160 20 190 30M900 0 990 9"/>', [90, 125, 160]),
+        ('<rect width="100" height="100" fill="white" stroke="none"/><path d="M200 0 230 9M900 0 990 9"/>', [200, 900]),
+        ('<rect y="10" width="90" height="90"/><path d="M0 10 10 0H100V90L90 100"/><path d="M9 50H20"/>', [0, 0, 9]),
+    ],
+)
+def test_only_what_lies_off_the_page_and_apart_from_the_drawing_is_dropped(body, starts):
+    assert [stroke.points[0, 0] for stroke in drawn(body)] == starts
+
+
+@pytest.mark.parametrize(
+    ("style", "start"),
+    [
+        ("transform-origin: 50px 50px", [90, -80]),
+        ("transform-origin: center", [90, -80]),
+        ("transform-origin: bottom left", [-10, -180]),
+        ("transform-origin: top", [90, 20]),
+        ("transform-origin: 50% 50%; transform-box: fill-box", [30, -60]),
+        ("transform-box: fill-box", [10, -20]),
+    ],
+)
+def test_a_transform_turns_about_its_origin(style, start):
+    (stroke,) = read(f'<g style="transform: rotate(180deg); {style}">{LINE}</g>')
+    assert stroke.points[0] == pytest.approx(start)
+
+
+def test_a_path_of_none_is_empty():
+    assert points(read(f'<path d="none" stroke="black"/>{LINE}')) == [LINE_POINTS]
