@@ -1,7 +1,7 @@
 """The command line, both as `e3d` and as `blender --background --command e3d`.
 
-A batch goes `plan` (which sketch gives which file), `batch` (hand out, save, tell), `executors` (on which machine
-and in which process) and `tasks` (the work on one sketch).
+A batch goes `plan` (which sketch gives which file), `guard` (which files must stay), `batch` (hand out, save, tell),
+`executors` (on which machine and in which process) and `tasks` (the work on one sketch).
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..solver.errors import E3DError
-from .arguments import parser
 
 WRONG_CALL = 2
 
@@ -21,6 +20,8 @@ _commands: list[Any] = []  # Blender's handle on the registered command
 
 def main(argv: Sequence[str] | None = None, blender: str = "") -> int:
     """Run a command, and give its exit status. `blender` is the executable that this runs in, if any."""
+    from .arguments import parser  # a worker imports this package too, and needs none
+
     try:
         args = parser("blender --background --command e3d" if blender else "e3d").parse_args(argv)
     except SystemExit as leaving:  # Blender wants a status, not an exception

@@ -7,6 +7,7 @@ from pathlib import Path
 
 FORMATS = ("json", "blend", "glb", "obj", "stl", "usd", "png")
 TIME_LIMIT = 300  # seconds: several times what the largest scenes take
+LONGEST_TIME_LIMIT = 1_000_000  # seconds: Windows cannot wait much more than four times as long
 
 
 def parser(program: str) -> argparse.ArgumentParser:
@@ -51,6 +52,6 @@ def count(text: str) -> int:
 
 
 def seconds(text: str) -> float:
-    if not 0 < float(text) <= 1e6:
-        raise argparse.ArgumentTypeError("must be above 0, and at most 1000000")
+    if not 0 < float(text) <= LONGEST_TIME_LIMIT:
+        raise argparse.ArgumentTypeError(f"must be above 0, and at most {LONGEST_TIME_LIMIT}")
     return float(text)

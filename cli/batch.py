@@ -13,10 +13,11 @@ from contextlib import contextmanager
 from ..solver.errors import E3DError
 from . import executors, tasks
 from .executors import Outcome, Runner, outcome_of
+from .guard import guarded
 from .plan import Job, output_format, plan
 from .progress import Progress
 from .report import Entry, Report
-from .saving import refuse_to_replace, save
+from .saving import check_writable, refuse_to_replace, save
 from .templates import users_templates
 
 INTERRUPTED = 130  # as a shell reports Ctrl-C
@@ -26,7 +27,8 @@ def run(args: Namespace, blender: str) -> int:
     format = output_format(args)
     try:
         with _interruptible(), executors.start(args.jobs, args.scheduler, args.time_limit, blender) as runner:
-            return _run_jobs(plan(args, format, runner), format, args, runner)
+            jobs = guarded(plan(args, format, runner), format, args, runner)
+            return _run_jobs(jobs, format, args, runner)
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -70,6 +72,7 @@ def _without_running(job: Job, args: Namespace) -> Entry | None:
     try:
         if not args.force:
             refuse_to_replace(job.output)
+        check_writable(job.output)
     except E3DError as fault:
         return Entry(job.label, "failed", error=str(fault))
     return None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -100,7 +99,7 @@ def outcome_of(future: Future[Outcome]) -> Outcome:
 @contextmanager
 def start(jobs: int | None, scheduler: str | None, time_limit: float, blender: str) -> Iterator[Runner]:
     """A runner whose work and workers all end with the block."""
-    batch = uuid.uuid4().hex
+    batch = os.urandom(16).hex()
     place: AbstractContextManager[Executor] = _cluster(scheduler, batch) if scheduler else _threads(jobs, batch)
     with place as executor:
         yield Runner(executor, batch, time_limit, blender)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import unicodedata
 from argparse import Namespace
 from collections import Counter
@@ -16,6 +17,7 @@ from ..solver.errors import E3DError
 from . import tasks
 from .arguments import FORMATS
 from .executors import Runner, outcome_of
+from .progress import tell
 from .report import is_report
 
 
@@ -48,7 +50,7 @@ def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     if args.out_dir and os.path.isfile(args.out_dir):
         raise E3DError(f"--out-dir {args.out_dir} is a file")
     files = {_place(job.path): job for path in args.sketches for job in _files(path)}
-    jobs = _open_blends(list(files.values()), runner)
+    jobs = _open_blends(list(files.values()), args.out_dir, runner)
     if args.output is None:
         jobs = _with_outputs(jobs, args.out_dir, format)
     elif len(jobs) == 1:
@@ -62,8 +64,12 @@ def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
 
 
 def _files(path: Path) -> list[Job]:
-    if not os.path.isdir(path):
-        return [Job(path)]
+    try:
+        if not stat.S_ISDIR(path.stat().st_mode):
+            return [Job(path)]
+    except OSError as fault:
+        cause = "no such file or folder" if isinstance(fault, FileNotFoundError) else fault.strerror
+        return [Job(path, error=f"cannot be read: {cause}")]
     jobs = []
 
     def unreadable(fault: OSError) -> None:
@@ -81,23 +87,36 @@ def _is_ours(path: Path) -> bool:
     return os.path.isfile(path) and (made_by_e3d(path) or is_report(path))
 
 
-def _open_blends(files: list[Job], runner: Runner) -> list[Job]:
+def _open_blends(files: list[Job], out_dir: Path | None, runner: Runner) -> list[Job]:
     """Put a job for each of its sketches in the place of a .blend. An earlier result of another input is no input."""
     blends = (job for job in files if job.path.suffix.lower() == ".blend" and not job.error)
     surveys = {job: runner.submit(tasks.survey, job.path.absolute(), needs_bpy=True) for job in blends}
     file_names = Counter(job.path.name for job in files)
+    places = {_place(job.path) for job in files}
     jobs = []
     for job in files:
         if job not in surveys:
             jobs.append(job)
             continue
         outcome = outcome_of(surveys[job])
-        names, source = outcome.value or ([], "")
-        namesakes = file_names[source] - (source == job.path.name)  # other inputs that it may have been made from
-        if job.named or not namesakes:
+        survey = outcome.value or tasks.Survey()
+        namesakes = file_names[survey.source] - (survey.source == job.path.name)  # inputs that it may have come from
+        if job.named or not namesakes or not _is_named_after(job.path, Path(survey.source)):
             failed = replace(job, error=outcome.error or "there are no sketches in the file")
-            jobs += [replace(job, name=name) for name in names] or [failed]
+            jobs += [replace(job, name=name) for name in survey.sketches] or [failed]
+        elif _place(job.path.with_name(survey.source)) not in places and not _is_inside(job.path, out_dir):
+            tell(f"{job.path}: left out, as a result of {survey.source}")  # perhaps of another file with that name
     return jobs
+
+
+def _is_named_after(result: Path, source: Path) -> bool:
+    """Whether `_with_outputs` might give this name. A result that was saved under another is the artist's own."""
+    is_one_of_several = source.suffix.lower() == ".blend" and result.stem.startswith(f"{source.stem}-")
+    return result.stem in (source.stem, source.name) or is_one_of_several
+
+
+def _is_inside(path: Path, folder: Path | None) -> bool:
+    return folder is not None and Path(_place(path)).is_relative_to(os.path.realpath(folder))
 
 
 def _with_outputs(jobs: list[Job], out_dir: Path | None, format: str) -> list[Job]:

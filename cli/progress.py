@@ -13,6 +13,11 @@ from .report import Entry
 BAR_WIDTH = 24
 
 
+def tell(line: str) -> None:
+    """A file's name may hold line breaks or a terminal's escapes, which are not passed on."""
+    print("".join(letter if letter.isprintable() else "?" for letter in line), file=sys.stderr, flush=True)
+
+
 class Progress:
     def __init__(self, total: int) -> None:
         self.counts: Counter[str] = Counter()
@@ -45,9 +50,7 @@ class Progress:
 
     def say(self, line: str) -> None:
         self._show_bar("")
-        # A file's name may hold line breaks or a terminal's escapes.
-        shown = "".join(letter if letter.isprintable() else "?" for letter in line)
-        print(shown, file=sys.stderr, flush=True)
+        tell(line)
 
     def _draw(self) -> None:
         if not self._has_bar:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ..solver.sketch import Sketch
 
 WITHOUT_BLENDER = ("json", "png")
+SPARE_ROOM = 1 << 16  # bytes: more than a disk that has just filled has left in its last blocks
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,14 @@ class Product:
     content: bytes
     parts: int
     unexplained: float  # the share of strokes or edges that no part accounts for
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a .blend holds."""
+
+    sketches: tuple[str, ...] = ()
+    source: str = ""  # the name of the file that E3D made it from, unless it has been drawn in since
 
 
 def convert(path: Path, name: str | None, format: str, templates: Sequence[Any]) -> Product:
@@ -36,13 +46,28 @@ def convert(path: Path, name: str | None, format: str, templates: Sequence[Any])
     return Product(_content(sketch, model, format, path.name), len(model.parts), share)
 
 
-def survey(path: Path) -> tuple[list[str], str]:
-    """The names of the sketches in a .blend, and the name of the file that E3D made it from, if it did."""
+def survey(path: Path) -> Survey:
     import bpy
 
     from ..e3d_addon.reading import sketches_in_blend
 
-    return list(sketches_in_blend(path)), bpy.context.scene.get("e3d_source", "")
+    sketches = sketches_in_blend(path)
+    source = bpy.context.scene.get("e3d_source", "")
+    is_as_made = source and len(sketches) == 1 and _is_solved(*sketches.values())
+    return Survey(tuple(sketches), source if is_as_made else "")
+
+
+def _is_solved(sources: list[Any]) -> bool:
+    """Whether a sketch has just the strokes that its parts were made from."""
+    import bpy
+
+    from ..e3d_addon.reading.strokes import stroke_keys
+    from ..e3d_addon.rebuild import record_of
+
+    with suppress(E3DError):  # that sketch fails when it is read
+        record = record_of(bpy.context.scene, sources[0])
+        return record is not None and record.state.strokes == stroke_keys(sources)
+    return False
 
 
 def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
@@ -76,7 +101,7 @@ def _content(sketch: Sketch, model: Model, format: str, source: str) -> bytes:
         try:
             save(sketch, model, path, format, source=source)
             # Some exporters cut a file short without a word when the disk fills. This write does not.
-            Path(folder, "room").write_bytes(os.urandom(1 << 16))
+            Path(folder, "room").write_bytes(os.urandom(SPARE_ROOM))
         except OSError as fault:
             raise E3DError(f"cannot write in the temporary folder: {fault.strerror}") from fault
         return path.read_bytes()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 from ..solver.errors import E3DError
 from . import executors, tasks
 from .arguments import TIME_LIMIT
+from .progress import tell
 
 
 def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any]:
@@ -21,7 +21,7 @@ def users_templates(path: Path | None, runner: executors.Runner) -> Sequence[Any
         raise E3DError(outcome.error)
     templates, refusals = outcome.value
     for reason in refusals:
-        print(f"{path}: {reason}", file=sys.stderr)
+        tell(f"{path}: {reason}")
     return templates
 
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 READERS = {".json": "sketch_json", ".svg": "svg", ".png": "picture", ".jpg": "picture", ".jpeg": "picture"}
 
 # What the result file and the preview picture have in their first bytes.
-SIGNATURES = (b'{"e3d_result":', b"tEXtSoftware\0E3D")
+SIGNATURES = (b'"e3d_result"', b"tEXtSoftware\0E3D")
+SIGNED_WITHIN = 64  # bytes: past a PNG's header, or the indent of a JSON file that was laid out again
 
 
 def read_sketch(path: str | os.PathLike[str]) -> Sketch:
@@ -43,7 +44,7 @@ def made_by_e3d(path: Path) -> bool:
     """Whether a file is a result or a preview, which an earlier run may have left among the sketches."""
     try:
         with path.open("rb") as file:
-            start = file.read(64)
+            start = file.read(SIGNED_WITHIN)
     except OSError:
         return False
     return any(signature in start for signature in SIGNATURES)

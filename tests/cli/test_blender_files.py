@@ -1,6 +1,7 @@
 """.blend files as inputs and outputs."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +34,17 @@ bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("shot.blend"))
 os._exit(0)
 """
 
+DRAW_ON = """
+import bpy, os
+bpy.ops.wm.open_mainfile(filepath=os.path.abspath("in/a.blend"))
+drawing = bpy.data.objects["Sketch"].data.layers.active.frames[0].drawing
+drawing.add_strokes([2])
+for new, old in zip(drawing.strokes[-1].points, drawing.strokes[0].points):
+    new.position, new.opacity, new.radius = old.position, old.opacity, old.radius
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("in/a.blend"))
+os._exit(0)
+"""
+
 GROUPS = """
 import bpy, os
 group, unfinished = (bpy.data.node_groups.new(name, "GeometryNodeTree") for name in ("Crate", "Unfinished"))
@@ -62,6 +74,23 @@ def test_results_beside_their_sketches_are_no_inputs_the_next_time(box, run, fil
     assert files() == ["a.blend", "a.png", "a.svg"]
 
 
+def test_a_result_that_was_renamed_or_drawn_in_is_a_sketch(box, run, files):
+    box("in/a.svg")
+    assert run("in")[0] == 0
+    Path("in/far").mkdir()
+    shutil.copy("in/a.blend", "in/far/a.blend")
+    shutil.copy("in/a.blend", "in/far/hero.blend")
+    subprocess.run([sys.executable, "-c", DRAW_ON], check=True, timeout=120)
+    status, said = run("in --out-dir out --format json --jobs 1")
+    assert (status, files("out")) == (0, ["a-Sketch.json", "a.svg.json", "far/hero.json"])
+    assert "in/far/a.blend: left out, as a result of a.svg" in said
+
+    before = Path("in/a.blend").read_bytes()
+    status, said = run("in/a.svg --force")
+    assert (status, Path("in/a.blend").read_bytes()) == (1, before)
+    assert "in/a.blend is not a result of E3D" in said
+
+
 def test_each_sketch_of_a_blend_is_read_with_scripts_off(box, run, files):
     box("a.svg")
     assert run("a.svg")[0] == 0
@@ -79,7 +108,9 @@ def test_each_sketch_of_a_blend_is_read_with_scripts_off(box, run, files):
     assert not Path("ran").exists()
 
     box("shot.svg")
+    assert run("shot.svg --force")[0] == 1
     status, said = run("shot.svg shot.blend --force --jobs 1")
+    assert status == 1 and "4 sketches: 3 ok, 1 failed" in said
     assert Path("shot.blend").read_bytes() == before
     assert Path("shot.svg.blend").exists()
 

@@ -40,12 +40,44 @@ def test_a_folder_is_mirrored_and_a_bad_file_costs_only_itself(box, run, files):
 
 def test_nothing_is_replaced_without_force(box, run):
     box("a.svg")
-    Path("a.json").write_text("mine")
+    earlier = '{\n  "e3d_result": 1\n}'
+    Path("a.json").write_text(earlier)
     status, said = run("a.svg --format json")
-    assert (status, Path("a.json").read_text()) == (1, "mine")
+    assert (status, Path("a.json").read_text()) == (1, earlier)
     assert "--force" in said
     assert run("a.svg --format json --force")[0] == 0
     assert json.loads(Path("a.json").read_text())["parts"][0]["template"] == "cuboid"
+
+
+@pytest.mark.parametrize("option", ["", "--force", "--skip-existing"])
+@pytest.mark.parametrize("format", ["json", "png"])
+def test_a_drawing_with_the_name_of_an_output_is_no_result(box, run, format, option):
+    box("a.svg")
+    Path(f"a.{format}").write_text("mine")
+    status, said = run(f"a.svg --format {format} {option}")
+    assert (status, Path(f"a.{format}").read_text()) == (1, "mine")
+    assert f"a.{format} is not a result of E3D" in said
+
+
+def test_a_drawing_is_replaced_when_it_is_named(box, run):
+    box("a.svg", "a.json")
+    assert run("a.svg -o a.json --force")[0] == 0
+    assert "parts" in json.loads(Path("a.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["drawngs", "nope.blend", "nope.svg"])
+def test_a_mistyped_name_is_told_as_one(run, name):
+    assert run(name) == (1, f"{name}: cannot be read: no such file or folder\n")
+
+
+@pytest.mark.parametrize("place", ["--out-dir b.svg/deep", "-o b.svg/a.json", "-o folder.json --force"])
+def test_an_output_that_cannot_be_written_is_found_before_the_solve(box, run, files, place):
+    box("b.svg")
+    Path("folder.json").mkdir()
+    Path("a.svg").write_text("<svg")
+    status, said = run(f"a.svg {place}")
+    assert (status, files()) == (1, ["a.svg", "b.svg"])
+    assert said.startswith("a.svg: cannot write")
 
 
 @pytest.mark.parametrize("line", ["a.json --format json", "a.json -o link.json", "a.json --out-dir same --format json"])

@@ -66,13 +66,14 @@ def test_a_slow_file_is_stopped(here, run):
 def test_a_full_disk_leaves_the_old_output(box, files):
     box("a.json")
     Path("out").mkdir()
-    Path("out/a.json").write_text("earlier")
+    earlier = '{"e3d_result":1}'
+    Path("out/a.json").write_text(earlier)
     cramped = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); {COMMAND[2]}"
     line = [sys.executable, "-B", "-c", cramped, "reconstruct", "a.json", *OPTIONS, "--force"]
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run(line, capture_output=True, text=True, timeout=120, env=environment)
     assert (done.returncode, done.stderr) == (1, "a.json: cannot write out/a.json: File too large\n")
-    assert (files("out"), Path("out/a.json").read_text()) == (["a.json"], "earlier")
+    assert (files("out"), Path("out/a.json").read_text()) == (["a.json"], earlier)
 
 
 def test_a_cluster_gives_the_same_files_and_survives_a_crash(box, run, files):
