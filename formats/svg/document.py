@@ -192,7 +192,7 @@ class _Document:
         style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
         opacity, role = outer.opacity * opacity_of(own, "opacity"), _named_role(node.etree_element) or outer.role
         context = _Context(outer.matrix, outer.viewport, style, variables, opacity, role, outer.clips)
-        if "transform" not in own:
+        if "transform" not in own or own.get("display") == "none":
             return own, context
         matrix = Matrix(own["transform"]).render(ppi=96)
         in_own_box = own.get("transform-box", "view-box") != "view-box"

@@ -71,6 +71,7 @@ def test_smooth_curves_mirror_their_last_control():
         "<style><![CDATA[ /* note */ .art > .b, #other { stroke: #000 } .b { fill: none } ]]></style>",
         f'{LINE}<g style="display:none"><path d="M0 0 5 5" stroke="black" display="inline"/></g>',
         f'<style>.off {{ display: none !important }}</style>{LINE}<g class="off" style="display:inline">{LINE}</g>',
+        f'{LINE}<g display="none" transform="matrix(1 2)">{LINE}</g>',
         f'<g visibility="hidden">{LINE}<g visibility="visible">{LINE}</g></g><g opacity="0">{LINE}</g>',
         f'<rect width="100%" height="100%" fill="#fdf6e3"/>{LINE}',
         '<path d="M0 0h100v100H0z" fill="#123"/><path d="M10 20 30 60" stroke="white"/>',
