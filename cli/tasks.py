@@ -49,10 +49,10 @@ def convert(path: Path, name: str | None, format: str, templates: Sequence[Any])
 def survey(path: Path) -> Survey:
     import bpy
 
-    from ..e3d_addon.reading import sketches_in_blend
+    from ..e3d_addon.reading import MADE_FROM, sketches_in_blend
 
     sketches = sketches_in_blend(path)
-    source = bpy.context.scene.get("e3d_source", "")
+    source = bpy.context.scene.get(MADE_FROM, "")
     is_as_made = source and len(sketches) == 1 and _is_solved(*sketches.values())
     return Survey(tuple(sketches), source if is_as_made else "")
 
@@ -62,7 +62,7 @@ def _is_solved(sources: list[Any]) -> bool:
     import bpy
 
     from ..e3d_addon.reading.strokes import stroke_keys
-    from ..e3d_addon.rebuild import record_of
+    from ..e3d_addon.scene.record import record_of
 
     with suppress(E3DError):  # that sketch fails when it is read
         record = record_of(bpy.context.scene, sources[0])

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from .scene.record import State
+from .scene.state import State
 
 
 def summary(state: State) -> str:
-    parts = state.model.parts[: state.drawn]
+    parts = state.model.parts[: state.drawn_count]
     objects = len({part.group for part in parts})
     where = "" if state.behind_strokes or not parts else ", beside the drawing"
     return _count(len(parts), "part") + (f" in {objects} objects" if objects > 1 else "") + where
@@ -25,9 +25,13 @@ def hints(state: State) -> list[str]:
             f"A line stops short at {_count(len(model.open_ends), 'red ring')}. "
             "Draw it on to the corner or the edge that it should meet."
         )
-    if left := len(model.parts) - state.drawn:
+    if left := len(model.parts) - state.drawn_count:
         lines.append(f"Kept for your work on them, though no longer drawn: {_count(left, 'part')}.")
     return lines
+
+
+def about_orphans(count: int) -> str:
+    return f"The scene has {_count(count, 'part')} whose collection was deleted. E3D no longer updates those."
 
 
 def _count(number: int, thing: str) -> str:

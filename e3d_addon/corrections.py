@@ -15,14 +15,17 @@ from ..solver.edits.refit import flip_of, flipped, other_role, refit
 from ..solver.errors import E3DError
 from ..solver.model import Part
 from .library import dimensions
+from .reading.page import Page
+from .reading.strokes import read_strokes
 from .rebuild import show
-from .scene import parts
-from .scene.record import Record, State
+from .scene import parts, work
+from .scene.record import Record
+from .scene.state import State
 from .scene.sync import sync_cuts, sync_groups
 from .scene.tags import tag_of
 
 OVERALL = ("overall_width", "overall_depth", "overall_height")
-MOST_READINGS = 4
+MOST_READINGS = 4  # each is a button in the panel, and each switch would add one
 
 
 def use_reading(record: Record, index: int, which: int) -> None:
@@ -46,7 +49,7 @@ def set_role(record: Record, index: int, cutter: bool) -> None:
     state = record.state
     if cutter == bool(state.model.parts[index].cuts):
         return
-    if parts.is_edited(record.objects[state.keys[index]]):  # it keeps the shape and place that the artist gave it
+    if work.is_edited(record.objects[state.keys[index]]):  # it keeps the shape and place that the artist gave it
         now = [replace(_as_left(record, i), alternatives=()) for i in range(len(state.keys))]
         part = replace(state.model.parts[index], cuts=_or_refuse(other_role(now, index)).cuts)
     else:
@@ -58,9 +61,11 @@ def toggle_lock(record: Record, index: int) -> None:
     """Unlocking a part also hands back to Reconstruct one that the artist has moved or resized."""
     obj = record.objects[record.state.keys[index]]
     tag = tag_of(obj)
-    tag["locked"] = not parts.is_kept(obj)
-    if not tag["locked"] and parts.is_edited(obj):
-        parts.stamp(obj)
+    tag["locked"] = not work.is_kept(obj)
+    if tag["locked"] and tag.pop("stale", False):  # it is taken back before it was built again
+        del tag["stamp"]
+    elif not tag["locked"] and work.is_edited(obj):
+        work.stamp(obj)
         tag["stale"] = True
 
 
@@ -107,7 +112,7 @@ def _or_refuse(part: Part | None) -> Part:
 def _as_left(record: Record, index: int) -> Part:
     """The part, with the mesh and the place that the artist may have given it."""
     part, obj = record.state.model.parts[index], record.objects.get(record.state.keys[index])
-    if obj is None or obj.type != "MESH" or not parts.is_edited(obj):
+    if obj is None or obj.type != "MESH" or not work.is_edited(obj):
         return part
     mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
     points = np.array([vertex.co for vertex in mesh.vertices])
@@ -122,6 +127,7 @@ def _switch(record: Record, index: int, part: Part) -> None:
     obj, was = record.objects[state.keys[index]], state.model.parts[index]
     others = [replace(was, alternatives=()), *(other for other in was.alternatives if other is not part)]
     part = replace(part, alternatives=tuple(others[:MOST_READINGS]), group=was.group, strokes=was.strokes)
+    parts.check(obj, part)
     parts.rename(obj, part, was)
     parts.build(obj, part, was)
     tag_of(obj)["locked"] = True
@@ -132,10 +138,16 @@ def _switch(record: Record, index: int, part: Part) -> None:
 
 def _move_all(record: Record, state: State, move: Floats) -> None:
     """Show the same parts after a move. One that was edited by hand goes along by its transform alone."""
-    for key, part, was in zip(state.keys, state.model.parts, record.state.model.parts, strict=True):
-        if (obj := record.objects.get(key)) and parts.is_edited(obj):
+    page = Page(read_strokes(record.sources), state.viewpoint)  # all that can fail comes before any change
+    shown = zip(map(record.objects.get, state.keys), state.model.parts, record.state.model.parts, strict=True)
+    moves = [(obj, part, was, work.is_edited(obj)) for obj, part, was in shown if obj]
+    for obj, part, _, is_edited in moves:
+        if not is_edited:
+            parts.check(obj, part)
+    for obj, part, was, is_edited in moves:
+        if is_edited:
             obj.matrix_basis = Matrix(move) @ obj.matrix_basis
-        elif obj:
+        else:
             parts.build(obj, part, was)
     sync_groups(record, state)
-    show(record, state)
+    show(record, state, page)

@@ -16,8 +16,11 @@ from .reading.strokes import stroke_keys
 from .reading.viewpoint import Viewpoint, store
 from .scene.camera import add_camera, aim
 from .scene.pencil import draw, new_pencil, strokes_of
-from .scene.record import Record, State
+from .scene.record import Record
+from .scene.state import State
 from .scene.sync import sync
+
+SKETCH_GAP = 0.1  # between a sketch and its nearest part, as a share of the model's size, so that no line is inside one
 
 
 def build_parts(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
@@ -65,7 +68,7 @@ def _sketch_depth(model: Model) -> float:
     """How far ahead of the model's camera its sketch is put: just in front of the parts."""
     box = bounds(model.parts)
     nearest = float(min(depth_of(model.camera, part.vertices).min() for part in model.parts))
-    depth = nearest - 0.1 * float(norm(box[1] - box[0]))
+    depth = nearest - SKETCH_GAP * float(norm(box[1] - box[0]))
     return max(depth, abs(nearest) / 2) if model.camera.focal else depth
 
 

@@ -11,12 +11,13 @@ from ..solver.model import Model
 from ..solver.sketch import Sketch
 from .document import build_document, build_parts
 from .meshing import solids_by_group, united
-from .rebuild import record_of
+from .reading import MADE_FROM
+from .scene.record import record_of
 
 
 def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str, source: str = "") -> None:
     """Write blend, glb, obj, stl or usd. This empties the file that is open. `source` names the sketch's file."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    empty_file()
     path = os.fspath(path)
     try:
         if format == "blend":
@@ -28,9 +29,14 @@ def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str
         raise E3DError(f"Blender could not write the {format} file: {cause}") from fault
 
 
+def empty_file() -> None:
+    """Replace the open file by one with nothing in it, and leave the preferences alone."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+
+
 def _save_document(sketch: Sketch, model: Model, path: str, source: str) -> None:
     build_document(sketch, model)
-    bpy.context.scene["e3d_source"] = source
+    bpy.context.scene[MADE_FROM] = source
     for area in bpy.data.screens["Layout"].areas:  # the file opens on the parts, lined up with the sketch
         if area.type == "VIEW_3D":
             view = area.spaces.active.region_3d

@@ -19,6 +19,7 @@ WELD = 2e-5  # as a share of the object's size: well above single precision, and
 SWELL = 5 * WELD
 FLAT = np.radians(0.5)  # faces that meet at less than this become one
 CREASE = np.radians(40)  # faces that meet at more than this are not shaded as one
+MADE_AT = "e3d_mesh"  # a custom property of a mesh that was made here: its x before it was put beside the parts
 GAP = 0.15  # between the parts and their mesh, as a share of their width
 
 
@@ -34,10 +35,10 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
     made = list(united(groups).values())
     spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]
     low, high = min(min(span, default=0) for span in spans), max(max(span, default=0) for span in spans)
-    earlier = (obj.location.x - obj["e3d_mesh"] for obj in record.collection.objects if "e3d_mesh" in obj)
+    earlier = (obj.location.x - obj[MADE_AT] for obj in record.collection.objects if MADE_AT in obj)
     shift = max(earlier, default=0.0) + (1 + GAP) * (high - low)
     for obj in made:
-        obj["e3d_mesh"] = obj.location.x  # where it came from, so that the next one goes beyond it
+        obj[MADE_AT] = obj.location.x  # where it came from, so that the next one goes beyond it
         obj.location.x += shift
         record.collection.objects.link(obj)
     return made

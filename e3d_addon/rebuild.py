@@ -11,22 +11,23 @@ import numpy as np
 
 from ..solver.edits.moves import aligned, beside, depth_of, foot, is_beside, magnification
 from ..solver.edits.refit import flipped
-from ..solver.edits.revise import renumbered, revise
-from ..solver.errors import E3DError
+from ..solver.edits.revise import renumbered
 from ..solver.model import Model
 from .reading.page import Page, read_page
 from .reading.sources import name_of
-from .reading.strokes import read_strokes, stroke_keys
+from .reading.strokes import stroke_keys
 from .reading.viewpoint import STORED_VIEW
 from .scene.camera import sync_camera
-from .scene.record import Record, State
+from .scene.record import Record, record_of
+from .scene.state import State
 from .scene.surfaces import on_surfaces
 from .scene.sync import is_untouched, stroke_numbers, sync
-from .scene.tags import collection_of
+
+SAME_WAY = 1e-3  # radians: two views that differ by less are one, read back with rounding
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Solve:
     """A sketch as it was read. It holds nothing of Blender's, so it outlasts an undo."""
 
     page: Page
@@ -41,62 +42,48 @@ class Job:
         return self.page.sketch, self.earlier, self.changed, self.templates
 
 
-def reconstruct(scene: bpy.types.Scene, sources: list[Any], view: Any = None, **options: Any) -> Record:
-    """All three steps at once."""
-    job = prepare(scene, sources, view, **options)
-    return apply(scene, sources, job, *revise(*job.arguments))
-
-
-def record_of(scene: bpy.types.Scene, block: Any) -> Record | None:
-    """The record of a sketch, given the sketch or anything that was made from it."""
-    collection = collection_of(scene, block)
-    return Record(scene, collection) if collection else None
-
-
 def prepare(
     scene: bpy.types.Scene, sources: list[Any], view: Any = None, changes_only: bool = False, templates: Any = ()
-) -> Job:
+) -> Solve:
     """Read the sketch. Nothing in the scene changes."""
-    if not sources:
-        raise E3DError("there is no sketch: select a Grease Pencil object or curves, or press New Sketch")
     bpy.context.view_layer.update()
     record = record_of(scene, sources[0])
     before = record.state if record else None
     page = read_page(sources, scene, view, before.viewpoint if before else None)
     if not (changes_only and record and before and before.viewpoint.same_as(page.viewpoint)) or before.flipped:
-        return Job(page, templates=templates)
+        return Solve(page, templates=templates)
     numbers = stroke_numbers(before.strokes, page.keys)
     changed = set(range(len(page.keys))) - set(numbers.values())
     for part in before.in_sketch.parts:
         if not all(stroke in numbers for stroke in part.strokes):
             changed.update(numbers[stroke] for stroke in part.strokes if stroke in numbers)
-    return Job(page, renumbered(before.in_sketch, numbers), tuple(sorted(changed)), templates, record.revision)
+    return Solve(page, renumbered(before.in_sketch, numbers), tuple(sorted(changed)), templates, record.revision)
 
 
-def is_current(job: Job, scene: bpy.types.Scene, sources: list[Any]) -> bool:
-    """Whether the job's result can still be used: since it was prepared, strokes may only have been added."""
+def is_current(solve: Solve, scene: bpy.types.Scene, sources: list[Any]) -> bool:
+    """Whether the solve's result can still be used: since it was prepared, strokes may only have been added."""
     record = record_of(scene, sources[0]) if sources else None
-    same_parts = not job.revision or (record is not None and record.revision == job.revision)
-    return same_parts and set(stroke_keys(sources)).issuperset(job.page.keys)
+    same_parts = not solve.revision or (record is not None and record.revision == solve.revision)
+    return same_parts and set(stroke_keys(sources)).issuperset(solve.page.keys)
 
 
-def apply(scene: bpy.types.Scene, sources: list[Any], job: Job, model: Model, in_place: bool = False) -> Record:
+def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model, in_place: bool = False) -> Record:
     """Put a solved model in the scene. With `in_place`, it is in the same world as the parts that are there."""
     record = record_of(scene, sources[0])
     before = record.state if record else None
-    state = State(job.page.viewpoint, model, job.page.keys)
+    state = State(solve.page.viewpoint, model, solve.page.keys)
     if before:
         state = replace(state, flipped=before.flipped, resized=before.resized)
     if not in_place:
-        state = replace(state, model=_placed(state, before, job.page, _size_from_file(sources[0], scene)))
+        state = replace(state, model=_placed(state, before, solve.page, _size_from_file(sources[0], scene)))
     if state.behind_strokes:
-        strokes = job.changed if in_place else None
+        strokes = solve.changed if in_place else None
         state = replace(state, model=on_surfaces(state.model, record.id if record else "", strokes))
-    if job.earlier and record and not (state.model.in_known_world or state.resized):
-        state = replace(state, model=_out_of_the_way(state.model, job.page, record))
+    if solve.earlier and record and not (state.model.in_known_world or state.resized):
+        state = replace(state, model=_out_of_the_way(state.model, solve.page, record))
     record = record or Record.new(scene, name_of(sources))
     record.sources = sources
-    show(record, sync(record, state, before), job.page)
+    show(record, sync(record, state, before), solve.page)
     return record
 
 
@@ -107,9 +94,9 @@ def clear(record: Record) -> None:
     show(record, sync(record, state, before), Page([], before.viewpoint))
 
 
-def show(record: Record, state: State, page: Page | None = None) -> None:
+def show(record: Record, state: State, page: Page) -> None:
     """Finish a change to the parts: line the camera up with them, and remember it."""
-    sync_camera(record, state, (page or Page(read_strokes(record.sources), state.viewpoint)).points)
+    sync_camera(record, state, page.points)
     record.state = state
 
 
@@ -118,7 +105,7 @@ def _placed(state: State, before: State | None, page: Page, scale: float | None)
     model = state.model
     if state.behind_strokes:
         return model
-    if before and before.drawn and not before.behind_strokes and _same_page(before, state):
+    if before and before.drawn_count and not before.behind_strokes and _same_page(before, state):
         model = aligned(model, flipped(before.in_sketch) if before.flipped else before.in_sketch)
     else:
         drawn = magnification(model.camera, float(depth_of(model.camera, foot(model.parts))))
@@ -136,7 +123,7 @@ def _out_of_the_way(model: Model, page: Page, record: Record) -> Model:
 
 def _same_page(before: State, state: State) -> bool:
     first, second = before.viewpoint, state.viewpoint
-    same_way = np.allclose(first.view_from_world[:3, :3], second.view_from_world[:3, :3], atol=1e-3)
+    same_way = np.allclose(first.view_from_world[:3, :3], second.view_from_world[:3, :3], atol=SAME_WAY)
     return first.perspective == second.perspective and (same_way or state.resized)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,33 @@ def dumps(model: Model) -> str:
         "unexplained": _indices(model.unexplained),
     }
     return json.dumps(body, separators=(",", ":"), allow_nan=False) + "\n"
+
+
+def loads(text: str) -> Model:
+    """The model that `dumps` wrote. An alternative from a user's own template has no mesh there, and is left out."""
+    body = json.loads(text)
+    camera: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in body["camera"].items()
+    }
+    projection, view = camera.pop("type"), np.array(camera.pop("view_from_world"))
+    return Model(Camera(projection, view, **camera), tuple(map(_read_part, body["parts"])), tuple(body["unexplained"]))
+
+
+def _read_part(entry: dict[str, Any]) -> Part:
+    from ..solver.catalogue import CATALOGUE, FREE_FORMS, make_part
+
+    template, parameters, matrix = entry["template"], entry["parameters"], np.array(entry["matrix"])
+    curve = parameters.pop("path", None) or parameters.pop("profile", None)
+    curve = None if curve is None else np.array(curve)
+    if "vertices" in entry:
+        mesh = np.array(entry["vertices"]), tuple(map(tuple, entry["faces"]))
+        part = Part(template, parameters, matrix, *mesh, curve, source=entry.get("source"))
+    else:
+        part = make_part(template, parameters, matrix, curve)
+    buildable = (None, *CATALOGUE, *FREE_FORMS)
+    others = tuple(_read_part(other) for other in entry.get("alternatives", ()) if other["template"] in buildable)
+    links = {"cuts": tuple(entry["cuts"]), "strokes": tuple(entry.get("strokes", ())), "group": entry.get("group", 0)}
+    return replace(part, alternatives=others, **links)
 
 
 def _camera(camera: Camera) -> dict[str, Any]:

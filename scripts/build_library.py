@@ -1,10 +1,11 @@
-"""Build template_library.blend and its catalog file from the solver's catalogue: `python scripts/build_library.py`.
+"""Build template_library.blend, its catalog file and template_families/: `python scripts/build_library.py`.
 
 Previews are rendered with Workbench, which on Linux needs libEGL.
 """
 
 from __future__ import annotations
 
+import shutil
 import sys
 import tempfile
 import uuid
@@ -13,10 +14,9 @@ from typing import Any
 
 import bpy
 import numpy as np
-from e3d.e3d_addon.library.groups import CATALOGS, LIBRARY, TEMPLATE
-from e3d.e3d_addon.library.nodes import build_groups
-from e3d.solver.catalogue import CATALOGUE, FREE_FORMS
+from e3d.e3d_addon.library.groups import CATALOGS, FAMILIES, LIBRARY, TEMPLATE, built_in, family_file
 from mathutils import Vector
+from template_nodes import build_groups
 
 PREVIEW_SIZE = 160
 TOWARDS_CAMERA = Vector((0.62, -1, 0.62))
@@ -27,9 +27,11 @@ def main() -> None:
     if bpy.app.version[:2] != (4, 5):
         sys.exit("Build the library with bpy 4.5: Blender 4.3 and 4.5 cannot use what later versions write.")
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    groups, entries, model = build_groups(), CATALOGUE | FREE_FORMS, studio()
+    groups, entries, model = build_groups(), built_in(), studio()
     for id, group in groups.items():
         group[TEMPLATE], group.is_modifier = id, True
+    write_families(groups)
+    for id, group in groups.items():
         group.asset_mark()
         group.asset_data.catalog_id = catalog_id(f"E3D/{entries[id].family}")
         group.asset_data.description = entries[id].description
@@ -43,6 +45,15 @@ def main() -> None:
     lines = ["VERSION 1", *(f"{catalog_id(path)}:{path}:{path.replace('/', '-')}" for path in catalogs)]
     CATALOGS.write_text("\n".join(lines) + "\n")
     print(f"{LIBRARY.name}: {len(groups)} assets, {LIBRARY.stat().st_size / 1e6:.1f} MB")
+
+
+def write_families(groups: dict[str, Any]) -> None:
+    """Before the groups are assets, or the Asset Browser would show each twice."""
+    shutil.rmtree(FAMILIES, ignore_errors=True)
+    FAMILIES.mkdir()
+    for path in set(map(family_file, groups)):
+        family = {group for id, group in groups.items() if family_file(id) == path}
+        bpy.data.libraries.write(str(path), family, fake_user=True, compress=True)
 
 
 def catalog_id(path: str) -> str:

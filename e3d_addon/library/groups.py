@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,9 @@ from ...solver.errors import E3DError
 
 LIBRARY = Path(__file__).resolve().parents[2] / "template_library.blend"
 CATALOGS = LIBRARY.with_name("blender_assets.cats.txt")
+# The same groups, a family to a file. Blender goes through all of a file to append anything from it, which for the
+# whole library takes as long as solving a box.
+FAMILIES = LIBRARY.with_name("template_families")
 TEMPLATE = "e3d_template"  # a custom property: the id of the template that a node group builds
 APPENDED = "e3d_appended"  # a custom property: where a node group came from, and its fingerprint when it came
 
@@ -37,24 +41,42 @@ def stem(name: str) -> str:
     return re.sub(r"\.\d{3,}$", "", name)
 
 
+def built_in() -> dict[str, Any]:
+    """Templates and free forms by id. They bring numpy with them, so they are not imported before they are needed."""
+    from ...solver.catalogue import CATALOGUE, FREE_FORMS
+
+    return CATALOGUE | FREE_FORMS
+
+
+def family_file(template: str) -> Path:
+    return FAMILIES / f"{'_'.join(re.findall('[a-z]+', built_in()[template].family.lower()))}.blend"
+
+
 def template_group(template: str, source: str | None = None, in_use: Any = None) -> Any:
     """The node group of a template in the library, or of a user's own in the file `source`.
 
     A copy that is already here is used again, unless the artist has edited it or its file has changed since. A part
-    that has a copy `in_use` keeps it, edits and all.
+    that has a copy `in_use` keeps it, edits and all. If the user's file cannot be read, or is known by its name alone,
+    a copy that is here has to serve.
     """
+    in_use = in_use if in_use and in_use.get(TEMPLATE) == template else None
     path, name = (Path(source), template) if source else (LIBRARY, title(template))
-    origin = _origin(path, name)
-    if in_use and in_use.get(TEMPLATE) == template and (_came_from(in_use, origin) or is_edited_group(in_use)):
-        return in_use
-    group = _unedited(origin) or _append_once(path, name)
+    try:
+        origin = _origin(path, name)
+        if in_use and (_came_from(in_use, origin) or is_edited_group(in_use)):
+            return in_use
+        group = _unedited(origin) or _adopt(append(path if source else family_file(template), name), path, name)
+    except E3DError:
+        here = (group for group in bpy.data.node_groups if group.get(TEMPLATE) == template)
+        if not (group := in_use or next(here, None)):
+            raise
     group[TEMPLATE] = template
     return group
 
 
 def is_edited_group(group: Any) -> bool:
     """Whether the artist has changed the nodes of a copy since it came."""
-    return APPENDED in group and fingerprint(group) != group[APPENDED]["fingerprint"]
+    return APPENDED in group and not fingerprint(group).startswith(group[APPENDED]["fingerprint"])
 
 
 @contextmanager
@@ -73,11 +95,21 @@ def loading(path: Path) -> Iterator[Any]:
 
 
 def append(path: Path, name: str) -> Any:
+    before = all_blocks()
     with loading(path) as (present, wanted):
         wanted.node_groups = [name] if name in present.node_groups else []
     if not wanted.node_groups:
         raise E3DError(f"{path} has no node group named {name}")
+    for block in all_blocks() - before:
+        if note := block.library_weak_reference:  # it has the whole path, which would go wherever the .blend is sent
+            note.filepath = " " * len(note.filepath.encode())  # a shorter text would leave the end of it in the file
+            note.filepath = f"//{path.name}"
     return wanted.node_groups[0]
+
+
+def all_blocks() -> set[Any]:
+    kinds = (kind.identifier for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION")
+    return {block for kind in kinds for block in getattr(bpy.data, kind)}
 
 
 def nested(group: Any) -> Iterator[Any]:
@@ -89,15 +121,42 @@ def nested(group: Any) -> Iterator[Any]:
 
 
 def fingerprint(group: Any) -> str:
-    """A digest of what a group computes: its nodes, their options, values and links, and the groups inside it."""
+    """A digest of what a group computes: its nodes, their options, values and links, and the groups inside it.
+
+    Files hold these, so a new fact goes in a digest added at the end. A shorter one is compared as far as it goes.
+    """
+    nodes = (node for inner in nested(group) for node in sorted(inner.nodes, key=lambda node: node.name))
+    options = [[_plain_value(getattr(node, key)) for key in _options(node.bl_idname)] for node in nodes]
+    return _wiring(group) + _digest(options)
+
+
+def _wiring(group: Any) -> str:
     ends = attrgetter("from_node.name", "from_socket.identifier", "to_node.name", "to_socket.identifier", "is_muted")
     facts: list[Any] = [[item.name for item in group.interface.items_tree], sorted(map(ends, group.links))]
     for node in sorted(group.nodes, key=lambda node: node.name):
         facts += [node.name, node.mute, [getattr(node, key, None) for key in ("operation", "domain", "fill_type")]]
         facts += [_value(socket) for socket in node.inputs or node.outputs if socket.is_output or not socket.is_linked]
         if node.type == "GROUP" and node.node_tree:
-            facts.append(fingerprint(node.node_tree))
+            facts.append(_wiring(node.node_tree))
+    return _digest(facts)
+
+
+def _digest(facts: list[Any]) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+@cache
+def _options(kind: str) -> list[str]:
+    """The settings that one kind of node has beyond those of all nodes, but for which item of a list is selected."""
+    settings = getattr(bpy.types, kind, bpy.types.Node).bl_rna.properties
+    own = (one for one in settings if one.identifier not in bpy.types.Node.bl_rna.properties and not one.is_readonly)
+    return [one.identifier for one in own if one.type != "POINTER" and not one.identifier.startswith("active_")]
+
+
+def _plain_value(value: Any) -> Any:
+    if isinstance(value, set):
+        return sorted(value)
+    return value[:] if hasattr(value, "__len__") else value
 
 
 def _value(socket: Any) -> Any:
@@ -107,6 +166,8 @@ def _value(socket: Any) -> Any:
 
 def _origin(path: Path, name: str) -> str:
     """Names one state of one file, without giving its place away to whoever gets the artist's .blend."""
+    if not path.is_absolute():
+        raise E3DError(f"{name} is not in this file: name {path} in the add-on's preferences, and choose it again")
     try:
         status = path.stat()
     except OSError as fault:
@@ -121,14 +182,13 @@ def _came_from(group: Any, origin: str) -> bool:
 def _unedited(origin: str, like: str | None = None) -> Any:
     """An earlier copy from `origin` whose fingerprint is `like`, or by default what it was when it came."""
     for group in bpy.data.node_groups:
-        if _came_from(group, origin) and fingerprint(group) == (like or group[APPENDED]["fingerprint"]):
+        if _came_from(group, origin) and (fingerprint(group) == like if like else not is_edited_group(group)):
             return group
     return None
 
 
-def _append_once(path: Path, name: str) -> Any:
-    """Append a group, sharing the groups inside it with those that came before."""
-    group = append(path, name)
+def _adopt(group: Any, path: Path, name: str) -> Any:
+    """Note where a group that was just appended is from, and share the groups inside it with those that came before."""
     for copy in dict.fromkeys(nested(group)):
         origin = _origin(path, name if copy == group else stem(copy.name))
         if copy != group and (earlier := _unedited(origin, fingerprint(copy))):

@@ -9,17 +9,10 @@ from typing import Any
 import bpy
 from bpy_extras.object_utils import AddObjectHelper, object_data_add
 
-from .groups import CATALOGS, LIBRARY, plain, title
+from .groups import CATALOGS, LIBRARY, built_in, plain, title
 from .modifiers import apply_template
 
 ASSET_LIBRARY = "E3D Templates"
-
-
-def _entries() -> dict[str, Any]:
-    """Templates and free forms by id. They bring numpy with them, so they are not imported before they are shown."""
-    from ...solver.catalogue import CATALOGUE, FREE_FORMS
-
-    return CATALOGUE | FREE_FORMS
 
 
 class E3D_OT_add_template(bpy.types.Operator, AddObjectHelper):
@@ -38,12 +31,12 @@ class E3D_OT_add_template(bpy.types.Operator, AddObjectHelper):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return getattr(_entries().get(properties.template), "description", "")
+        return getattr(built_in().get(properties.template), "description", "")
 
     def execute(self, context: Any) -> set[str]:
         from ...solver.catalogue import default_part
 
-        if self.template not in _entries():
+        if self.template not in built_in():
             self.report({"ERROR"}, f"There is no template named {self.template}")
             return {"CANCELLED"}
         obj = object_data_add(context, bpy.data.meshes.new(title(self.template)), operator=self)
@@ -53,7 +46,7 @@ class E3D_OT_add_template(bpy.types.Operator, AddObjectHelper):
 
 def _family_menu(family: str) -> Any:
     def draw(menu: Any, context: Any) -> None:
-        for id, entry in _entries().items():
+        for id, entry in built_in().items():
             if entry.family == family:
                 menu.layout.operator(E3D_OT_add_template.bl_idname, text=title(id)).template = id
 

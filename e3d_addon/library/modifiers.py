@@ -7,30 +7,31 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from .groups import TEMPLATE, is_edited_group, plain, template_group, title
+from .groups import TEMPLATE, is_edited_group, plain, template_group
 
 if TYPE_CHECKING:
+    from ...solver.arrays import Floats
     from ...solver.model import Part
 
 CURVE_INPUT = "Curve"
+CURVE_WORDS = ("Profile", "Path")  # end the name of a free form's curve: the second, of a sweep's
 LENGTHS = ("DISTANCE", "TRANSLATION", "XYZ", "NONE")  # the subtypes of inputs that can be dimensions
 OWN_CURVE = "e3d_curve"  # a custom property of the curve objects that were made here, which alone may be removed here
 
 
-def apply_template(obj: Any, part: Part) -> None:
+def apply_template(obj: Any, part: Part, keep_curve: bool = False) -> None:
     """Give a mesh object the part's shape, in the part's own frame. Its transform and other modifiers stay.
 
     The object's own mesh becomes the shape as it is now. A template's modifier then replaces that with a live one.
+    A curve that the part has no use for is deleted, unless `keep_curve`.
     """
-    modifier, curve = template_modifier(obj), curve_object(obj)
+    modifier, curve = template_modifier(obj), own_curve(obj)
     in_use = modifier and modifier.node_group
-    group = part.template and template_group(part.template, part.source, in_use)
+    group = group_for(obj, part)
     if in_use and in_use != group and is_edited_group(in_use):
         in_use.use_fake_user = True  # or the artist's nodes would go at the next save
     _set_mesh(obj, part)
-    if curve and not _is_own(curve, obj):
-        curve = None
-    if curve and part.curve is None:
+    if curve and part.curve is None and not keep_curve:
         bpy.data.batch_remove([curve, curve.data] if curve.data.users == 1 else [curve])
     if not group:
         if modifier:
@@ -45,6 +46,12 @@ def apply_template(obj: Any, part: Part) -> None:
     set_dimensions(modifier, part.parameters)
     if part.curve is not None:
         set_input(modifier, inputs(group, "Object")[plain(CURVE_INPUT)], _set_curve(obj, curve, part))
+
+
+def group_for(obj: Any, part: Part) -> Any:
+    """The node group with which an object would show the part, or None for a plain mesh."""
+    modifier = template_modifier(obj)
+    return part.template and template_group(part.template, part.source, modifier and modifier.node_group)
 
 
 def template_modifier(obj: Any) -> Any:
@@ -76,6 +83,21 @@ def curve_object(obj: Any) -> Any:
     modifier = template_modifier(obj)
     socket = modifier and inputs(modifier.node_group, "Object").get(plain(CURVE_INPUT))
     return socket and _get_input(modifier, socket)
+
+
+def own_curve(obj: Any) -> Any:
+    """A free form's curve, unless the artist has put one of their own in its place or made it something else."""
+    curve = curve_object(obj)
+    return curve if curve and OWN_CURVE in curve and curve.parent == obj and curve.type == "CURVE" else None
+
+
+def has_settings(obj: Any) -> bool:
+    """Whether an input that is no dimension, such as the segments, has been changed from its default."""
+    if not (modifier := template_modifier(obj)):
+        return False
+    lengths = [socket for socket, _ in dimension_inputs(modifier.node_group).values()]
+    others = inputs(modifier.node_group, "Float", "Int", "Bool", "String", "Material").values()
+    return any(_get_input(modifier, socket) != socket.default_value for socket in others if socket not in lengths)
 
 
 def draw_dimensions(layout: Any, obj: Any) -> None:
@@ -137,8 +159,15 @@ def _change_group(modifier: Any, group: Any) -> None:
 def _set_mesh(obj: Any, part: Part) -> None:
     if obj.data.users > 1:
         obj.data = obj.data.copy()
+    if obj.data.shape_keys:  # they would stay, with the old number of points
+        obj.shape_key_clear()
     obj.data.clear_geometry()
-    obj.data.from_pydata(((part.vertices - part.matrix[:3, 3]) @ part.matrix[:3, :3]).tolist(), [], part.faces)
+    obj.data.from_pydata(own_vertices(part).tolist(), [], part.faces)
+
+
+def own_vertices(part: Part) -> Floats:
+    """A part's vertices in its object's frame."""
+    return (part.vertices - part.matrix[:3, 3]) @ part.matrix[:3, :3]
 
 
 def in_space(template: str | None, curve: Iterable[Sequence[float]]) -> list[tuple[float, ...]]:
@@ -146,8 +175,12 @@ def in_space(template: str | None, curve: Iterable[Sequence[float]]) -> list[tup
     return [(p[0], 0, p[1]) if template == "revolution" else (*p, 0)[:3] for p in curve]
 
 
-def _is_own(curve: Any, obj: Any) -> bool:
-    return OWN_CURVE in curve and curve.parent == obj
+def curve_points(part: Part) -> list[tuple[float, ...]]:
+    """The points of a free form's curve object. A loop does not repeat its first."""
+    from ...solver.catalogue.free import is_loop
+
+    assert part.curve is not None
+    return in_space(part.template, part.curve[: -1 if is_loop(part.curve) else None].tolist())
 
 
 def _set_curve(obj: Any, curve: Any, part: Part) -> Any:
@@ -155,7 +188,7 @@ def _set_curve(obj: Any, curve: Any, part: Part) -> Any:
     from ...solver.catalogue.free import is_loop
 
     if curve is None:
-        name = f"{obj.name} {title('path' if part.template == 'sweep' else 'profile')}"
+        name = f"{obj.name} {CURVE_WORDS[part.template == 'sweep']}"
         curve = bpy.data.objects.new(name, bpy.data.curves.new(name, "CURVE"))
         curve[OWN_CURVE], curve.parent, curve.data.dimensions = True, obj, "3D"
         curve.show_in_front = curve.hide_render = True
@@ -163,11 +196,12 @@ def _set_curve(obj: Any, curve: Any, part: Part) -> Any:
         for collection in obj.users_collection:
             collection.objects.link(curve)
     assert part.curve is not None
-    loop = is_loop(part.curve)
-    points = in_space(part.template, part.curve[: -1 if loop else None].tolist())
+    if curve.data.users > 1:
+        curve.data = curve.data.copy()
+    points = curve_points(part)
     curve.data.splines.clear()
     spline = curve.data.splines.new("POLY")
     spline.points.add(len(points) - 1)
     spline.points.foreach_set("co", [number for point in points for number in (*point, 1)])
-    spline.use_cyclic_u = loop or part.template == "extrusion"
+    spline.use_cyclic_u = is_loop(part.curve) or part.template == "extrusion"
     return curve

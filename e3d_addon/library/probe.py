@@ -11,15 +11,14 @@ import bpy
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...solver.catalogue import CATALOGUE, FREE_FORMS, Template
+from ...solver.catalogue import Template
 from ...solver.catalogue.measured import measure
 from ...solver.catalogue.skin import Faces
 from ...solver.errors import E3DError
-from .groups import TEMPLATE, append, loading, nested, stem, title
+from .groups import TEMPLATE, all_blocks, append, built_in, loading, nested, stem, title
 from .modifiers import dimension_inputs, dimensions, set_dimensions
 
 FAMILY = "Your Own"
-BUILT_IN = CATALOGUE.keys() | FREE_FORMS.keys()
 
 
 def user_templates(path: str | Path) -> tuple[list[Template], list[str]]:
@@ -41,7 +40,7 @@ def user_templates(path: str | Path) -> tuple[list[Template], list[str]]:
             if group.type != "GEOMETRY" or _is_built_in(group, name):
                 continue
             try:
-                _check_safe(_everything() - before)
+                _check_safe(all_blocks() - before)
                 templates[name] = _probe(group, name, path)
             except E3DError as fault:
                 refused[name] = f'node group "{name}" cannot be a template: {fault}'
@@ -55,22 +54,17 @@ def user_templates(path: str | Path) -> tuple[list[Template], list[str]]:
 
 def _is_built_in(group: Any, name: str) -> bool:
     """A copy of one of E3D's groups becomes the user's own when it is renamed."""
-    return group.get(TEMPLATE) in BUILT_IN and title(group[TEMPLATE]) == stem(name)
-
-
-def _everything() -> set[Any]:
-    kinds = (kind.identifier for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION")
-    return {block for kind in kinds for block in getattr(bpy.data, kind)}
+    return group.get(TEMPLATE) in built_in() and title(group[TEMPLATE]) == stem(name)
 
 
 @contextmanager
 def _scratch() -> Iterator[set[Any]]:
     """Gives the data-blocks that there are now, and afterwards removes all others."""
-    before = _everything()
+    before = all_blocks()
     try:
         yield before
     finally:
-        bpy.data.batch_remove(_everything() - before)
+        bpy.data.batch_remove(all_blocks() - before)
 
 
 def _check_safe(blocks: set[Any]) -> None:
@@ -82,7 +76,7 @@ def _check_safe(blocks: set[Any]) -> None:
 
 
 def _probe(group: Any, name: str, path: Path) -> Template:
-    if name in BUILT_IN:
+    if name in built_in():
         raise E3DError("a built-in template has that name")
     if not dimension_inputs(group):
         raise E3DError("it has no length inputs")

@@ -14,7 +14,7 @@ from ...solver.edits.moves import depth_of
 from ...solver.errors import E3DError
 from ...solver.sketch import Sketch, Stroke
 from .sources import name_of
-from .strokes import WorldStroke, read_strokes
+from .strokes import WorldStroke, has_guides, read_strokes
 from .viewpoint import Viewpoint, choose
 
 ENOUGH = 20_000  # points, to tell which way a sketch faces
@@ -48,6 +48,8 @@ class Page:
 def read_page(sources: list[Any], scene: bpy.types.Scene, view: Any = None, earlier: Viewpoint | None = None) -> Page:
     """`view` is a 3D view's region data, and `earlier` where the same sketch was last read from."""
     strokes = read_strokes(sources)
+    if not strokes and has_guides(sources):
+        raise E3DError(f'all the strokes of "{name_of(sources)}" are guides, by the name of their layer or collection')
     if not strokes:
         raise E3DError(f'"{name_of(sources)}" has no strokes in this frame, on a layer that shows')
     points = np.concatenate([stroke.points for stroke in strokes])

@@ -7,10 +7,8 @@ from typing import Any
 import bpy
 
 from ..library.modifiers import OWN_CURVE
-from ..scene.tags import collection_of, recorded_collections, sources_of, tag_of
+from ..scene.tags import SKETCH_KINDS, collection_of, recorded_collections, sources_of, tag_of
 from ..versions import annotation_of
-
-KINDS = ("GREASEPENCIL", "CURVE")
 
 
 def active_sources(context: bpy.types.Context) -> list[Any]:
@@ -18,7 +16,7 @@ def active_sources(context: bpy.types.Context) -> list[Any]:
     scene, layer = context.scene, context.view_layer
     chosen = [obj for obj in (layer.objects.active, *layer.objects.selected) if obj]
     sketches = {source: sources for sources in _recorded(scene) for source in sources}
-    for obj in (obj for obj in chosen if obj.type in KINDS or tag_of(obj)):
+    for obj in (obj for obj in chosen if obj.type in SKETCH_KINDS or tag_of(obj)):
         collection = collection_of(scene, obj)
         sources = sources_of(collection) if collection else list(filter(_is_drawing, [obj]))
         if sources and getattr(sources[0], "type", None) == "CURVE":
@@ -27,10 +25,21 @@ def active_sources(context: bpy.types.Context) -> list[Any]:
             return [*known, *sorted({curve for curve in curves if curve not in sketches}, key=lambda c: c.name)]
         if sources:
             return sources
+    if _stands_for_a_sketch(context):
+        return []
     if _has_annotations(scene):
         return [annotation_of(scene)]
     pencils = [obj for obj in scene.objects if obj.type == "GREASEPENCIL" and not tag_of(obj)]
     return pencils if len(pencils) == 1 else []
+
+
+def why_no_sketch(context: bpy.types.Context) -> str:
+    """For when there are no `active_sources`."""
+    if not _stands_for_a_sketch(context):
+        return "there is no sketch: press New Sketch, or select a Grease Pencil object, curves or an image empty"
+    if collection_of(context.scene, context.view_layer.objects.active):
+        return "the sketch of these parts was deleted, or made into another kind of object"
+    return "the collection of these parts was deleted, and what E3D knew of them with it: select a sketch"
 
 
 def all_sources(scene: bpy.types.Scene) -> list[list[Any]]:
@@ -52,12 +61,17 @@ def name_of(sources: list[Any]) -> str:
     return sources[0].name if len(sources) == 1 else sources[0].users_collection[0].name
 
 
+def _stands_for_a_sketch(context: bpy.types.Context) -> bool:
+    active = context.view_layer.objects.active
+    return bool(tag_of(active) or collection_of(context.scene, active))
+
+
 def _recorded(scene: bpy.types.Scene) -> list[list[Any]]:
     return [sources for sources in map(sources_of, recorded_collections(scene)) if sources]
 
 
 def _is_drawing(obj: bpy.types.Object) -> bool:
-    return obj.type in KINDS and not tag_of(obj) and OWN_CURVE not in obj
+    return obj.type in SKETCH_KINDS and not tag_of(obj) and OWN_CURVE not in obj
 
 
 def _has_annotations(scene: bpy.types.Scene) -> bool:

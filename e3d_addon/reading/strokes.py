@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,13 +11,14 @@ import bpy
 import numpy as np
 
 from ...formats import limits
+from ...formats.roles import named_role
 from ...solver.arrays import Floats, bezier_points
 from ...solver.edits.moves import transformed
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from ..versions import draws_lines
 
-ROLE_WORDS: dict[str, Role] = {"hidden": "hidden", "link": "link", "guide": "guide", "construction": "guide"}
+FIRM = 0.75  # the quantile of strength that is a firm line: most of a sketch's strokes may be faint construction
 BEZIER = 2  # in the `curve_type` attribute
 BEZIER_STEPS = 12  # Blender's own default
 
@@ -43,7 +43,7 @@ def read_strokes(sources: Sequence[Any]) -> list[WorldStroke]:
     limits.POINTS.check(sum(len(stroke.points) for stroke in strokes))
     if not all(np.isfinite(stroke.points).all() for stroke in strokes):
         raise E3DError("a stroke has a point that is NaN or infinite")
-    firm = np.quantile([stroke.strength for stroke in strokes], 0.75) if strokes else 1.0
+    firm = np.quantile([stroke.strength for stroke in strokes], FIRM) if strokes else 1.0
     return [replace(stroke, strength=min(1.0, float(stroke.strength / firm))) for stroke in strokes]
 
 
@@ -51,10 +51,13 @@ def stroke_keys(sources: Sequence[Any]) -> tuple[int, ...]:
     return tuple(stroke.key for stroke in read_strokes(sources))
 
 
+def has_guides(sources: Sequence[Any]) -> bool:
+    return any(stroke.role == "guide" for source in sources for stroke in _read(source))
+
+
 def role_of(*names: str) -> Role:
     """The role that the first telling name gives: "Hidden", "Links", "guide lines.001"."""
-    words = (word.removesuffix("s") for name in names for word in re.findall("[a-z]+", name.lower()))
-    return next((ROLE_WORDS[word] for word in words if word in ROLE_WORDS), "line")
+    return next(filter(None, map(named_role, names)), "line")
 
 
 def world_matrix(obj: bpy.types.Object) -> Any:

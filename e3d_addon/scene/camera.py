@@ -12,27 +12,32 @@ from ...solver.arrays import Floats, norm
 from ...solver.edits.moves import bounds, depth_of, magnification, world_from_page
 from ...solver.model import Camera, Model
 from ..reading.strokes import world_matrix
-from . import parts
-from .record import Record, State
+from . import work
+from .record import Record
+from .state import State
+from .tags import CAMERA, CAMERA_NAME, COPY, COPY_NAME, tag_of
 
-CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
 MARGIN = 1.25  # the picture is this many times as large as the drawing
 # Blender has no oblique camera. One this many model sizes away, with its lens shifted, is off by about one part in
 # as many, and single precision still holds.
 FAR_AWAY = 400.0
 STAND_OFF = 4.0  # an orthographic camera's distance, in model sizes
 NEAR_CAMERA = 0.1  # the copy is this share of the way to the parts, so that it does not lie over them in other views
+# The camera sees from this many model sizes before the model's middle to this many behind it: room to add a set.
+CLIP_BEFORE, CLIP_BEHIND = 10, 100
+NEAREST_CLIP = 1e-3  # as a share of the way to the model: any nearer, and the depth buffer is too coarse there
+ICON, USUAL_LENS = 0.25, 50  # the camera is drawn this share of the model's size, and smaller for a longer lens in mm
 
 
 def sync_camera(record: Record, state: State, points: Floats) -> None:
     """Give parts that do not stand behind the strokes a camera, and a copy of the sketch in front of it.
 
-    `points` are the strokes' points in the world. What the artist has moved or built on stays.
+    `points` are the strokes' points in the world. What the artist has moved or animated is not moved again.
     """
     own = {key: obj for key, obj in record.objects.items() if key.startswith((CAMERA, COPY))}
-    kept = {key for key, obj in own.items() if parts.is_edited(obj) or obj.animation_data or obj.constraints}
+    kept = {key for key, obj in own.items() if work.is_edited(obj) or obj.animation_data or obj.constraints}
     wanted: set[str] = set()
-    if state.drawn and len(points) and not state.behind_strokes:
+    if state.drawn_count and len(points) and not state.behind_strokes:
         sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
         copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
         wanted = {CAMERA, *copies}
@@ -45,11 +50,11 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
             move = Matrix(world_from_page(camera, depth) @ to_page)
             for key in copies.keys() - kept:
                 _place_copy(own.get(key) or _add_copy(record, copies[key], key), copies[key], move)
-    record.remove([own[key] for key in own.keys() - wanted - kept])
+    record.remove([own[key] for key in own.keys() - wanted])
 
 
 def add_camera(record: Record) -> bpy.types.Object:
-    obj = record.add("Sketch Camera", bpy.data.cameras.new("Sketch Camera"), CAMERA)
+    obj = record.add(CAMERA_NAME, bpy.data.cameras.new(CAMERA_NAME), CAMERA)
     record.scene.camera = record.scene.camera or obj
     return obj
 
@@ -68,10 +73,10 @@ def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scen
     if camera.focal:
         data.lens = data.sensor_width * camera.focal * camera.scale / frame
     data.shift_x, data.shift_y = ((page.min(0) + page.max(0)) / 2 - camera.centre) / frame
-    data.clip_start, data.clip_end = max(depth - 10 * size, depth / 1000), depth + 100 * size
-    data.display_size = size / 4 * min(1, 50 / data.lens)
+    data.clip_start, data.clip_end = max(depth - CLIP_BEFORE * size, NEAREST_CLIP * depth), depth + CLIP_BEHIND * size
+    data.display_size = ICON * size * min(1, USUAL_LENS / data.lens)
     obj.matrix_basis = Matrix(np.linalg.inv(camera.view_from_world))
-    parts.stamp(obj)
+    work.stamp(obj)
     return camera
 
 
@@ -88,7 +93,7 @@ def _standing_off(camera: Camera, middle: Floats, size: float) -> Camera:
 
 
 def _add_copy(record: Record, source: bpy.types.Object, key: str) -> bpy.types.Object:
-    copy = record.add(f"{source.name} Lined Up", source.data, key)
+    copy = record.add(source.name + COPY_NAME, source.data, key)
     copy.hide_select, copy.hide_render = True, source.hide_render
     return copy
 
@@ -96,5 +101,6 @@ def _add_copy(record: Record, source: bpy.types.Object, key: str) -> bpy.types.O
 def _place_copy(copy: bpy.types.Object, source: bpy.types.Object, move: Matrix) -> None:
     if copy.type == source.type and copy.data != source.data:
         copy.data = source.data
+    tag_of(copy)["drawing"] = copy.data.name
     copy.matrix_basis = move @ world_matrix(source)
-    parts.stamp(copy)
+    work.stamp(copy)

@@ -1,49 +1,22 @@
-"""What is remembered of a sketch between one Reconstruct and the next. It is kept on the parts' collection."""
+"""The collection that holds a sketch's parts: its objects, and the state that is kept on it."""
 
 from __future__ import annotations
 
-import json
 import uuid
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ...formats import result
-from ...solver.catalogue import CATALOGUE, FREE_FORMS, make_part
-from ...solver.edits.revise import only
-from ...solver.errors import E3DError
-from ...solver.model import Camera, Model, Part
-from ..reading.viewpoint import Viewpoint
-from .tags import TAG, put_tag, sources_of, tag_of, tagged
+from ..library.modifiers import own_curve
+from .cuts import remove_cuts
+from .state import State, dumps, loads
+from .tags import COPY, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
+from .work import disposable
 
-VERSION = 1
 REMEMBERED = 8  # states that are kept parsed, for the panel and the overlay
 _parsed: dict[str, State] = {}
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    """The model's first `drawn` parts are in the sketch. The rest are not any more, but hold the artist's work."""
-
-    viewpoint: Viewpoint
-    model: Model
-    strokes: tuple[int, ...] = ()  # the key of each stroke that the model's numbers refer to
-    keys: tuple[str, ...] = ()  # the tag of each part's object
-    drawn: int = 0
-    flipped: bool = False
-    resized: bool = False
-
-    @cached_property
-    def in_sketch(self) -> Model:
-        return only(self.model, range(self.drawn))
-
-    @property
-    def behind_strokes(self) -> bool:
-        """The parts line up with the sketch itself, so they need no camera of their own."""
-        return self.model.in_known_world and not (self.flipped or self.resized)
 
 
 @dataclass(eq=False)
@@ -78,15 +51,18 @@ class Record:
     @property
     def state(self) -> State:
         tag = tag_of(self.collection)
-        return _parsed.get(tag["revision"]) or _remember(tag["revision"], _loads(tag["state"]))
+        return _parsed.get(tag["revision"]) or _remember(tag["revision"], loads(tag["state"]))
 
     @state.setter
     def state(self, state: State) -> None:
         tag = tag_of(self.collection)
-        tag["state"], tag["revision"] = _dumps(state), uuid.uuid4().hex
+        tag["state"], tag["revision"] = dumps(state), uuid.uuid4().hex
         _remember(tag["revision"], state)
-        for obj in self.objects.values():
-            tag_of(obj)["name"] = obj.name
+        for obj in members(self.scene, self.collection):
+            if self.objects.get(tag_of(obj)["key"]) == obj:
+                tag_of(obj)["name"] = obj.name
+            else:
+                tag_of(obj)["duplicate"] = True
 
     @cached_property
     def objects(self) -> dict[str, bpy.types.Object]:
@@ -103,19 +79,32 @@ class Record:
         return obj
 
     def remove(self, objects: list[bpy.types.Object]) -> None:
-        """Delete objects that E3D made, with the data that they alone use."""
-        for obj in filter(tag_of, objects):
-            self.objects.pop(tag_of(obj)["key"], None)
-        if objects:
-            bpy.data.batch_remove([*objects, *(obj.data for obj in objects if obj.data and obj.data.users == 1)])
+        """Delete those of the record's objects that are `disposable`, with their curves, Booleans and own data."""
+        leaving = {tag_of(obj)["key"]: obj for obj in disposable(objects, self.objects.values())}
+        if not leaving:
+            return
+        for key in leaving:
+            del self.objects[key]
+        for solid in self.objects.values():
+            remove_cuts(solid, set(leaving))
+        curves = list(filter(None, map(own_curve, leaving.values())))
+        owners = [*curves, *(obj for key, obj in leaving.items() if not key.startswith(COPY))]
+        data = [obj.data for obj in owners if obj.data and obj.data.users == 1]
+        bpy.data.batch_remove([*leaving.values(), *curves, *data])
 
     def index_of(self, obj: bpy.types.Object) -> int | None:
         """The number in the model of the part that an object is."""
         tag = tag_of(obj) or {}
-        if tag.get("key") not in self.state.keys:
+        if tag.get("duplicate") or tag.get("key") not in self.state.keys:
             return None
         is_duplicate = obj.name != tag["name"] and self.objects.get(tag["key"]) != obj
         return None if is_duplicate else self.state.keys.index(tag["key"])
+
+
+def record_of(scene: bpy.types.Scene, block: Any) -> Record | None:
+    """The record of a sketch, given the sketch or anything that was made from it."""
+    collection = collection_of(scene, block)
+    return Record(scene, collection) if collection else None
 
 
 def _remember(revision: str, state: State) -> State:
@@ -123,45 +112,3 @@ def _remember(revision: str, state: State) -> State:
     if len(_parsed) > REMEMBERED:
         del _parsed[next(iter(_parsed))]
     return state
-
-
-def _dumps(state: State) -> str:
-    """A line of settings, then the model as a result file."""
-    model = state.model
-    settings = {name: getattr(state, name) for name in ("strokes", "keys", "drawn", "flipped", "resized")}
-    settings |= {"viewpoint": asdict(state.viewpoint), "open_ends": model.open_ends, "known": model.in_known_world}
-    settings["files"] = {part.template: part.source for part in model.parts if part.source}
-    line = json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist())
-    return f"{line}\n{result.dumps(model)}"
-
-
-def _loads(text: str) -> State:
-    settings, body = map(json.loads, text.splitlines())
-    if settings["version"] > VERSION:
-        raise E3DError("these parts were made by a later version of E3D: update the add-on")
-    camera, seen = body["camera"], settings["viewpoint"]
-    model = Model(
-        Camera(camera.pop("type"), np.array(camera.pop("view_from_world")), **camera),
-        tuple(_part(entry, settings["files"]) for entry in body["parts"]),
-        tuple(body["unexplained"]),
-        tuple(map(tuple, settings["open_ends"])),
-        settings["known"],
-    )
-    viewpoint = Viewpoint(np.array(seen.pop("view_from_world")), **seen)
-    strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
-    return State(viewpoint, model, strokes, keys, settings["drawn"], settings["flipped"], settings["resized"])
-
-
-def _part(entry: dict[str, Any], files: dict[str, str]) -> Part:
-    template, parameters, matrix = entry["template"], entry["parameters"], np.array(entry["matrix"])
-    curve = parameters.pop("path", None) or parameters.pop("profile", None)
-    curve = None if curve is None else np.array(curve)
-    if "vertices" in entry:
-        mesh = np.array(entry["vertices"]), tuple(map(tuple, entry["faces"]))
-        part = Part(template, parameters, matrix, *mesh, curve, source=files.get(template, Part.source))
-    else:
-        part = make_part(template, parameters, matrix, curve)
-    buildable = (None, *CATALOGUE, *FREE_FORMS)
-    others = tuple(_part(other, files) for other in entry.get("alternatives", ()) if other["template"] in buildable)
-    links = {"cuts": tuple(entry["cuts"]), "strokes": tuple(entry.get("strokes", ())), "group": entry.get("group", 0)}
-    return replace(part, alternatives=others, **links)

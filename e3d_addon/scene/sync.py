@@ -11,13 +11,14 @@ from mathutils import Matrix
 from ...solver.edits.moves import foot, groups
 from ...solver.edits.revise import counterparts, recut, renumbered
 from ...solver.model import Part
-from ..library import curve_object
-from ..library.modifiers import OWN_CURVE
-from . import parts
-from .record import Record, State
-from .tags import tag_of
+from ..library.modifiers import own_curve
+from . import parts, work
+from .cuts import set_cutters
+from .record import Record
+from .state import State
+from .tags import GROUP_NAME, tag_of
 
-GROUP = "Object"  # the name of a parent empty
+EMPTY_SIZE = 0.2  # of a parent empty's axes: Blender's own would be as large as most models
 
 
 def sync(record: Record, state: State, before: State | None) -> State:
@@ -27,10 +28,12 @@ def sync(record: Record, state: State, before: State | None) -> State:
     old = {j: record.objects[key] for j, key in enumerate(before.keys) if key in record.objects}
     pairs = {i: j for i, j in counterparts(state.model, before.model).items() if j in old}
     gone = [j for j in old if j not in pairs.values()]
-    staying = _worth_keeping(record, {j: (old[j], before.model.parts[j]) for j in gone})
+    kept = {j for j in old if work.is_kept(old[j])} if gone else set()
+    cutting = (j for j in gone if not tag_of(old[j]).get("retired"))
+    holes = {j for j in cutting if kept.intersection(before.model.parts[j].cuts)}  # a kept solid keeps these too
+    record.remove([old[j] for j in gone if j not in holes])
+    staying = [j for j in gone if before.keys[j] in record.objects]
     numbers = {j: i for i, j in pairs.items()} | {j: len(state.model.parts) + n for n, j in enumerate(staying)}
-    leaving = [old[j] for j in gone if j not in staying]
-    record.remove([*leaving, *(curve for obj in leaving for curve in _own_curves(obj))])
 
     shown: list[tuple[bpy.types.Object, Part]] = []
     for i, part in enumerate(state.model.parts):
@@ -40,33 +43,26 @@ def sync(record: Record, state: State, before: State | None) -> State:
         else:
             shown.append((_create(record, part), part))
     for j in staying:
-        _retire(old[j], not parts.is_kept(old[j]))
-        shown.append((old[j], recut(before.model.parts[j], numbers)))
+        _retire(old[j], j not in kept | holes)
+        cuts = numbers if j in kept or j not in holes else {solid: numbers[solid] for solid in kept}
+        shown.append((old[j], recut(before.model.parts[j], cuts)))
 
     model = replace(state.model, parts=tuple(part for _, part in shown))
     keys = tuple(tag_of(obj)["key"] for obj, _ in shown)
-    state = replace(state, model=model, keys=keys, drawn=len(state.model.parts))
+    state = replace(state, model=model, keys=keys, drawn_count=len(state.model.parts))
     sync_cuts(record, state)
     sync_groups(record, state)
     return state
 
 
 def sync_cuts(record: Record, state: State) -> None:
-    """Each solid notes the cutters that it was given, so that a Boolean which the artist removed is not put back."""
-    cutters: dict[str, list[str]] = {key: [] for key in state.keys}
+    cutters: dict[str, dict[str, bpy.types.Object]] = {key: {} for key in state.keys}
     for key, part in zip(state.keys, state.model.parts, strict=True):
         if key in record.objects and not tag_of(record.objects[key]).get("retired"):
             for index in part.cuts:
-                cutters[state.keys[index]].append(key)
+                cutters[state.keys[index]][key] = record.objects[key]
     for key in cutters.keys() & record.objects.keys():
-        solid = record.objects[key]
-        had = tag_of(solid).get("cutters", "").split()
-        for cutter in set(had) - set(cutters[key]):
-            parts.remove_cut(solid, record.objects.get(cutter))
-        for cutter in cutters[key]:
-            if cutter not in had:
-                parts.add_cut(solid, record.objects[cutter])
-        tag_of(solid)["cutters"] = " ".join(cutters[key])
+        set_cutters(record.objects[key], cutters[key])
 
 
 def sync_groups(record: Record, state: State) -> None:
@@ -76,7 +72,7 @@ def sync_groups(record: Record, state: State) -> None:
     for obj in record.scene.objects:
         children.get(obj.parent, []).append(obj)
     objects = dict(zip(map(id, state.model.parts), map(record.objects.get, state.keys), strict=True))
-    for members in sorted(groups(state.model.parts[: state.drawn]).values(), key=len, reverse=True):
+    for members in sorted(groups(state.model.parts[: state.drawn_count]).values(), key=len, reverse=True):
         built = list(filter(None, (objects[id(part)] for part in members)))
         if not any(obj.parent in children or "ungrouped" in tag_of(obj) for obj in built):
             continue  # the artist has given them all another parent, or none
@@ -90,8 +86,7 @@ def sync_groups(record: Record, state: State) -> None:
             has_strayed = obj.parent != empty and obj.parent in children
             if is_new or (has_strayed and _is_plain(obj.parent) and _is_plain(empty)):
                 obj.parent, obj.matrix_parent_inverse = empty, Matrix.Translation(tag_of(empty)["pivot"]).inverted()
-    childless = [empty for empty in spare if not any(child.parent == empty for child in children[empty])]
-    record.remove(list(filter(_is_plain, childless)))
+    record.remove([empty for empty in spare if not any(child.parent == empty for child in children[empty])])
 
 
 def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, int]:
@@ -103,7 +98,7 @@ def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, i
 
 
 def is_untouched(record: Record) -> bool:
-    return not any(parts.is_kept(obj) or parts.has_additions(obj) for obj in record.objects.values())
+    return not any(work.is_kept(obj) or work.has_additions(obj) for obj in record.objects.values())
 
 
 def _create(record: Record, part: Part) -> bpy.types.Object:
@@ -116,53 +111,39 @@ def _create(record: Record, part: Part) -> bpy.types.Object:
 def _update(obj: bpy.types.Object, part: Part, was: Part, was_now: Part) -> Part:
     """What the object shows from now on. `was_now` is what it showed, with its cuts numbered as they are now."""
     _retire(obj, False)
-    if parts.is_kept(obj):
+    if work.is_kept(obj):
         cuts = tuple(sorted({*was_now.cuts, *part.cuts})) if was.cuts else ()
         return replace(was_now, cuts=cuts, group=part.group, strokes=part.strokes)
-    if not parts.has_additions(obj):
+    if not work.has_additions(obj):
         parts.rename(obj, part, was)
     parts.build(obj, part, was)
     return part
 
 
-def _worth_keeping(record: Record, gone: dict[int, tuple[bpy.types.Object, Part]]) -> list[int]:
-    """Of the parts that the sketch no longer shows, those with work of the artist's in them or depending on them."""
-    users = bpy.data.user_map(subset=[obj for obj, _ in gone.values()]) if gone else {}
-    ours = {record.collection, *bpy.data.scenes, *record.objects.values()}
-    return [
-        j
-        for j, (obj, part) in gone.items()
-        if parts.is_kept(obj)
-        or parts.has_additions(obj)
-        or parts.has_edited_nodes(obj)
-        or parts.is_renamed(obj, part)
-        or users[obj] - ours - set(_own_curves(obj))
-    ]
-
-
 def _retire(obj: bpy.types.Object, retired: bool) -> None:
-    """Hide a part whose strokes are gone but which cannot be deleted. It comes back if it is drawn again."""
-    if retired != bool(tag_of(obj).get("retired")):
-        tag_of(obj)["retired"] = obj.hide_viewport = retired
-        obj.hide_render = retired or obj.display_type == "WIRE"
-        for curve in _own_curves(obj):
-            curve.hide_viewport = retired
-
-
-def _own_curves(obj: bpy.types.Object) -> list[bpy.types.Object]:
-    """A free form's curve, unless the artist has put one of their own in its place."""
-    return [curve for curve in (curve_object(obj),) if curve and OWN_CURVE in curve and curve.parent == obj]
+    """Hide a part whose strokes are gone but which cannot be deleted. It comes back as it was if it is drawn again."""
+    tag = tag_of(obj)
+    if retired == bool(tag.get("retired")):
+        return
+    tag["retired"] = retired
+    if retired:
+        tag["was_off"] = obj.hide_viewport, obj.hide_render
+        obj.hide_viewport = obj.hide_render = True
+    else:
+        obj.hide_viewport, obj.hide_render = map(bool, tag.get("was_off", (False, obj.display_type == "WIRE")))
+    if curve := own_curve(obj):
+        curve.hide_viewport = retired
 
 
 def _new_group(record: Record) -> bpy.types.Object:
-    empty = record.add(GROUP, None)
-    empty.empty_display_size, tag_of(empty)["pivot"] = 0.2, (0.0, 0.0, 0.0)
-    parts.stamp(empty)
+    empty = record.add(GROUP_NAME, None)
+    empty.empty_display_size, tag_of(empty)["pivot"] = EMPTY_SIZE, (0.0, 0.0, 0.0)
+    work.stamp(empty)
     return empty
 
 
 def _is_plain(empty: bpy.types.Object) -> bool:
-    return not (parts.is_edited(empty) or parts.has_additions(empty))
+    return not (work.is_edited(empty) or work.has_additions(empty))
 
 
 def _move_pivot(empty: bpy.types.Object, pivot: Matrix, children: list[bpy.types.Object]) -> None:
@@ -171,4 +152,4 @@ def _move_pivot(empty: bpy.types.Object, pivot: Matrix, children: list[bpy.types
         for child in children:
             child.matrix_parent_inverse = pivot.inverted() @ empty.matrix_basis @ child.matrix_parent_inverse
         empty.matrix_basis, tag_of(empty)["pivot"] = pivot, pivot.translation
-        parts.stamp(empty)
+        work.stamp(empty)

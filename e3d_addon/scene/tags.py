@@ -2,15 +2,39 @@
 
 These are plain custom properties, so a file keeps them whether or not the add-on is on. Objects are tagged and not
 pointed at, because Blender never quite deletes an object that something points at.
+
+| Field | On | Holds |
+|---|---|---|
+| record | All | The id that a collection and its objects share |
+| sources, state | The collection | The sketch's objects, and the `State` as text |
+| revision, made | The collection | An id of that state, and how many objects it has had |
+| key | An object | A number that no other has had, or CAMERA, or COPY and a number |
+| name | An object | Its name at the last run, which a duplicate does not share |
+| duplicate | An object | It was found to be the artist's duplicate, and stays theirs |
+| stamp | An object | Its fingerprint as E3D left it |
+| locked | A part | The padlock is shut |
+| stale | A part | It was edited and then handed back, so it has to be built again |
+| retired, was_off | A part | It is hidden as its strokes are gone; and was it so before, in viewports and in renders? |
+| ungrouped | A part | It is new, and has yet to get its parent |
+| cutters | A part | The keys of the cutters that it was given Booleans for |
+| pivot | An empty | Where E3D put it |
+| drawing | A copy of the sketch | The name of the data that it was given |
 """
 
 from __future__ import annotations
 
 from typing import Any
 
+import bpy
+
+from ..library.groups import stem
 from ..library.modifiers import OWN_CURVE
 
 TAG = "e3d"
+CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
+GROUP_NAME, CAMERA_NAME, COPY_NAME = "Object", "Sketch Camera", " Lined Up"  # a copy's follows the sketch's
+PLAIN_MESH = "mesh"  # stands in for the template in the name of a part that has none
+SKETCH_KINDS = ("GREASEPENCIL", "CURVE")
 
 
 def tag_of(block: Any) -> Any:
@@ -35,11 +59,29 @@ def members(scene: Any, collection: Any) -> list[Any]:
 def tagged(scene: Any, collection: Any) -> dict[str, Any]:
     """A record's objects by key. A duplicate carries its original's tag but not its name, and is the artist's."""
     found: dict[str, Any] = {}
-    for obj in members(scene, collection):
+    objects = members(scene, collection)
+    among = set(objects)
+    for obj in (obj for obj in objects if not _is_duplicate(obj, among)):
         key = tag_of(obj)["key"]
         rival = found.setdefault(key, obj)
         found[key] = min(obj, rival, key=lambda o: (o.name != tag_of(o)["name"], o.session_uid))
     return found
+
+
+def _is_duplicate(obj: Any, among: set[Any]) -> bool:
+    """Even with its original gone, the number in its name gives it away, unless it got that by being appended."""
+    tag = tag_of(obj)
+    if tag.get("duplicate") or obj.name == tag["name"] or stem(obj.name) != stem(tag["name"]):
+        return bool(tag.get("duplicate"))
+    namesake = bpy.data.objects.get(tag["name"])
+    return not (namesake and namesake.users_collection and namesake not in among)
+
+
+def orphans(scene: Any) -> list[Any]:
+    """The parts whose collection was deleted, and the record with it."""
+    records = {tag_of(collection)["record"] for collection in recorded_collections(scene)}
+    parts = (obj for obj in scene.objects if obj.type == "MESH" and tag_of(obj))
+    return [obj for obj in parts if tag_of(obj)["record"] not in records]
 
 
 def recorded_collections(scene: Any) -> list[Any]:
@@ -47,9 +89,13 @@ def recorded_collections(scene: Any) -> list[Any]:
 
 
 def sources_of(collection: Any) -> list[Any]:
-    """The objects, or the annotations, that a collection's parts were read from and that are still there."""
+    """The objects, or the annotations, that a collection's parts were read from and that are still sketches."""
     sources = tag_of(collection)["sources"].values()
-    return [source for source in sources if source and getattr(source, "users_collection", True)]
+    return [
+        source
+        for source in filter(None, sources)
+        if not isinstance(source, bpy.types.Object) or (source.type in SKETCH_KINDS and source.users_collection)
+    ]
 
 
 def collection_of(scene: Any, block: Any) -> Any:

@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import correct, files, live, model, overlay, panel, settings, sketch, solve
+from . import files, helper, live, model, overlay, panel, part, settings, sketch, solve
 
-MODULES = (settings, sketch, solve, correct, model, files, panel, live, overlay)
+MODULES = (helper, settings, sketch, solve, part, model, files, panel, live, overlay)
 
 
 def register() -> None:

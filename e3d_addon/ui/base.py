@@ -29,7 +29,7 @@ class Action(bpy.types.Operator):
         return {"FINISHED"}
 
 
-def sentence(fault: Exception) -> str:
+def sentence(fault: Exception | str) -> str:
     text = str(fault)
     return text[:1].upper() + text[1:]
 

@@ -8,8 +8,8 @@ from bpy.props import CollectionProperty, StringProperty
 
 from ...formats import READERS
 from ...solver.errors import E3DError
-from . import solve
 from .base import Action, view_of
+from .helper import start_helper
 
 UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 
@@ -34,7 +34,8 @@ class E3D_OT_import_sketch(Action):
 
     def act(self, context: bpy.types.Context) -> None:
         from ..importing import import_sketch
-        from ..sketching import activate, turn_to_sketch
+        from ..navigation import turn_to_sketch
+        from ..sketching import activate
 
         names = [str(Path(self.directory, file.name)) for file in self.files if file.name] or [self.filepath]
         made: list[bpy.types.Object] = []
@@ -45,13 +46,13 @@ class E3D_OT_import_sketch(Action):
             except E3DError as fault:
                 faults.append(f'"{path.name}": {fault}')
         if not made:
-            raise E3DError("\n".join(faults))
+            raise E3DError("; ".join(faults))
         for message in faults:
             self.report({"WARNING"}, message)
         activate(context, *made)
         if view := view_of(context):
             turn_to_sketch(context.scene, made[0], view)
-        solve.warm_up()
+        start_helper()
 
 
 class E3D_FH_sketch(bpy.types.FileHandler):
@@ -80,7 +81,7 @@ class E3D_OT_trace_image(Action):
 
         context.view_layer.update()
         activate(context, trace_image(context.view_layer.objects.active, context.scene))
-        solve.warm_up()
+        start_helper()
 
 
 def _import_menu(self: Any, context: bpy.types.Context) -> None:

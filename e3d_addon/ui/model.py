@@ -82,7 +82,8 @@ class E3D_OT_make_mesh(ModelAction):
 
     def act(self, context: bpy.types.Context) -> None:
         from ..meshing import make_meshes
-        from ..sketching import activate, bring_into_view
+        from ..navigation import bring_into_view
+        from ..sketching import activate
 
         leave_edit_mode(context)
         record = active_record(context)

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ...solver.errors import E3DError
-from ..scene.tags import sources_of
+from ..scene.tags import sources_of, tag_of
 from .active import active_collection
 from .base import pen_is_down
 from .live import watch
@@ -39,7 +39,7 @@ def _draw() -> None:
     import gpu
 
     shader = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
-    shown = (collection.session_uid, watch.changes, collection["e3d"]["revision"])
+    shown = (collection.session_uid, watch.changes, tag_of(collection)["revision"])
     if shown != drawn.made_for and not pen_is_down():
         drawn.made_for, drawn.batches = shown, _batches(context.scene, collection, shader)
     gpu.state.blend_set("ALPHA")
@@ -70,11 +70,11 @@ def _batches(scene: bpy.types.Scene, collection: bpy.types.Collection, shader: A
     import numpy as np
     from gpu_extras.batch import batch_for_shader
 
-    from ..marks import marks
+    from ..overlay_lines import overlay_lines
     from ..scene.record import Record
 
     try:
-        found = list(marks(Record(scene, collection)))
+        found = list(overlay_lines(Record(scene, collection)))
     except E3DError:  # the panel and Reconstruct say what is wrong
         return {}
     batches = {}

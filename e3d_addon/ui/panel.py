@@ -7,14 +7,15 @@ from typing import Any
 import bpy
 
 from ...solver.errors import E3DError
-from ..reading.sources import active_sources, name_of
+from ..reading.sources import active_sources, name_of, why_no_sketch
 from .active import active_collection, active_part
 from .base import sentence
 from .files import E3D_OT_trace_image
+from .helper import status
 from .sketch import LAYER_TIPS
-from .solve import status
 
 LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text
+FEWEST_LETTERS = 12  # in a line, so that a narrow sidebar does not break words
 USUAL_SOLVE = 1.5  # seconds: the solver cannot say how far it is, so the bar is half full after this long
 SHOW_PROGRESS_AFTER = 0.3  # seconds: a quicker solve would only make the panel flicker
 
@@ -55,7 +56,8 @@ class E3D_PT_part(Sidebar, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         from ..library import draw_dimensions
-        from ..scene.parts import is_kept, label
+        from ..scene.parts import label
+        from ..scene.work import is_kept
 
         if (found := active_part(context)) is None:
             return
@@ -107,7 +109,7 @@ def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
 
 def _messages(context: bpy.types.Context, sources: list[Any]) -> list[str]:
     if not sources:
-        return ["Press New Sketch, or select a Grease Pencil object, curves or an image empty."]
+        return [sentence(why_no_sketch(context)) + "."]
     if status.failure[0] == sources[0].session_uid and status.failure[1]:
         return [status.failure[1]]
     if (collection := active_collection(context)) is None:
@@ -126,7 +128,7 @@ def _paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str
     letters = (context.region.width / (context.preferences.system.ui_scale or 1) - MARGINS) / LETTER_WIDTH
     column = layout.column(align=True)
     column.scale_y = 0.75
-    for line in textwrap.wrap(text, max(int(letters), 12)):
+    for line in textwrap.wrap(text, max(int(letters), FEWEST_LETTERS)):
         column.label(text=line, translate=False)
 
 

@@ -4,8 +4,8 @@ import bpy
 from bpy.props import StringProperty
 
 from ..reading.sources import active_sources
-from . import solve
 from .base import Action, view_of
+from .helper import start_helper
 
 LAYER_TIPS = {
     "Lines": "Draw edges. The ones that you can see are enough",
@@ -24,7 +24,7 @@ class E3D_OT_new_sketch(Action):
         from ..sketching import new_sketch
 
         new_sketch(context, view_of(context))
-        solve.warm_up()
+        start_helper()
 
 
 class E3D_OT_sketch_view(Action):

@@ -1,46 +1,20 @@
 """Reconstruct. From a button the solver runs in a helper process, so that Blender stays free and Esc can stop it."""
 
 import time
-from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
 
 from ...solver.errors import E3DError
-from ..reading.sources import active_sources
+from ..reading.sources import active_sources, why_no_sketch
+from ..scene.tags import collection_of, orphans
 from .base import Action, leave_edit_mode, pen_is_down, redraw, sentence, view_area, view_of
+from .helper import start_helper, status, stop_helper
+from .live import watch
 from .settings import own_templates
 
 POLL = 0.02  # seconds between looks at the helper
-
-
-@dataclass
-class Status:
-    worker: Any = None
-    started: float | None = None  # when the solve that is under way began
-    failure: tuple[int, str] = (0, "")  # a sketch's session id, and why its last solve gave nothing
-    tried: tuple[int, ...] | None = None  # the strokes that live mode last dealt with
-    updates: set[int] = field(default_factory=set)  # the hash of the strokes at each live update's undo step
-
-
-status = Status()
-
-
-def warm_up() -> None:
-    """Start the helper and have it load the solver, while the artist is still drawing."""
-    if not bpy.app.background and not (status.worker and status.worker.alive):
-        from ...solver.edits.revise import warm_up
-        from ...worker import Worker
-
-        status.worker = Worker()
-        status.worker.submit(warm_up)
-
-
-def stop() -> None:
-    if status.worker:
-        status.worker.stop()
-    status.worker = status.started = None
 
 
 class E3D_OT_reconstruct(Action):
@@ -55,7 +29,7 @@ class E3D_OT_reconstruct(Action):
 
         leave_edit_mode(context)
         self._prepare(context)
-        self._apply(context, revise(*self._job.arguments))
+        self._apply(context, revise(*self._solve.arguments))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         from ...solver.edits.revise import revise
@@ -66,8 +40,8 @@ class E3D_OT_reconstruct(Action):
             self._prepare(context)
         except E3DError as fault:
             return self._fail(context, fault)
-        warm_up()
-        self._future = status.worker.submit(revise, *self._job.arguments)
+        start_helper()
+        self._future = status.worker.submit(revise, *self._solve.arguments)
         self._timer = context.window_manager.event_timer_add(POLL, window=context.window)
         context.window_manager.modal_handler_add(self)
         status.started = time.monotonic()
@@ -90,7 +64,7 @@ class E3D_OT_reconstruct(Action):
         self.cancel(context)
         try:
             if not self._is_current(context):
-                status.tried = None
+                watch.tried = None
                 raise E3DError("" if self.live else "the sketch changed while it was being read: try again")
             solved = self._future.result()
             leave_edit_mode(context)
@@ -105,15 +79,17 @@ class E3D_OT_reconstruct(Action):
         if not self.live and context.workspace:
             context.workspace.status_text_set(None)
         if not self._future.done():
-            stop()
+            stop_helper()
         redraw()
 
     def _prepare(self, context: bpy.types.Context) -> None:
         from .. import rebuild
 
         sources, (templates, refused) = active_sources(context), own_templates(context)
+        if not sources:
+            raise E3DError(why_no_sketch(context))
         self._ids = [source.session_uid for source in sources]
-        self._job = rebuild.prepare(context.scene, sources, view_of(context), self.live, templates)
+        self._solve = rebuild.prepare(context.scene, sources, view_of(context), self.live, templates)
         for reason in () if self.live else refused:
             self.report({"WARNING"}, reason)
 
@@ -129,23 +105,25 @@ class E3D_OT_reconstruct(Action):
 
         if self.live and context.mode.startswith("EDIT"):
             return False
-        return is_current(self._job, context.scene, self._sources(context))
+        return is_current(self._solve, context.scene, self._sources(context))
 
     def _apply(self, context: bpy.types.Context, solved: Any) -> None:
-        from .. import advice, rebuild, sketching
+        from .. import advice, navigation, rebuild
         from ..reading.strokes import stroke_keys
 
         sources = self._sources(context)
-        is_first = rebuild.record_of(context.scene, sources[0]) is None
-        record = rebuild.apply(context.scene, sources, self._job, *solved)
+        is_first = collection_of(context.scene, sources[0]) is None
+        record = rebuild.apply(context.scene, sources, self._solve, *solved)
         status.failure = (0, "")
+        if is_first and (left := orphans(context.scene)):
+            self.report({"WARNING"}, advice.about_orphans(len(left)))
         if self.live:
-            status.updates.add(hash(stroke_keys(sources)))
+            watch.updates.add(hash(stroke_keys(sources)))
         else:
             self.report({"INFO"}, advice.summary(record.state))
             if is_first and not record.state.behind_strokes:
                 drawn = [source for source in sources if isinstance(source, bpy.types.Object)]
-                sketching.bring_into_view(view_area(context), [*drawn, *record.collection.objects])
+                navigation.bring_into_view(view_area(context), [*drawn, *record.collection.objects])
 
     def _fail(self, context: bpy.types.Context, fault: Exception) -> set[str]:
         sources = active_sources(context)
@@ -163,4 +141,3 @@ def _redraw_sidebar(context: bpy.types.Context) -> None:
 
 
 CLASSES = (E3D_OT_reconstruct,)
-unregister = stop

@@ -20,6 +20,7 @@ from ...solver.arrays import Floats
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from .. import limits
+from ..roles import named_role
 from ..text import decoded
 from .colours import Paint
 from .geometry import SHAPES, Pair, bounds, count_points, length, origin, path_data, polylines
@@ -28,9 +29,6 @@ from .style import INHERITED, Sheet, Style, numbers, opacity_of, paint_of, resol
 SVG = "http://www.w3.org/2000/svg"
 CONTAINERS = ("svg", "g", "a", "switch", "use")  # what is in any other, such as defs, mask or text, is not drawn
 NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "data-name", "id")
-NAMED_ROLES: dict[str, Role] = {"hidden": "hidden", "links": "link", "guides": "guide", "construction": "guide"}
-FILLER_WORDS = {"layer", "line", "lines", "edge", "edges"}
-NAME_NOISE = re.compile(r"_x[0-9A-F]{2}_|\.uuid_\w+")  # Illustrator's escapes, and what Blender adds to a name
 LETTERING = re.compile(r"(text|glyph)[-_\d]*")  # the ids that text keeps when programs turn it into outlines
 LOCAL_URL = re.compile(r"""url\(\s*["']?#([^"')\s]+)""")
 
@@ -214,10 +212,7 @@ class _Document:
 
 
 def _named_role(element: ElementTree.Element) -> Role | None:
-    """The role of a layer called "Hidden" or "hidden lines 2", but not of an object called "Hidden door"."""
-    name = next((element.attrib[key] for key in NAMES if key in element.attrib), "")
-    words = set(re.findall("[A-Z]?[a-z]+|[A-Z]{2,}", NAME_NOISE.sub(" ", name))) if name else set()
-    return NAMED_ROLES.get(" ".join({word.lower() for word in words} - FILLER_WORDS))
+    return named_role(next((element.attrib[key] for key in NAMES if key in element.attrib), ""))
 
 
 def _shifted(context: _Context, element: ElementTree.Element) -> _Context:

@@ -22,8 +22,31 @@ def addon():
 
 @pytest.fixture
 def artist(addon):
-    addon.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    from e3d.e3d_addon.export import empty_file
+
+    empty_file()
     return Artist(addon)
+
+
+@pytest.fixture
+def sketch(artist):
+    camera = artist.camera()
+    return artist.pencil(artist.through(camera, artist.box_edges((3, 2, 1))))
+
+
+@pytest.fixture
+def solve(artist, sketch):
+    """Reconstruct as some of: a base, a peg on it, and a hole in it."""
+
+    def solve(names="base peg", width=3.0, of=None):
+        parts = {
+            "base": artist.part("cuboid", (width, 2, 1), strokes=(0, 1, 2, 3)),
+            "peg": artist.part("cylinder", (0.3, width / 3), (1, 0, 1), strokes=(4, 5)),
+            "hole": artist.part("cube", (0.5,), (-1, 0, 0.75), strokes=(6, 7), cuts=(0,)),
+        }
+        return artist.solved_as(of or artist.scene.objects["Drawing"], *(parts[name] for name in names.split()))
+
+    return solve
 
 
 class Artist:
@@ -52,6 +75,16 @@ class Artist:
         obj = self.add(name, grease_pencils().new(name))
         self.draw(obj, lines)
         return obj
+
+    def curves(self, lines):
+        """One curve object, with a spline for each line."""
+        data = self.bpy.data.curves.new("Curve", "CURVE")
+        data.dimensions = "3D"
+        for line in lines:
+            spline = data.splines.new("POLY")
+            spline.points.add(len(line) - 1)
+            spline.points.foreach_set("co", np.insert(line, 3, 1, axis=1).ravel())
+        return self.add("Curve", data)
 
     def draw(self, obj, lines, layer="Lines", frame=1):
         """Add strokes, given in the world."""
@@ -121,13 +154,21 @@ class Artist:
         sketch = Sketch(tuple(Stroke(camera.project(edge)) for edge in self.box_edges((3, 2, 1))))
         return sketch, Model(camera, (self.part("cuboid", (3, 2, 1), strokes=tuple(range(12))),))
 
+    def reconstruct(self, sketch, live=False):
+        """Press the button. Returns the sketch's record."""
+        from e3d.e3d_addon.scene.record import record_of
+
+        self.select(sketch)
+        assert self.bpy.ops.e3d.reconstruct(live=live) == {"FINISHED"}
+        return record_of(self.scene, sketch)
+
     def solved_as(self, sketch, *parts, **fields):
         """Reconstruct, with the solver's answer given: these parts, in the world that the sketch's view shows."""
         from e3d.e3d_addon import rebuild
 
-        job = rebuild.prepare(self.scene, [sketch])
-        model = Model(job.page.viewpoint.camera, parts, in_known_world=True, **fields)
-        return rebuild.apply(self.scene, [sketch], job, model)
+        solve = rebuild.prepare(self.scene, [sketch])
+        model = Model(solve.page.viewpoint.camera, parts, in_known_world=True, **fields)
+        return rebuild.apply(self.scene, [sketch], solve, model)
 
     def parts(self):
         """The mesh objects that show, by name."""
@@ -137,6 +178,9 @@ class Artist:
         """The evaluated mesh's vertices, in the world."""
         obj = obj.evaluated_get(self.bpy.context.evaluated_depsgraph_get())
         return np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])
+
+    def width(self, obj):
+        return np.ptp(self.points(obj)[:, 0])
 
     def bounds(self, *objects):
         points = np.concatenate([self.points(obj) for obj in objects])

@@ -99,7 +99,8 @@ def test_parts_that_touch_only_along_a_line_still_give_a_closed_mesh(artist):
     assert artist.volume(artist.bpy.context.object) == pytest.approx(2 + np.pi / 4, rel=0.01)
 
 
-def test_a_template_from_the_users_file_can_be_chosen_and_outlasts_a_reload(artist, solve, tmp_path):
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_a_template_from_the_users_file_outlasts_that_file_and_hides_its_place(artist, solve, tmp_path, reloaded):
     from e3d.e3d_addon.library.groups import template_group
     from e3d.e3d_addon.scene import record
 
@@ -120,6 +121,13 @@ def test_a_template_from_the_users_file_can_be_chosen_and_outlasts_a_reload(arti
         artist.volume(artist.parts()["Doorstop"]),
         [o for o in artist.parts().values() if not o.hide_render],
     )
-    record._parsed.clear()
+    (tmp_path / "mine.blend").unlink()
+    bpy.ops.wm.save_as_mainfile(filepath=str(sent := tmp_path.parent / "sent.blend"), compress=False, copy=True)
+    assert tmp_path.name.encode() not in sent.read_bytes()
+    if reloaded:
+        record._parsed.clear()
     bpy.ops.e3d.real_size(measure="overall_height", length=2 * np.ptp(artist.bounds(*solids)[:, 2]))
+    assert artist.volume(artist.parts()["Doorstop"]) == pytest.approx(8 * volume, rel=1e-4)
+    bpy.ops.e3d.use_template(template="cube")
+    bpy.ops.e3d.use_reading(index=0)
     assert artist.volume(artist.parts()["Doorstop"]) == pytest.approx(8 * volume, rel=1e-4)

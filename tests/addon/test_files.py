@@ -1,9 +1,12 @@
 """Documents, exports and imports."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from e3d.formats import result
+from e3d.solver.catalogue import default_part
 from e3d.solver.model import Model
 
 
@@ -122,3 +125,12 @@ def test_a_graph_with_a_camera_is_imported_into_that_world(artist, tmp_path):
     artist.bpy.ops.e3d.import_sketch(filepath=str(tmp_path / "box.json"))
     artist.bpy.ops.e3d.reconstruct()
     assert np.allclose(artist.bounds(artist.parts()["Cuboid"]), [[-1.5, -1, 0], [1.5, 1, 1]], atol=0.02)
+
+
+@pytest.mark.parametrize("projection", ["orthographic", "oblique", "perspective"])
+def test_a_result_is_read_back_as_it_was_written(artist, projection):
+    _, model = artist.drawn_box(projection)
+    hook = default_part("sweep")
+    hole = artist.part("cube", (0.5,), cuts=(0,), group=1, alternatives=(hook, replace(hook, template=None)))
+    model = replace(model, parts=(*model.parts, hole, replace(hook, source="mine.blend")), unexplained=(3,))
+    assert result.dumps(result.loads(text := result.dumps(model))) == text

@@ -7,31 +7,6 @@ import pytest
 from e3d.solver.catalogue import make_part
 
 
-@pytest.fixture
-def sketch(artist):
-    camera = artist.camera()
-    return artist.pencil(artist.through(camera, artist.box_edges((3, 2, 1))))
-
-
-@pytest.fixture
-def solve(artist, sketch):
-    """Reconstruct as some of: a base, a peg on it, and a hole in it."""
-
-    def solve(names="base peg", width=3.0, of=None):
-        parts = {
-            "base": artist.part("cuboid", (width, 2, 1), strokes=(0, 1, 2, 3)),
-            "peg": artist.part("cylinder", (0.3, width / 3), (1, 0, 1), strokes=(4, 5)),
-            "hole": artist.part("cube", (0.5,), (-1, 0, 0.75), strokes=(6, 7), cuts=(0,)),
-        }
-        return artist.solved_as(of or artist.scene.objects["Drawing"], *(parts[name] for name in names.split()))
-
-    return solve
-
-
-def width_of(artist, obj):
-    return np.ptp(artist.points(obj)[:, 0])
-
-
 def test_parts_have_plain_names_one_collection_and_one_parent(artist, solve):
     record = solve("base peg hole")
     assert record.collection.name == "Drawing Parts"
@@ -62,7 +37,7 @@ def test_a_part_that_is_still_there_keeps_what_it_was_given(artist, solve):
     base.modifiers.new("Mine", "TRIANGULATE")
     base.keyframe_insert("color")
     solve("base peg hole", width=3.5)
-    assert width_of(artist, base) == pytest.approx(3.5)
+    assert artist.width(base) == pytest.approx(3.5)
     assert (base.name, base.parent, base.active_material.name) == ("Plinth", rig, "Stone") and base.animation_data
     assert [modifier.type for modifier in base.modifiers] == ["NODES", "BOOLEAN", "TRIANGULATE"]
 
@@ -122,7 +97,7 @@ def test_a_mesh_with_work_on_it_is_not_built_again(artist, solve, work):
     base = artist.parts()["Cuboid"]
     MESH_WORK[work](base)
     solve(width=3.5)
-    assert width_of(artist, base) == pytest.approx(3)
+    assert artist.width(base) == pytest.approx(3)
 
 
 def test_looking_at_a_mesh_in_edit_mode_is_no_work(artist, solve):
@@ -132,7 +107,7 @@ def test_looking_at_a_mesh_in_edit_mode_is_no_work(artist, solve):
     artist.bpy.ops.object.editmode_toggle()
     artist.bpy.ops.object.shade_smooth()
     solve(width=3.5)
-    assert width_of(artist, base) == pytest.approx(3.5)
+    assert artist.width(base) == pytest.approx(3.5)
 
 
 def test_edited_nodes_outlast_an_update_an_erasure_and_a_switch(artist, solve):
@@ -206,7 +181,7 @@ def test_a_duplicate_is_the_artists(artist, solve):
     copy = artist.bpy.context.object
     copy.name = "A copy"
     solve("base", width=4)
-    assert width_of(artist, copy) == pytest.approx(3) and width_of(artist, artist.parts()["Cuboid"]) == pytest.approx(4)
+    assert artist.width(copy) == pytest.approx(3) and artist.width(artist.parts()["Cuboid"]) == pytest.approx(4)
 
 
 def test_two_sketches_do_not_disturb_each_other(artist, sketch, solve):
@@ -215,7 +190,7 @@ def test_two_sketches_do_not_disturb_each_other(artist, sketch, solve):
     artist.scene.collection.objects.link(twin)
     solve("base", width=5, of=twin)
     solve("base", width=4)
-    assert {name: round(width_of(artist, obj), 3) for name, obj in artist.parts().items()} == {
+    assert {name: round(artist.width(obj), 3) for name, obj in artist.parts().items()} == {
         "Cuboid": 4,
         "Cuboid.001": 5,
     }
@@ -300,7 +275,7 @@ def test_a_result_that_was_appended_twice_is_two_models(artist, solve, tmp_path)
     artist.scene.collection.children.link(wanted.collections[0])
     artist.scene.collection.objects.link(second := bpy.data.objects["Drawing.001"])
     solve("base", width=5, of=second)
-    assert [round(width_of(artist, artist.parts()[name])) for name in ("Cuboid", "Cuboid.001")] == [3, 5]
+    assert [round(artist.width(artist.parts()[name])) for name in ("Cuboid", "Cuboid.001")] == [3, 5]
     artist.select(artist.parts()["Cuboid.001"])
     bpy.ops.e3d.make_mesh()
     assert [artist.volume(obj) for obj in bpy.context.selected_objects] == pytest.approx([10])
@@ -313,4 +288,4 @@ def test_a_part_that_was_made_another_kind_of_object_is_left_alone(artist, sketc
     solve(width=3.5)
     artist.select(sketch)
     artist.bpy.ops.e3d.real_size(measure="overall_width", length=7)
-    assert peg.type == "GREASEPENCIL" and width_of(artist, artist.parts()["Cuboid"]) == pytest.approx(7)
+    assert peg.type == "GREASEPENCIL" and artist.width(artist.parts()["Cuboid"]) == pytest.approx(7)

@@ -105,11 +105,10 @@ def test_selected_curves_are_one_sketch_from_then_on(artist):
 
 
 def test_changes_alone_are_solved_and_the_rest_stays_put(artist, monkeypatch):
-    from e3d.e3d_addon.rebuild import reconstruct
     from e3d.solver import pipeline
 
     sketch = artist.pencil(artist.on_front(artist.box_edges(SIZE)))
-    reconstruct(artist.scene, [sketch])
+    artist.reconstruct(sketch)
     first = artist.parts()["Cuboid"]
     first.data.materials.append(artist.bpy.data.materials.new("Stone"))
     before, solve, sizes = artist.bounds(first), pipeline.reconstruct, []
@@ -117,39 +116,38 @@ def test_changes_alone_are_solved_and_the_rest_stays_put(artist, monkeypatch):
 
     second = artist.on_front(artist.box_edges((1, 2, 3), (-8, 0, 0)))
     artist.draw(sketch, second[:1])
-    assert reconstruct(artist.scene, [sketch], changes_only=True).state.model.unexplained == (12,)
+    assert artist.reconstruct(sketch, live=True).state.model.unexplained == (12,)
     artist.draw(sketch, second[1:])
-    assert not reconstruct(artist.scene, [sketch], changes_only=True).state.model.unexplained
+    assert not artist.reconstruct(sketch, live=True).state.model.unexplained
     assert sizes == [1, 12] and np.array_equal(artist.bounds(first), before)
     added = artist.parts()["Cuboid.001"]
     assert np.linalg.norm(artist.bounds(added)[:, :2].mean(0) - before[:, :2].mean(0)) == pytest.approx(8, rel=0.02)
     assert artist.volume(added) == pytest.approx(6, rel=0.03) and added.parent != first.parent
 
     artist.erase(sketch, range(12))
-    reconstruct(artist.scene, [sketch], changes_only=True)
+    artist.reconstruct(sketch, live=True)
     assert list(artist.parts().values()) == [added] and sizes == [1, 12]
 
 
 def test_a_drawing_that_grows_pushes_untouched_parts_aside(artist):
-    from e3d.e3d_addon.rebuild import reconstruct
 
     sketch = artist.pencil(artist.on_front(artist.box_edges(SIZE)))
-    reconstruct(artist.scene, [sketch])
+    artist.reconstruct(sketch)
     artist.draw(sketch, lines := artist.on_front(artist.box_edges(SIZE, (8, 0, 0))))
-    reconstruct(artist.scene, [sketch], changes_only=True)
+    artist.reconstruct(sketch, live=True)
     assert artist.bounds(*artist.parts().values())[0, 0] > lines[..., 0].max()
 
 
 def test_erasing_everything_clears_the_parts_and_drawing_again_brings_them_back(artist):
-    from e3d.e3d_addon.rebuild import clear, reconstruct
+    from e3d.e3d_addon.rebuild import clear
 
     sketch = artist.pencil(lines := artist.on_front(artist.box_edges(SIZE)))
-    record = reconstruct(artist.scene, [sketch])
+    record = artist.reconstruct(sketch)
     artist.erase(sketch, range(12))
     clear(record)
     assert artist.scene.objects.keys() == ["Drawing"]
     artist.draw(sketch, lines)
-    reconstruct(artist.scene, [sketch], changes_only=True)
+    artist.reconstruct(sketch, live=True)
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
 
 

@@ -32,6 +32,33 @@ def test_layers_give_roles_and_what_does_not_show_is_left_out(artist):
     assert sorted(stroke.role for stroke in strokes_of(artist, obj)) == ["hidden", "line", "line", "link"]
 
 
+@pytest.mark.parametrize(
+    "name, role",
+    [
+        *((name, "guide") for name in ("Guide", "guide lines.001", "Construction")),
+        *((name, "hidden") for name in ("HiddenLines", "hidden_curves")),
+        *((name, "line") for name in ("Construction Site", "Chain link", "Hidden door")),
+        ("Link", "link"),
+    ],
+)
+def test_a_name_gives_the_same_role_here_as_in_an_svg(artist, name, role):
+    from e3d.formats import svg
+
+    paths = f'<path d="M0 9H9"/><path id="{name}" d="M0 0H9"/>'
+    page = f'<svg xmlns="http://www.w3.org/2000/svg" stroke="black">{paths}</svg>'
+    obj = artist.curves([SQUARE])
+    obj.name = name
+    expected = [] if role == "guide" else [role]
+    assert [stroke.role for stroke in strokes_of(artist, obj)] == expected
+    assert sorted(s.role for s in svg.read(page.encode()).strokes if s.role != "guide") == sorted(["line", *expected])
+
+
+def test_a_sketch_that_is_all_guides_says_so(artist):
+    artist.curves([SQUARE]).name = "Guides"
+    with pytest.raises(RuntimeError, match='strokes of "Guides" are guides'):
+        artist.bpy.ops.e3d.reconstruct()
+
+
 @pytest.mark.parametrize("modified", [False, True])
 def test_object_and_layer_transforms_apply_and_a_stroke_keeps_its_key(artist, modified):
     obj = artist.pencil([SQUARE])

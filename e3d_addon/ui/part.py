@@ -29,7 +29,14 @@ class PartAction(Action):
         leave_edit_mode(context)
         context.view_layer.update()
         if part := active_part(context):
+            before = _set_aside()
             self.correct(corrections, *part)
+            for block in _set_aside() - before:
+                self.report({"WARNING"}, f'Your edits to the old shape stay in this file as "{block.name}"')
+
+
+def _set_aside() -> set[Any]:
+    return {block for block in (*bpy.data.meshes, *bpy.data.curves, *bpy.data.node_groups) if block.use_fake_user}
 
 
 class E3D_OT_use_reading(PartAction):

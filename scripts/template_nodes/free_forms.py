@@ -5,10 +5,11 @@ from __future__ import annotations
 from math import cos
 from typing import Any
 
-from ....solver.catalogue import FREE_FORMS
-from ....solver.catalogue.free import NEGLIGIBLE, SMOOTH_TURN
-from ..groups import title
-from ..modifiers import CURVE_INPUT, in_space
+from e3d.e3d_addon.library.groups import title
+from e3d.e3d_addon.library.modifiers import CURVE_INPUT, in_space
+from e3d.solver.catalogue import FREE_FORMS
+from e3d.solver.catalogue.free import NEGLIGIBLE, SMOOTH_TURN
+
 from .blocks import Blocks, neighbours, point_count
 from .lengths import length_input, segments_input
 from .tree import Tree, Wire

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
+from e3d.e3d_addon.library.groups import title
+from e3d.solver.arrays import Floats
+from e3d.solver.catalogue import Dimension
+from e3d.solver.catalogue.template import CLEARANCE, SEGMENTS, Bound
 
-from ....solver.arrays import Floats
-from ....solver.catalogue import Dimension
-from ....solver.catalogue.template import CLEARANCE, SEGMENTS, Bound
-from ..groups import title
 from .tree import Tree, Wire
 
 DIGITS = 9  # weights that agree to this many places share a node

@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from e3d.e3d_addon.library.groups import title
+from e3d.solver.arrays import Floats, norm
+from e3d.solver.catalogue import Template
+from e3d.solver.catalogue.forms import Path, Polyhedron, Prism, Tube, Turned
+from e3d.solver.catalogue.skin import Faces
 
-from ....solver.arrays import Floats, norm
-from ....solver.catalogue import Template
-from ....solver.catalogue.forms import Path, Polyhedron, Prism, Tube, Turned
-from ....solver.catalogue.skin import Faces
-from ..groups import title
 from .blocks import Blocks
 from .layout import ASIDE
 from .lengths import Lengths, segments_input
@@ -20,7 +20,7 @@ from .tree import Tree, Wire
 SIDES = np.array([(0, 0, 1), (1, 0, 0), (0, -1, 0), (-1, 0, 0), (0, 1, 0), (0, 0, -1)])  # for gizmos, best first
 
 
-def template_group(template: Template, blocks: Blocks) -> Any:
+def build_template(template: Template, blocks: Blocks) -> Any:
     tree = Tree(title(template.id), template.description)
     own = tree.input("geometry", "Geometry")
     lengths = Lengths(tree, template.dimensions, template.bounds)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import bpy
+from e3d.e3d_addon.library.groups import title
 
-from ..groups import title
 from .layout import lay_out
 
 DATA_TYPES = {"VALUE": "FLOAT", "INT": "INT", "BOOLEAN": "BOOLEAN", "VECTOR": "FLOAT_VECTOR"}

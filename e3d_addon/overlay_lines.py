@@ -28,7 +28,7 @@ def colour_of(key: str) -> Colour:
     return (*colorsys.hsv_to_rgb(0.13 + 0.68 * (int(key) * 0.618034 % 1), 0.7, 1.0), 1.0)
 
 
-def marks(record: Record) -> Iterator[tuple[Floats, Colour, bool]]:
+def overlay_lines(record: Record) -> Iterator[tuple[Floats, Colour, bool]]:
     """Segments (n, 2, 3), their colour, and whether they are drawn bold. Strokes that are new since have none."""
     state = record.state
     page = Page(read_strokes(record.sources), state.viewpoint)
@@ -37,7 +37,7 @@ def marks(record: Record) -> Iterator[tuple[Floats, Colour, bool]]:
     now, camera = stroke_numbers(state.strokes, page.keys), state.viewpoint.camera
     size = float(norm(np.ptp(page.points, axis=0))) or 1.0
     colours = dict.fromkeys(state.model.unexplained, RED)
-    for key, part in zip(state.keys, state.model.parts[: state.drawn], strict=False):
+    for key, part in zip(state.keys, state.model.parts[: state.drawn_count], strict=False):
         colours = dict.fromkeys(part.strokes, colour_of(key)) | colours
         if not state.behind_strokes:
             yield lifted(camera, outline(part, state.model.camera), page.depth), colour_of(key), False

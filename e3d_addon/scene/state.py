@@ -1,0 +1,68 @@
+"""What is remembered of a sketch between one Reconstruct and the next, and the text in which a .blend holds it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import PureWindowsPath
+
+import numpy as np
+
+from ...formats import result
+from ...solver.edits.revise import only
+from ...solver.errors import E3DError
+from ...solver.model import Model, Part
+from ..reading.viewpoint import Viewpoint
+
+VERSION = 2  # 1 also has a list of the templates' files, which its parts repeat
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """The model's first `drawn_count` parts are in the sketch. The rest no longer are, but hold the artist's work."""
+
+    viewpoint: Viewpoint
+    model: Model
+    strokes: tuple[int, ...] = ()  # the key of each stroke that the model's numbers refer to
+    keys: tuple[str, ...] = ()  # the tag of each part's object
+    drawn_count: int = 0
+    flipped: bool = False
+    resized: bool = False
+
+    @cached_property
+    def in_sketch(self) -> Model:
+        return only(self.model, range(self.drawn_count))
+
+    @property
+    def behind_strokes(self) -> bool:
+        """The parts line up with the sketch itself, so they need no camera of their own."""
+        return self.model.in_known_world and not (self.flipped or self.resized)
+
+
+def dumps(state: State) -> str:
+    """A line of settings, then the model as a result file."""
+    model = replace(state.model, parts=tuple(map(_without_folders, state.model.parts)))
+    settings = {name: getattr(state, name) for name in ("strokes", "keys", "flipped", "resized")}
+    settings |= {"drawn": state.drawn_count, "viewpoint": asdict(state.viewpoint)}
+    settings |= {"open_ends": model.open_ends, "known": model.in_known_world}
+    line = json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist())
+    return f"{line}\n{result.dumps(model)}"
+
+
+def loads(text: str) -> State:
+    line, body = text.splitlines()
+    settings = json.loads(line)
+    if settings["version"] > VERSION:
+        raise E3DError("these parts were made by a later version of E3D: update the add-on")
+    open_ends, seen = tuple(map(tuple, settings["open_ends"])), settings["viewpoint"]
+    model = replace(result.loads(body), open_ends=open_ends, in_known_world=settings["known"])
+    viewpoint = Viewpoint(np.array(seen.pop("view_from_world")), **seen)
+    strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
+    return State(viewpoint, model, strokes, keys, settings["drawn"], settings["flipped"], settings["resized"])
+
+
+def _without_folders(part: Part) -> Part:
+    """Whoever gets the artist's .blend is not told where their templates are. The node groups are in it anyway."""
+    source = part.source and PureWindowsPath(part.source).name  # which splits at either kind of slash
+    return replace(part, source=source, alternatives=tuple(map(_without_folders, part.alternatives)))

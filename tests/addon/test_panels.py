@@ -1,0 +1,91 @@
+"""What the sidebar shows, drawn into a stand-in for Blender's layout."""
+
+from types import SimpleNamespace
+
+import pytest
+
+
+class Layout:
+    """Notes each control by its text, and checks that what it names is there."""
+
+    def __init__(self, bpy):
+        self.bpy, self.shown, self.pressed = bpy, [], []
+
+    def row(self, align=False):
+        return self
+
+    column = row
+
+    def label(self, text, translate=True):
+        self.shown.append(text)
+
+    def progress(self, text, factor):
+        assert 0 <= factor <= 1
+        self.label(text)
+
+    def prop(self, owner, name, text=None, **_):
+        owner.path_resolve(name)
+        self.label(text or name)
+
+    def operator(self, name, text="", depress=False, icon="NONE"):
+        assert icon in self.bpy.types.UILayout.bl_rna.functions["operator"].parameters["icon"].enum_items
+        kind = getattr(self.bpy.ops.e3d, name.removeprefix("e3d.")).get_rna_type()
+        self.label(text or kind.name)
+        self.pressed += self.shown[-1:] * depress
+        return type("Settings", (), {"__slots__": kind.properties.keys()})()
+
+
+@pytest.fixture
+def draw(artist):
+    """A panel's layout, or None if the panel does not show."""
+    from e3d.e3d_addon.ui import panel
+
+    class Context:
+        region = SimpleNamespace(width=10_000)
+
+        def __getattr__(self, name):
+            return getattr(artist.bpy.context, name)
+
+    def draw(name):
+        kind, layout = getattr(panel, f"E3D_PT_{name}"), Layout(artist.bpy)
+        if hasattr(kind, "poll") and not kind.poll(Context()):
+            return None
+        kind.draw(SimpleNamespace(layout=layout), Context())
+        return layout
+
+    return draw
+
+
+def test_with_no_sketch_the_panel_says_how_to_get_one(draw):
+    assert "press New Sketch" in draw("sketch").shown[-1]
+    assert draw("part") is None and draw("model") is None
+
+
+def test_a_new_sketch_offers_its_layers(artist, draw):
+    artist.bpy.ops.e3d.new_sketch()
+    layout = draw("sketch")
+    assert {"Hidden", "Links", "Guides", "Reconstruct"} < set(layout.shown) and layout.pressed == ["Lines"]
+    assert layout.shown[-1].startswith("Draw a solid")
+
+
+def test_a_result_is_summed_up_and_a_part_has_its_controls(artist, solve, draw):
+    solve("base peg hole")
+    assert draw("sketch").shown[-1] == "Drawing: 3 parts" and draw("part") is None
+    assert draw("model").shown == ["Flip Depth", "Set Real Size", "Make Mesh"]
+    peg = artist.select(artist.parts()["Cylinder"])
+    assert draw("part").shown == ["Cylinder", "Lock", "Radius", "Height", "Segments", "Solid", "Cutter"]
+    assert draw("part").pressed == ["Solid"]
+    peg.location.x += 1
+    assert draw("part").pressed == ["Lock", "Solid"]
+    artist.bpy.ops.e3d.use_template(template="cone")
+    assert draw("part").shown[-2:] == ["Could also be", "Cylinder"]
+
+
+def test_a_long_solve_shows_a_bar_and_a_failed_one_its_cause(sketch, draw, monkeypatch):
+    from e3d.e3d_addon.ui import panel
+
+    monkeypatch.setattr(panel, "time", SimpleNamespace(monotonic=lambda: 12.0))
+    monkeypatch.setattr(panel.status, "started", 10.0)
+    monkeypatch.setattr(panel.status, "failure", (sketch.session_uid, "No solid"))
+    shown = draw("sketch").shown
+    assert "Solving, 2 s (Esc cancels)" in shown and "Reconstruct" not in shown and shown[-1] == "No solid"
