@@ -38,5 +38,8 @@ def test_its_untouched_objects_go_with_the_strokes(artist, record):
     from e3d.e3d_addon.rebuild import clear
 
     clear(record)
-    assert sorted(record.collection.objects.keys()) == ["Cone", "Cuboid", "Object", "Post"]
+    left = set(record.collection.objects.keys())
+    if artist.bpy.app.version >= (5, 0):  # it converts the nodes, which counts as an edit: such parts are only hidden
+        left -= {"Cube", "Cylinder", "Ramp", "Sweep", "Sweep Path"}
+    assert left == {"Cone", "Cuboid", "Object", "Post"} and list(artist.parts()) == ["Post"]
     assert artist.scene.objects["Cuboid"].modifiers.keys() == ["Template", "Cutout"]
