@@ -14,6 +14,7 @@ from .arrays import Floats, Ints, norm, unit
 from .catalogue import Template
 from .catalogue.skin import Faces
 from .shape import Shape
+from .view import orbit
 
 # The 24 rotations that keep the axes on the axes. The identity is first.
 QUARTER_TURNS = np.array(
@@ -32,6 +33,8 @@ NOTHING_SQUARE = 2.5  # no edge runs along its width or depth
 SQUASHED = {"dome": 1.8}  # it is seldom meant where a hemisphere nearly fits
 LYING = 1.0  # it does not stand on its base
 
+ANY_VIEW = orbit(0.6, 0.5)  # along no edge and no face
+
 Dart = tuple[int, int]
 
 
@@ -45,6 +48,7 @@ class Matches:
     nominal: Floats  # (b, k)
     limits: Floats  # (b, m, k), each scaled to be one at `nominal`
     sizes: Ints  # (b,): the parameters that are not padding
+    seen: Ints  # (b,): how many of those one view fixes
     folds: Ints  # (b,): how many turns about its own Z leave it as it was
     rarity: Floats  # (b,)
 
@@ -68,7 +72,7 @@ def matches(faces: Faces, templates: Sequence[Template], segments: int = 0) -> M
     for reference, table in _tables(group):
         order = _first_isomorphism(faces, reference)
         if order is not None:
-            rest = (table.nominal, table.limits, table.sizes, table.folds, table.rarity)
+            rest = (table.nominal, table.limits, table.sizes, table.seen, table.folds, table.rarity)
             return Matches(table.shapes, table.order[:, order], table.basis[:, order], *rest)
     return None
 
@@ -133,10 +137,17 @@ def _table(orders: dict[Shape, Ints]) -> Matches:
         for key, order in zip(keys + 0.0, options, strict=True):
             alike[key.tobytes()].append(order)
         rows += [
-            (shape, order, basis[order], nominal, limits, shape.size, 1 + len(turned), rarity(shape))
+            (shape, order, basis[order], nominal, limits, shape.size, _seen(shape), 1 + len(turned), rarity(shape))
             for order, *turned in alike.values()
         ]
     return Matches(*map(np.array, zip(*rows, strict=True)))
+
+
+@lru_cache(maxsize=512)
+def _seen(shape: Shape) -> int:
+    """How many of its dimensions one view fixes. An apex that is free to slide along the line of sight takes one."""
+    drawn = ANY_VIEW[:2] @ (shape.basis - shape.basis.mean(0))
+    return int(np.linalg.matrix_rank(drawn.reshape(-1, shape.size)))
 
 
 @lru_cache(maxsize=512)

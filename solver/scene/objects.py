@@ -11,6 +11,7 @@ from ..arrays import Bools, norm
 from ..catalogue import Template
 from ..drawing import Drawing
 from ..ink import Ink
+from ..propose.partial import boxes
 from ..reading import Reading
 from ..select.assemble import assemble
 from ..select.choose import choose
@@ -105,7 +106,8 @@ def _box_for(reading: Reading | None, drawing: Drawing, lens: View | None) -> Re
         return None
     if reading.bodies[0].shape.template in BOXES:
         return None
-    box = next((boxes for boxes in assemble(drawing, lens, Ink.of(drawing), "cuboid") if len(boxes.bodies) == 1), None)
+    readings = assemble(drawing, lens, Ink.of(drawing), proposers=[boxes.propose])
+    box = next((other for other in readings if len(other.bodies) == 1), None)
     return box if box and _flaws([(drawing, box)]) < _flaws([(drawing, reading)]) + PLAINER else None
 
 

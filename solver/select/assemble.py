@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..cameras.vote import Vote, oddness
 from ..clues import Arcs, Segments
 from ..drawing import Drawing
 from ..ink import Ink
-from ..propose.partial import propose
+from ..propose.partial import PROPOSERS, Proposer, propose
 from ..propose.partial.evidence import Evidence
 from ..propose.partial.pieces import with_pieces
 from ..propose.partial.tilted import ALONG_AN_AXIS, barrels
@@ -44,11 +44,11 @@ MAY_BE_SEE_THROUGH, SEE_THROUGH = 0.1, 0.3
 
 
 def assemble(
-    drawing: Drawing, lens: View | None, ink: Ink, only: str | None = None, most: float = 1.0
+    drawing: Drawing, lens: View | None, ink: Ink, most: float = 1.0, proposers: Sequence[Proposer] = PROPOSERS
 ) -> list[Reading]:
     """One search is started under each likely view, and the most promising one or two are finished.
 
-    `only` is the one template to try. `most` is the highest energy that is of use, as a share of the ink.
+    `most` is the highest energy that is of use, as a share of the ink.
     """
     if len(drawing.edges) > MOST_EDGES:
         return []
@@ -62,7 +62,7 @@ def assemble(
             break
         if sum(search.effort for _, search, _ in starts) > MOST_EFFORT / 2:
             break
-        for search in _searches(Evidence(pieced, segments, arcs, ink, option.view), only):
+        for search in _searches(Evidence(pieced, segments, arcs, ink, option.view), proposers):
             if start := search.start():
                 starts.append((start.cost + prices.ODD_VIEW * float(oddness(option.view)), search, start))
     starts.sort(key=lambda entry: entry[0])
@@ -86,8 +86,8 @@ def _along_barrels(best: Vote, segments: Segments, arcs: Arcs) -> list[Vote]:
     ]
 
 
-def _searches(evidence: Evidence, only: str | None) -> Iterator[Search]:
-    proposed, ink = [batch for batch in propose(evidence) if only in (None, batch.shape.template)], evidence.ink
+def _searches(evidence: Evidence, proposers: Sequence[Proposer]) -> Iterator[Search]:
+    proposed, ink = propose(evidence, proposers), evidence.ink
     page = Page(ink, evidence.view, evidence.drawing.tolerance, bool(ink.hidden.any()))
     first = Pool.of(proposed, page)
     for see_through in _modes(first) if first else ():

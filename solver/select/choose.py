@@ -1,4 +1,4 @@
-"""Ask the proposers in turn, the quickest first, and keep the reading of least energy.
+"""Ask the proposers in turn until one leaves no doubt, or else keep the reading of least energy.
 
 Enough parts can follow any wobble and any mark on a face. So the rougher the hand, the more an assembly has to gain
 over one plain solid, and the better it has to fit before it is believed at all.
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import norm
-from ..catalogue import CATALOGUE, Template
+from ..catalogue import Template
 from ..drawing import Drawing
 from ..ink import Ink
 from ..propose.whole import Match, match_drawing
@@ -22,52 +22,45 @@ from .assemble import assemble
 from .energy import energy
 
 # Energies here are shares of the ink. Those that follow the hand are given at these three shakes.
-SHAKES = 0.007, 0.0105, 0.015
+SHAKES = STEADY, ROUGH, ROUGHEST = 0.007, 0.0105, 0.015
 ONE_SOLID_CREDIT = 0.04, 0.28, 0.42
 MOST_BELIEVED = 0.5, 0.33, 0.27
 WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
 CLEAN_PICTURE = 0.06  # with a picture that costs less, no other proposer is asked
-CLEAN_SOLID = 0.03, 0.06, 6.5  # the ink and lines left unpaired, and the tolerance in shakes, of a plain single solid
+UNEXPLAINED, UNDRAWN = 0.03, 0.06  # the most ink and lines that a plain single solid leaves unpaired
+WITHIN_THE_HAND = 6.5  # and the most tolerance that it needs, in shakes
 CLEAN_COST = 0.36  # a match that costs more is contrived, however well it lies on the ink
 RULED_TOLERANCE = 0.013
 PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is missing parts, however rough the hand
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
 SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
-INTRICATE = 14  # edges
+INTRICATE = 14  # a steady drawing of more edges is seldom one solid
 BARE_DOUBT = 0.4  # the most for a solid whose drawing has no junctions
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
 
 def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
     """The best reading of one object's drawing, or none if it shows no solid."""
-    if drawing.trusted and (wireframes := read_wireframe(drawing, lens, templates)):
-        return wireframes[0]
+    if drawing.trusted and (wireframe := read_wireframe(drawing, lens, templates)):
+        return wireframe
     ink = Ink.of(drawing)
     if not drawing.trusted and not _branches(drawing, ink):
         matches = match_drawing(drawing, lens, templates)
         return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
-    contest = _Contest(drawing, lens, ink)
-    # Far edges cross near ones, in all but the simplest round solids.
-    wireframes = read_wireframe(drawing, lens, templates) if ink.crossings and not drawing.trusted else []
-    if contest.enter(wireframes, WIREFRAME_CREDIT) and contest.shake < SHAKES[1]:
-        return wireframes[0]
-    # A steady drawing of many edges is seldom one solid, unless of a template that the search for parts does not know.
-    is_intricate = len(drawing.edges) > INTRICATE and contest.shake < SHAKES[0] and len(templates) == len(CATALOGUE)
-    if is_intricate and contest.enter_assemblies():
-        return contest.best
-    for match in match_drawing(drawing, lens, templates)[:1]:
-        if contest.enter_match(match):
-            return match.reading
-    if not is_intricate:
-        contest.enter_assemblies()
-    return contest.best
+    contest = _Contest(drawing, lens, ink, templates)
+    if contest.shake < STEADY and len(drawing.edges) > INTRICATE:
+        order = contest.wireframe, contest.users_solid, contest.assembly, contest.solid
+    else:
+        order = contest.wireframe, contest.solid, contest.assembly
+    return next(filter(None, (ask() for ask in order)), None) or contest.best
 
 
 class _Contest:
-    """The readings that are believed so far. Each way of entering says whether that settles the matter."""
+    """The readings that are believed so far. Each proposer adds its own, and gives one back if it leaves no doubt."""
 
-    def __init__(self, drawing: Drawing, lens: View | None, ink: Ink) -> None:
-        self.drawing, self.lens, self.ink, self.length = drawing, lens, ink, ink.weights.sum()
+    def __init__(self, drawing: Drawing, lens: View | None, ink: Ink, templates: Sequence[Template]) -> None:
+        self.drawing, self.lens, self.ink, self.templates = drawing, lens, ink, templates
+        self.length = ink.weights.sum()
         # Whoever draws through a known lens follows it, so a small, shaky object in a scene is no doodle.
         self.shake = 0.0 if lens and lens.convergence else drawing.shake
         self.curves = np.average([not drawing.edges[i].straight for i in ink.edges], weights=ink.weights)
@@ -77,35 +70,56 @@ class _Contest:
     def best(self) -> Reading | None:
         return min(self.entries, key=lambda entry: entry[0])[1] if self.entries else None
 
-    @property
-    def _believed(self) -> tuple[float, float]:
-        """The most energy that a reading of many parts may have, and the most parts."""
-        if self.shake > SHAKES[1] and self.curves > CURLY:
-            return CURLY_ENERGY, CURLY_PARTS
-        return float(np.interp(self.shake, SHAKES, MOST_BELIEVED)), np.inf
+    def wireframe(self) -> Reading | None:
+        """Far edges cross near ones, in all but the simplest round solids."""
+        if self.drawing.trusted or not self.ink.crossings:
+            return None
+        reading = read_wireframe(self.drawing, self.lens, self.templates)
+        return reading if reading and self._enter(reading, WIREFRAME_CREDIT) and self.shake < ROUGH else None
 
-    def enter(self, readings: list[Reading], credit: float = 0.0) -> bool:
-        (most_energy, most_parts), is_clean = self._believed, False
-        for reading in readings:
-            cost = energy(reading, self.drawing, self.ink)
-            if cost.total < most_energy * self.length and len(reading.bodies) <= most_parts:
-                self.entries.append((cost.total / self.length - credit, reading))
-                is_clean |= cost.picture < CLEAN_PICTURE * self.length
-        return is_clean
-
-    def enter_assemblies(self) -> bool:
+    def assembly(self) -> Reading | None:
         to_beat = min([self._believed[0], *(share for share, _ in self.entries)])
-        return to_beat > 0 and self.enter(assemble(self.drawing, self.lens, self.ink, most=to_beat))
+        readings = assemble(self.drawing, self.lens, self.ink, most=to_beat) if to_beat > 0 else []
+        clean = [reading for reading in readings if self._enter(reading)]
+        return self.best if clean else None
 
-    def enter_match(self, match: Match) -> bool:
+    def solid(self) -> Reading | None:
+        return self._matched(self.templates)
+
+    def users_solid(self) -> Reading | None:
+        """The search for parts does not know the user's own templates."""
+        return self._matched([template for template in self.templates if template.source])
+
+    def _matched(self, templates: Sequence[Template]) -> Reading | None:
+        matches = match_drawing(self.drawing, self.lens, templates) if templates else []
+        if not matches:
+            return None
+        match = matches[0]
         if match.reading.view.shear.any() and match.doubt < CLEAR_DOODLE:
             self.shake *= SQUARE_ON
-        if not match.plausible or _is_settled(match, self.drawing, self.shake):
-            return match.plausible
+        if not match.plausible:
+            return None
+        if _is_settled(match, self.drawing, self.shake):
+            return match.reading
         within_the_hand = match.tolerance < PAST_THE_HAND * self.drawing.shake
         credit = np.interp(self.shake * within_the_hand, SHAKES, ONE_SOLID_CREDIT)
         self.entries.append((energy(match.reading, self.drawing, self.ink).total / self.length - credit, match.reading))
-        return False
+        return None
+
+    @property
+    def _believed(self) -> tuple[float, float]:
+        """The most energy that a reading of many parts may have, and the most parts."""
+        if self.shake > ROUGH and self.curves > CURLY:
+            return CURLY_ENERGY, CURLY_PARTS
+        return float(np.interp(self.shake, SHAKES, MOST_BELIEVED)), np.inf
+
+    def _enter(self, reading: Reading, credit: float = 0.0) -> bool:
+        """Keep a reading of many parts if it is believed, and say whether its picture is clean too."""
+        (most_energy, most_parts), cost = self._believed, energy(reading, self.drawing, self.ink)
+        if cost.total >= most_energy * self.length or len(reading.bodies) > most_parts:
+            return False
+        self.entries.append((cost.total / self.length - credit, reading))
+        return bool(cost.picture < CLEAN_PICTURE * self.length)
 
 
 def _branches(drawing: Drawing, ink: Ink) -> bool:
@@ -126,8 +140,7 @@ def _is_settled(match: Match, drawing: Drawing, shake: float) -> bool:
         return False
     if drawing.trusted and match.reading.see_through:
         return True
-    unexplained, undrawn, shakes = CLEAN_SOLID
-    clean = match.unexplained < unexplained and match.undrawn < undrawn and match.cost < CLEAN_COST
-    steady = match.tolerance < max(shakes * max(shake, drawing.shake), RULED_TOLERANCE)
+    clean = match.unexplained < UNEXPLAINED and match.undrawn < UNDRAWN and match.cost < CLEAN_COST
+    steady = match.tolerance < max(WITHIN_THE_HAND * max(shake, drawing.shake), RULED_TOLERANCE)
     handled = len(match.reading.bodies) > 1 and match.doubt < BARE_DOUBT / 2
-    return (clean and (steady or handled)) or (shake > SHAKES[1] and steady and match.doubt < CLEAR_DOODLE)
+    return (clean and (steady or handled)) or (shake > ROUGH and steady and match.doubt < CLEAR_DOODLE)

@@ -42,13 +42,15 @@ class Sight:
         self._faces = hits[:, 2:].astype(np.intp) + (face_counts.cumsum() - face_counts)[:, None, None, None]
 
     @cached_property
-    def _cosines(self) -> Floats:
-        """Between all faces' normals, which for a cutter point into its hollow."""
-        normals = np.concatenate([-f.normals if f.body.cutter else f.normals for f in self.figures], dtype=np.float32)
-        return normals @ normals.T.copy()
+    def _normals(self) -> Floats:
+        """(3, faces). A cutter's point into its hollow."""
+        return np.concatenate(
+            [-f.normals.T if f.body.cutter else f.normals.T for f in self.figures], 1, dtype=np.float32
+        )
 
     def _cosine(self, first: Ints, second: Ints) -> Floats:
-        return self._cosines.take(first * len(self.leeway) + second)
+        x, y, z = (row.take(first) * row.take(second) for row in self._normals)
+        return x + y + z
 
     @cached_property
     def _first(self) -> tuple[Floats, Ints, Bools]:

@@ -139,7 +139,7 @@ def test_strokes_with_outlines_that_stop_on_whole_ellipses_are_read():
     for radius, z in ((0.07, 0.14), (0.07, 1.14), (0.6, 1.14), (0.3, 1.69)):
         lines.append(np.c_[radius * np.sin(angles), radius * np.cos(angles), np.full(90, z)])
     drawing = trace(Sketch(tuple(Stroke(line @ example.rotation[:2].T) for line in lines)))
-    (reading,) = read_wireframe(drawing, None, TEMPLATES)
+    reading = read_wireframe(drawing, None, TEMPLATES)
     assert len(reading.bodies) == 3
     assert len(frozenset().union(*(body.edges for body in reading.bodies))) == len(drawing.edges)
 
@@ -149,7 +149,7 @@ def test_a_wireframe_is_read_through_a_known_lens():
     edges = tuple(GraphEdge((a, b)) for a, b in body.shape.edges.tolist())
     drawing = trace(Sketch((), view.project(body.vertices), edges))
     lens = View(np.eye(3), view.convergence * drawing.size, centre=-np.array(drawing.origin) / drawing.size)
-    (reading,) = read_wireframe(drawing, lens, TEMPLATES)
+    reading = read_wireframe(drawing, lens, TEMPLATES)
     (found,) = reading.bodies
     assert found.shape.template == "gable_house"
     assert found.parameters / norm(found.parameters) == pytest.approx(body.parameters / norm(body.parameters), abs=2e-3)
@@ -158,7 +158,7 @@ def test_a_wireframe_is_read_through_a_known_lens():
 def test_a_known_view_from_below_is_believed():
     example = Example([solid("l_profile"), box(0.3, 0.3, 0.4, (0.2, 0, 0.3))], elevation=-25)
     lens = View(example.rotation, loose=Loose.AZIMUTH)
-    (reading,) = read_wireframe(trace(example.sketch(0.005)), lens, TEMPLATES)
+    reading = read_wireframe(trace(example.sketch(0.005)), lens, TEMPLATES)
     profile, post = reading.bodies
     assert reading.view.rotation[:, 2] == pytest.approx(example.rotation[:, 2])
     assert (profile.shape.template, profile.rotation[2, 2], post.cutter) == ("l_profile", 1, False)
@@ -166,7 +166,7 @@ def test_a_known_view_from_below_is_believed():
 
 
 def test_a_front_view_of_a_box_is_no_wireframe():
-    assert read_wireframe(trace(Example([box(1, 2, 1.5, (0, 0, 0))], [], 0, 0).sketch(0)), None, TEMPLATES) == []
+    assert read_wireframe(trace(Example([box(1, 2, 1.5, (0, 0, 0))], [], 0, 0).sketch(0)), None, TEMPLATES) is None
 
 
 def test_a_curved_side_is_turned_as_drawn():
@@ -180,14 +180,14 @@ def test_a_box_with_its_hidden_corner_left_out_is_no_wireframe():
     sketch = Example([box(1, 2, 1.5, (0, 0, 0))]).sketch(0)
     hidden = int(norm(sketch.vertices - sketch.vertices.mean(0)).argmin())
     seen = replace(sketch, edges=tuple(edge for edge in sketch.edges if hidden not in edge.ends))
-    assert read_wireframe(trace(seen), None, TEMPLATES) == []
+    assert read_wireframe(trace(seen), None, TEMPLATES) is None
 
 
 def test_any_graph_gives_readings_or_none(rng):
     for count in rng.integers(4, 14, 40):
         ends = rng.permutation(np.arange(count).repeat(3)[: count * 3 // 2 * 2]).reshape(-1, 2).tolist()
         edges = tuple(GraphEdge((a, b), rng.random((2, 2)) if rng.random() < 0.15 else None) for a, b in ends)
-        for reading in read_wireframe(trace(Sketch((), rng.random((count, 2)), edges)), None, TEMPLATES):
+        if reading := read_wireframe(trace(Sketch((), rng.random((count, 2)), edges)), None, TEMPLATES):
             assert all(np.isfinite(body.vertices).all() for body in reading.bodies)
 
 

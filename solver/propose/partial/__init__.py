@@ -6,6 +6,7 @@ To add a proposer, add a file with `propose(evidence)`, which yields rough `Cand
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -14,14 +15,24 @@ from ...shape import Shape
 from . import balls, boxes, prisms, rounds, slopes, tapers, tilted
 from .evidence import Evidence
 
-PROPOSERS = (boxes, tapers, slopes, prisms, rounds, balls, tilted)
+Proposer = Callable[[Evidence], Iterable[Candidates]]
+
+PROPOSERS = (
+    boxes.propose,
+    tapers.propose,
+    slopes.propose,
+    prisms.propose,
+    rounds.propose,
+    balls.propose,
+    tilted.propose,
+)
 
 
-def propose(evidence: Evidence) -> list[Candidates]:
-    """Every proposer's valid candidates, one batch for each shape."""
+def propose(evidence: Evidence, proposers: Iterable[Proposer]) -> list[Candidates]:
+    """The proposers' valid candidates, one batch for each shape."""
     batches: defaultdict[Shape, list[Candidates]] = defaultdict(list)
-    for proposer in PROPOSERS:
-        for candidates in proposer.propose(evidence):
+    for proposer in proposers:
+        for candidates in proposer(evidence):
             batches[candidates.shape].append(candidates[candidates.valid])
     joined = (
         Candidates(

@@ -119,6 +119,18 @@ class Evidence:
             / (dot(heading, heading) + 1e-12)
         )
 
+    def in_plane(self, page: Floats, axis: int) -> Floats:
+        """Page points (..., 2) carried along their rays onto a plane across an axis, in that plane's coordinates."""
+        return (self.view.lift(page, AXES[axis], self._middle) - self._middle) @ ONTO[axis][:, :2]
+
+    def from_plane(self, points: Floats, axis: int) -> Floats:
+        """Points (..., 2) of that plane in the world."""
+        return self._middle + points @ ONTO[axis][:, :2].T
+
+    @cached_property
+    def _middle(self) -> Floats:
+        return self.view.rays(np.zeros(2))[0]
+
     def leaving(self, points: Floats, axes: Ints) -> tuple[Ints, Floats]:
         """The lines that leave sets of points (n, m, 3) along each set's axis: which set, and the signed length."""
         lines, line_axes = self.lines

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from .guesses import Guesses, Traces, traces_of
 from .kinds import Kind
 
 SAMPLES = 56  # on each thumbnail's lines
-CELLS = 7  # blurred cells across a thumbnail
-ENTRIES, TURNED_ENTRIES = 110, 32  # thumbnails of a kind; a basic kind has several times as many
-BASIC_TIMES = 4
+CELLS, BLUR = 7, 0.9  # cells across a thumbnail, and the squared distance in cells over which a line fades
+ANY_WAY = 0.6  # the weight of there being a line at all, beside that of its direction
+ENTRIES, TURNED_ENTRIES = (50, 75, 110), 32  # thumbnails of a kind with one, two or more dimensions; of a turned one
+BASIC_TIMES = 4  # a basic kind has this many times as many
 POSE_SHARES = (0.66, 0.12, 0.08, 0.14)  # of the thumbnails, for each of POSES
 ELEVATIONS = np.radians(8), np.radians(48)
 OBLIQUE_SHARE = 0.3  # of the thumbnails of a basic prism
@@ -33,21 +34,22 @@ class Atlas:
 
 def thumbnails(points: Floats, tangents: Floats, lengths: Floats) -> tuple[Floats, Floats]:
     """For samples (b, n): how much line runs which way in each cell of the box around them (b, m), and that box."""
-    points = np.where(lengths[..., None] > 0, points, points.mean(1, keepdims=True)).astype(np.float32)
-    coordinates = np.ascontiguousarray(points.swapaxes(1, 2))
-    low, high = coordinates.min(2), coordinates.max(2)
+    places, ways = (np.ascontiguousarray(array.swapaxes(1, 2), np.float32) for array in (points, tangents))
+    places = np.where(lengths[:, None] > 0, places, places.mean(2, keepdims=True))
+    low, high = places.min(2), places.max(2)
     size = np.maximum(high - low, 1e-9)[..., None]
-    cells = (coordinates - low[..., None]) / size * (CELLS - 1)
-    blur = np.exp(-((cells[:, :, None] - np.arange(CELLS, dtype=np.float32)[:, None]) ** 2) / 0.9)
-    x, y = tangents[..., 0] / size[:, 0], tangents[..., 1] / size[:, 1]
-    weights, angles = (lengths * np.hypot(x, y)).astype(np.float32), 2 * np.arctan2(y, x).astype(np.float32)
-    ways = [0.6 * np.ones_like(angles), np.cos(angles), np.sin(angles), np.cos(2 * angles) / 2, np.sin(2 * angles) / 2]
-    rows = (np.stack(ways, axis=1) * weights[:, None])[:, :, None] * blur[:, None, 0]
+    blur = ((places - low[..., None]) / size * (CELLS - 1))[:, :, None] - np.arange(CELLS, dtype=np.float32)[:, None]
+    blur = np.exp(blur * blur / np.float32(-BLUR))
+    x, y = (ways / size).swapaxes(0, 1)
+    squares = x * x + y * y + 1e-30
+    cos, sin = (x * x - y * y) / squares, 2 * x * y / squares  # of twice the angle: a line has no way round
+    harmonics = np.stack([np.full_like(cos, ANY_WAY), cos, sin, cos * cos - 0.5, cos * sin], axis=1)
+    rows = harmonics[:, :, None] * ((lengths.astype(np.float32) * np.sqrt(squares))[:, None] * blur[:, 0])[:, None]
     picture = rows.reshape(len(points), -1, points.shape[1]) @ blur[:, 1].swapaxes(1, 2)
     return unit(picture.reshape(len(points), -1)), np.stack([low, high], axis=1)
 
 
-@cache
+@lru_cache(maxsize=16)
 def atlas_of(kinds: tuple[Kind, ...], see_through: bool) -> Atlas:
     """Its guesses' kinds are numbers in `kinds`."""
     width = max(kind.coarse.size for kind in kinds)
@@ -60,7 +62,7 @@ def atlas_of(kinds: tuple[Kind, ...], see_through: bool) -> Atlas:
 
 def _entries(kind: Kind, number: int, width: int, see_through: bool) -> Guesses:
     rng = np.random.default_rng(0)
-    count = TURNED_ENTRIES if kind.turned else ENTRIES
+    count = TURNED_ENTRIES if kind.turned else ENTRIES[min(kind.coarse.size, len(ENTRIES)) - 1]
     if kind.basic or kind.fine.curve is not None:
         count *= BASIC_TIMES
     poses = rng.choice(len(POSE_SHARES), count, p=POSE_SHARES)

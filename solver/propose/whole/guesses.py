@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross, cross2, dot, ranges, rotation_by
-from ...lines import Samples, facing_faces, sample_lines
+from ...arrays import Bools, Floats, Ints, cross, dot, rotation_by
+from ...lines import Samples, sample_lines
 from ...shape import Shape
 from ...view import View, camera
 from .kinds import Kind
@@ -83,30 +83,31 @@ def traces_of(kind: Kind, shape: Shape, guesses: Guesses, lens: View, count: int
     placed = lens.place(local @ guesses.maps.swapaxes(1, 2) + guesses.positions[:, None])
     see_through = bool(guesses.see_through[0])
     samples = sample_lines(shape, placed[..., :2], count, see_through)
-    ends = placed[np.arange(len(placed))[:, None, None], samples.ends]
-    steps = ends[:, :, 1] - ends[:, :, 0]
+    rows = samples.ends.transpose(2, 0, 1) + placed.shape[1] * np.arange(len(placed))[:, None]
+    start, end = placed.astype(np.float32).reshape(-1, 3).take(rows, 0)
+    steps, along = end - start, samples.along.astype(np.float32)
     if not see_through and not kind.convex:
-        shown = ~_covered(shape, placed, ends[:, :, 0] + samples.along[..., None] * steps)
+        shown = ~_covered(shape, placed, start + along[..., None] * steps)
         samples = replace(samples, lengths=samples.lengths * shown)
-    shares = samples.lengths / np.maximum(np.hypot(steps[..., 0], steps[..., 1]), 1e-9)
-    return Traces(samples.ends, samples.along, shares), samples
+    shares = samples.lengths / np.maximum(np.sqrt(steps[..., 0] ** 2 + steps[..., 1] ** 2), 1e-9)
+    return Traces(samples.ends.astype(np.int16), along, shares.astype(np.float32)), samples
 
 
 def _covered(shape: Shape, placed: Floats, points: Floats) -> Bools:
-    """(b, n): which points (b, n, 3) lie behind a face, given the vertices. Both are page x, page y and nearness."""
-    corners, following, starts = shape.loops
-    low, high = (extreme.reduceat(placed[:, corners], starts, axis=1)[:, None] for extreme in (np.minimum, np.maximum))
-    x, y = points[..., :1], points[..., 1:2]
-    nearness = points[..., 2:] + DEPTH_MARGIN * np.ptp(placed, axis=1).max(1)[:, None, None]
-    boxed = (low[..., 0] < x) & (x < high[..., 0]) & (low[..., 1] < y) & (y < high[..., 1]) & (nearness < high[..., 2])
-    guess, sample, face = np.nonzero(boxed & facing_faces(shape, placed[..., :2])[:, None])
-    corner, pair = ranges(starts[face], np.diff(starts, append=len(corners))[face])
-    point = np.concatenate([points[..., :2], nearness], axis=2)[guess, sample][pair]
-    a, b = placed[guess[pair], corners[corner]] - point, placed[guess[pair], following[corner]] - point
-    winding = np.bincount(pair, np.arctan2(cross2(a, b), dot(a[:, :2], b[:, :2])), len(face))
-    first = (placed[guess, corners[starts[face]]])[pair] - point
-    volume = np.bincount(pair, dot(first, cross(a, b)), len(face))
-    covered = np.zeros(points.shape[:2], bool)
-    behind = (winding > 1.5 * np.pi) & (volume > 0)
-    covered[guess[behind], sample[behind]] = True
-    return covered
+    """(b, n): which points (b, n, 3) lie behind a face, given the vertices. Both are page x, page y and nearness.
+
+    A `Relief` casts many rays at one solid. Here a few are cast at each of many.
+    """
+    (corners, following, starts), placed = shape.loops, placed.astype(np.float32)
+    margin = DEPTH_MARGIN * np.ptp(placed, axis=1).max(1)
+    rays = np.stack([*points.transpose(2, 0, 1), np.ones_like(points[..., 0])], axis=1)
+    rays[:, 2] += margin[:, None]
+    a, b = placed.take(corners, 1), placed.take(following, 1)
+    areas = cross(a, b)
+    borders = np.stack([a[..., 1] - b[..., 1], b[..., 0] - a[..., 0], areas[..., 2]], axis=2)
+    is_left, above = borders @ rays[:, [0, 1, 3]] > 0, placed[..., 1:2] > rays[:, 1:2]
+    rises = above.take(following, 1)
+    crosses = (rises != above.take(corners, 1)) & (rises == is_left)
+    normals = np.add.reduceat(areas, starts, axis=1)
+    planes = np.concatenate([normals, -dot(normals, a[:, starts])[..., None]], axis=2) * (normals[..., 2:] > 0)
+    return (np.logical_xor.reduceat(crosses, starts, axis=1) & (planes @ rays < 0)).any(1)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...arrays import Floats, cross2, dot, unit
+from ...arrays import Bools, Floats, cross2, dot, unit
 from ...catalogue import Template, revolution
 from ...catalogue.forms import Prism, Turned
 from ...shape import Shape
@@ -24,6 +25,9 @@ RARITY = {
     "elbow": 1.8,  # seen along its plane, it is a silo
 }
 ANY_PROPORTIONS = ("post", "cuboid", "cylinder")  # slabs, rods and discs are as usual as blocks
+TRIES = 4  # draws for each set of parameters that is wanted
+CLEARANCE = 0.3  # of a typical solid's distance from each limit
+FEW_LINES = 9  # of a box. A planar solid shows more than half of its edges.
 MOST_RIMS = 4
 FREE_FORM_RARITY = 1.6
 
@@ -41,9 +45,9 @@ class Kind:
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
         """(count, k): parameters that keep clear of the limits."""
-        tries = self.typical * np.exp(self.spread * rng.standard_normal((12 * count, len(self.typical))))
-        tries *= np.where(self._signed, rng.choice([-1, 1], tries.shape), 1)
-        room = (tries @ self.fine.limits.T > 0.3 * self.fine.limits @ self.typical).all(1)
+        tries = self.typical * np.exp(self.spread * rng.standard_normal((TRIES * count, len(self.typical))))
+        tries[:, self._signed] *= np.where(rng.random((len(tries), self._signed.sum())) < 0.5, -1, 1)
+        room = (tries @ self.fine.limits.T > CLEARANCE * self.fine.limits @ self.typical).all(1)
         return np.resize(np.vstack([self.typical, tries[room]]), (count, len(self.typical)))
 
     @property
@@ -62,7 +66,7 @@ class Kind:
         return odd + (0.6 / (np.abs(cross2(steps[:, :-1], steps[:, 1:])).min(1) + 0.02)) ** 2
 
     @cached_property
-    def _signed(self) -> Floats:
+    def _signed(self) -> Bools:
         return ~self.fine.limits.any(0)
 
     @cached_property
@@ -73,11 +77,23 @@ class Kind:
         return bool((vertices @ normals.T <= dot(normals, vertices[shape.loops[0][shape.loops[2]]]) + 1e-6).all())
 
 
-@cache
-def kinds_of(templates: tuple[Template, ...], curved: bool) -> tuple[Kind, ...]:
-    """The curved or the planar templates. Curved ones come with turned profiles that no template has."""
-    kinds = [_kind(template) for template in templates if template.curved == curved]
-    return (*kinds, *_revolutions()) if curved else tuple(kinds)
+def families_of(templates: Sequence[Template], curved: bool, lines: int) -> list[tuple[Kind, ...]]:
+    """The curved or the planar templates that so many lines could show.
+
+    Each family gets an atlas when it is first needed. The user's own templates come and go, so they are one.
+    """
+    alike = [template for template in templates if template.curved == curved]
+    own = [template for template in alike if not template.source]
+    simple = [template for template in own if curved or len(template.shape().edges) <= 2 * FEW_LINES]
+    intricate = [template for template in own if lines > FEW_LINES and template not in simple]
+    users = [template for template in alike if template.source]
+    return [_kinds(tuple(family)) for family in (simple, intricate, users) if family]
+
+
+@lru_cache(maxsize=8)
+def _kinds(templates: tuple[Template, ...]) -> tuple[Kind, ...]:
+    """The catalogue's curved ones come with turned profiles that no template has."""
+    return (*map(_kind, templates), *(_revolutions() if templates[0].curved and not templates[0].source else ()))
 
 
 def _kind(template: Template) -> Kind:

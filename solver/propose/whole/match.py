@@ -15,11 +15,12 @@ from ...reading import Body, Marks, Reading
 from ...view import Loose, View
 from .doubt import doubt
 from .guesses import POSES
-from .kinds import Kind, kinds_of
+from .kinds import Kind, families_of
 from .search import Found, Search
 
 COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
 SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
+CURVE_HIDES = 3  # a traced curve may be this many straight edges, with their corners rounded off
 LOOSE_WEIGHT = 0.3  # of a straight line that ends at no corner: it is more likely a stripe than an edge
 MOST_DOUBT = 0.72  # above this, the ink is more often a flat figure than a rough solid
 THINNEST = 0.01  # ink that is narrower than this share of its length is a line, and no solid
@@ -61,7 +62,8 @@ def match_edges(
     points = np.concatenate([edge.points for edge in chosen])
     middle, size = (points.min(0) + points.max(0)) / 2, float(norm(np.ptp(points, axis=0)))
     curves = float(np.average([not edge.straight for edge in chosen], weights=lengths))
-    families = _families(templates, curves, drawing.trusted)
+    lines = sum(1 if edge.straight else CURVE_HIDES for edge in chosen)
+    families = _families(templates, curves, lines, drawing.trusted)
     if not families or np.ptp(points @ WAYS.T, axis=0).min() <= THINNEST * size:
         return []
     if see_through is None and (any(edge.hidden for edge in chosen) or drawing.trusted and _is_closed(chosen)):
@@ -77,10 +79,10 @@ def match_edges(
     return [_match(found, i, fine, page, middle, size, drawing.trusted) for i in range(len(found.costs))]
 
 
-def _families(templates: Sequence[Template], curves: float, trusted: bool) -> tuple[tuple[Kind, ...], ...]:
+def _families(templates: Sequence[Template], curves: float, lines: int, trusted: bool) -> tuple[tuple[Kind, ...], ...]:
     """A hand may bend a straight edge, but a graph's curves are meant."""
     wanted = {True: curves > SOME_CURVES, False: curves <= (SOME_CURVES if trusted else MOSTLY_CURVES)}
-    return tuple(filter(None, (kinds_of(tuple(templates), curved) for curved in wanted if wanted[curved])))
+    return tuple(kinds for curved in wanted if wanted[curved] for kinds in families_of(templates, curved, lines))
 
 
 def _is_closed(edges: list[Edge]) -> bool:

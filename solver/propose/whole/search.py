@@ -95,7 +95,8 @@ class Search:
                 parts.append((guesses, atlas.traces[best], atlas.bounds[best], likeness))
             first += len(family)
         some, traces, boxes, likenesses = zip(*parts, strict=True)
-        best = np.argsort(-np.concatenate(likenesses), kind="stable")[: SEEDS * (1 + len(parts)) // 2]
+        sorts = {(family[0].curved, mode) for family, modes in self.families.items() for mode in modes}
+        best = np.argsort(-np.concatenate(likenesses), kind="stable")[: SEEDS * (1 + len(sorts)) // 2]
         guesses, stretch = laid_over(Guesses.joined(some)[best], np.concatenate(boxes)[best], bounds[0])
         if self.known and Loose.TILT not in self.known.loose:
             x, y, z = self.known.rotation[:, 2]

@@ -36,9 +36,9 @@ class Belief:
     spreads: Floats = field(default_factory=USUAL_SPREADS.copy)
 
     @classmethod
-    def at_first(cls, lens: View, noise: float, least_noise: float, doubt: float) -> Belief:
+    def at_first(cls, lens: View, noise: float, least_noise: float) -> Belief:
         """Any usual view, unless the lens says which way is up."""
-        usual = cls(lens, noise, least_noise, doubt)
+        usual = cls(lens, noise, least_noise)
         if Loose.TILT in lens.loose:
             return usual
         angles = np.r_[USUAL_ANGLES[0], angles_of(lens.rotation)[1:]]
@@ -56,7 +56,7 @@ class Belief:
     @cached_property
     def _noise_costs(self) -> Floats:
         """For each of `NOISES`: the surprise at it, and the price of settling the view that finely."""
-        tail = 3 / min(self.doubt, 1) ** 2
+        tail = 3 / self.doubt**2
         surprise = (tail + 1) / 2 * np.log1p((np.log(NOISES / max(self.noise, NOISES[0])) / self.doubt) ** 2 / tail)
         surprise += 1e3 * (0.8 * self.least_noise > NOISES)
         return surprise + np.log1p((LEVER * self.spreads_at(NOISES) / NOISES[:, None]) ** 2).sum(1) / 2

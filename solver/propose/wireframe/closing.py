@@ -28,7 +28,7 @@ from .turned import turned_piece
 
 LEAST_CLOSED = 0.1  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
 LEAST_READ = (0.75, 0.45)  # ...nor with less than this share in solids of any kind, if traced and if given as a graph
-USUAL_NOISE = 0.03
+USUAL_NOISE = 0.015  # of a good hand: what is expected where too few lines show it
 LEAST_NOISE_IN_SHAKES = 6.0
 FEW_PAIRS = 3  # too few to judge the noise by
 MOST_LINES, MOST_PIECES = 900, 80  # in one object: the joint fit grows as the cube of these
@@ -113,9 +113,7 @@ def _first_belief(sets: dict[Component, list[Faces]], stacks: list[Stack], drawi
     # About two in three such pairs are parallel, so their lower two fifths are a normal spread's lower three fifths.
     least = 0.0 if drawing.trusted else min(LEAST_NOISE_IN_SHAKES * drawing.shake, drawing.tolerance)
     noise = max(float(np.quantile(off, 0.4)) / 0.7 if len(off) else 0, least, 1e-3)
-    if len(off) <= FEW_PAIRS:
-        return Belief.at_first(lens, max(noise, USUAL_NOISE), least, doubt=3.0)
-    return Belief.at_first(lens, noise, least, doubt=1.0)
+    return Belief.at_first(lens, max(noise, USUAL_NOISE) if len(off) <= FEW_PAIRS else noise, least)
 
 
 def _sort(part: Component, solids: Solids) -> list[Component]:

@@ -121,7 +121,7 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
         cameras @ poses.stands,
     )
     off = poses.off(belief)
-    costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.sizes, off)
+    costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.seen, off)
     axes = np.stack([-cameras[:, :, 2], *np.broadcast_to(np.eye(3)[[0, 2], None], (2, count, 3))], axis=2)
     slopes = (
         np.concatenate([by_parameters, np.broadcast_to(by_position, by_turn.shape), by_turn @ axes], axis=2)

@@ -23,7 +23,7 @@ from .belief import USUAL_SPREADS, Belief, Piece
 from .closing import Solids, solids_of
 from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron
-from .others import CLEAN_COST, Other, second_opinion, whole_of
+from .others import CLEAN_COST, SURE_COST, Other, second_opinion, whole_of
 from .parts import parts_of
 from .proximity import gather
 from .seats import profile_of
@@ -35,18 +35,18 @@ ROUNDED = 0.06  # an edge that strays from its chord by this share of it has a r
 SAME_VIEW = np.radians(2)
 
 
-def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Reading]:
+def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
     """The reading of a drawing that shows every edge, or none. `lens` is what is known of the view."""
     solids = solids_of(drawing, lens or View(np.eye(3)), templates)
     if solids is None:
-        return []
-    if _may_be_one_curved_solid(solids, drawing):
-        whole = whole_of(range(len(drawing.edges)), drawing, solids.belief.lens, templates, CLEAN_COST)
+        return None
+    if worst := _worst_as_one_curved_solid(solids, drawing):
+        whole = whole_of(range(len(drawing.edges)), drawing, solids.belief.lens, templates, worst)
         if whole and whole.bodies[0].shape.template not in FREE_FORMS:
-            return [whole]
+            return whole
     belief, pieces, assembly = _joined(solids, drawing.links, templates)
     if not drawing.trusted and any(map(_doubtful, pieces)):
-        return []
+        return None
     if bars := leaning(assembly, pieces, solids.stacks, belief):
         # What leans says nothing of the view, and has misled the first reading.
         solids = replace(solids, stacks=[s for s in solids.stacks if s not in bars], bars=solids.bars + bars)
@@ -56,19 +56,24 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     gather(assembly)
     reading = _in_parts(assembly.adjust(), pieces)
     if not all(volume(body.vertices, body.shape.faces) > FLAT for body in reading.bodies):
-        return []
+        return None
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
         stack = solids.stacks[0]
         reading = replace(reading, least_noise=stack.roughness)
-        return [second_opinion(reading, stack, drawing, templates)]
-    return [reading]
+        return second_opinion(reading, stack, drawing, templates)
+    return reading
 
 
-def _may_be_one_curved_solid(solids: Solids, drawing: Drawing) -> bool:
-    """A curved template is preferred to an extrusion, and to the pieces into which its outlines happen to fall."""
-    odd = solids.faceted or any(isinstance(solid, Other) for solid in solids.rounded)
+def _worst_as_one_curved_solid(solids: Solids, drawing: Drawing) -> float:
+    """The cost up to which a curved template is preferred to an extrusion, or to the pieces into which its outlines
+    happen to fall. Zero if none need be tried. A ball is a fair reading, so it yields only to a sure one.
+    """
     curved = all(any(line.bow > ROUNDED for line in solid.part.lines) for solid in solids.faceted)
-    return bool(drawing.trusted and odd and curved and not len(drawing.links))
+    if not (drawing.trusted and curved) or len(drawing.links):
+        return 0.0
+    if solids.faceted or any(isinstance(solid, Other) for solid in solids.rounded):
+        return CLEAN_COST
+    return SURE_COST if solids.rounded else 0.0
 
 
 def _doubtful(piece: Piece) -> bool:
