@@ -15,6 +15,7 @@ from .graph import Component
 
 NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
 DIMENSION_RANGE = 0.8  # how far a dimension may be from any guess, in spans: a free number costs log(this / noise)
+PER_DIMENSION = np.log1p((DIMENSION_RANGE / NOISES) ** 2) / 2
 ROLL_SPREAD = np.radians(1.5)
 USUAL_ANGLES = np.array([np.pi / 4, ELEVATION, 0.0])
 USUAL_SPREADS = np.array([np.radians(35), ELEVATION_SPREAD, ROLL_SPREAD])
@@ -72,7 +73,12 @@ class Belief:
 
     def askew(self, off: Floats, noises: Floats) -> Floats:
         """In nats, the price of a part being at angles (..., 3) to the view. A few parts are far from it."""
-        return np.minimum((TAIL + 1) / 2 * np.log1p((off / self.spreads_at(noises)) ** 2 / TAIL), ASKEW).sum(-1)
+        spreads = *self.spreads[:2], self.spreads_at(noises)[..., 2]
+        azimuth, elevation, roll = (
+            np.minimum((TAIL + 1) / 2 * np.log1p(off[..., i] ** 2 / (TAIL * spread**2)), ASKEW[i])
+            for i, spread in enumerate(spreads)
+        )
+        return azimuth + elevation + roll
 
     def surprise(self, angles: Floats) -> Floats:
         """In nats, how unexpected views (..., 3) are."""
@@ -83,8 +89,7 @@ class Belief:
 
         This is the paper's energy with its weights taken from the noise: a dimension is worth what it saves.
         """
-        per_dimension = np.log1p((DIMENSION_RANGE / NOISES) ** 2) / 2
-        costs = error[:, None] / (2 * NOISES**2) + sizes[:, None] * per_dimension
+        costs = error[:, None] / (2 * NOISES**2) + sizes[:, None] * PER_DIMENSION
         costs += (rows - 2) * np.log(NOISES) + self._noise_costs
         costs += 0 if off is None else self.askew(off[:, None], NOISES)
         return costs.min(1), NOISES[costs.argmin(1)]

@@ -18,7 +18,7 @@ from .belief import ASKEW, TAIL, Belief, Piece
 from .graph import Component
 
 UP_WITHIN = np.cos(np.radians(32))  # an axis drawn this near to upright may be the one that is up
-KEPT = (96, 32, 16, 8, 8)  # candidates that go into each step of the fit
+KEPT = (96, 24, 12, 8)  # candidates that go into each step of the fit
 LOOSE = 4.0  # a part this many spreads from the view is left as drawn
 # A dimension is expected to keep this share of its usual distance from each limit, give or take the second.
 ROOM, ROOM_SPREAD = 0.35, 0.25

@@ -32,7 +32,6 @@ OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
 FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
 ROUNDED = 0.06  # an edge that strays from its chord by this share of it has a round stretch, not just a slight bend
-SAME_VIEW = np.radians(2)
 
 
 def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
@@ -99,7 +98,7 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
 
 
 def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belief, list[Piece]]:
-    """Read all solids in the view that their edges vote for, and in the one that the largest's template gives."""
+    """Read all solids without templates, in the view that their edges vote for. A lone one may choose its own."""
     usual = solids.belief
     grid = views_to_try(usual)
     rims = sum((stack.costs(usual, grid, GRID_SLACK).min(1) for stack in solids.stacks), np.zeros(len(grid)))
@@ -107,16 +106,12 @@ def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belie
     if solids.seams and not solids.faceted and not solids.stacks and Loose.TILT in usual.lens.loose:
         width, height = np.ptp(solids.seams[0].ink, axis=0)
         voted = replace(voted, angles=np.array([voted.angles[0], np.arcsin(min(height / width, 0.95)), 0])).pinned()
-    example = solids.faceted[0].example(templates, usual) if solids.faceted else None
-    if example and len(solids.faceted + solids.stacks + solids.rounded) == 1:
+    is_lone = len(solids.faceted) == 1 and not (solids.stacks or solids.rounded)
+    if is_lone and (example := solids.faceted[0].example(templates, usual)):
         plain = best_polyhedron(solids.faceted[0].hulls, replace(usual, angles=voted.angles), voted.slack)
         cost = plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise))
         return (voted, [plain]) if cost < example.cost else _seen_as(example, usual)
-    beliefs = [voted]
-    if example and (np.abs(example.angles - voted.angles) > SAME_VIEW + voted.spreads).any():
-        beliefs.append(replace(voted, angles=example.angles))
-    readings = [(belief, solids.pieces(templates, belief)) for belief in beliefs]
-    return min(readings, key=lambda reading: usual.surprise(reading[0].angles) + sum(p.cost for p in reading[1]))
+    return voted, solids.pieces((), voted)
 
 
 def _seen_as(piece: Piece, belief: Belief) -> tuple[Belief, list[Piece]]:
