@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from e3d.solver.arrays import Floats, arc_length, norm, resample
+from e3d.solver.core.arrays import Floats, arc_length, norm, resample
 from e3d.solver.errors import E3DError
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.sketch import Sketch, Stroke

@@ -12,10 +12,10 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from e3d.solver.arrays import Floats
-from e3d.solver.reading import Body
+from e3d.solver.core.arrays import Floats
+from e3d.solver.core.reading import Body
+from e3d.solver.core.view import orbit
 from e3d.solver.sketch import Sketch
-from e3d.solver.view import orbit
 from wireframes import Point, solid, wireframe
 
 NOISE = 0.01  # as a share of an edge

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from e3d.solver.arrays import Floats, across, arc_length, dot, norm, resample, unit
-from e3d.solver.lines import facing_faces
+from e3d.solver.core.arrays import Floats, across, arc_length, dot, norm, resample, unit
+from e3d.solver.core.lines import facing_faces
+from e3d.solver.core.reading import Body
+from e3d.solver.core.view import orbit
 from e3d.solver.model import Camera
-from e3d.solver.reading import Body
 from e3d.solver.sketch import Sketch, Stroke
-from e3d.solver.view import orbit
 from wireframes import solid
 
 STEP = 0.01  # metres between the points of a line that are tested for being hidden

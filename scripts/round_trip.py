@@ -12,13 +12,13 @@ import sys
 import zlib
 
 import numpy as np
-from e3d.solver.arrays import Floats, arc_length, norm, resample
 from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.core.arrays import Floats, arc_length, norm, resample
+from e3d.solver.core.reading import Body
+from e3d.solver.core.view import orbit
 from e3d.solver.errors import E3DError
 from e3d.solver.model import Model
 from e3d.solver.pipeline import reconstruct
-from e3d.solver.reading import Body
-from e3d.solver.view import orbit
 from scipy.spatial import KDTree
 from wireframes import SEGMENTS, body_of, distance, lines_of, wireframe
 

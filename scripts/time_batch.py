@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 from e3d.solver.catalogue import CATALOGUE
-from e3d.solver.view import orbit
+from e3d.solver.core.view import orbit
 
 SOLIDS = ("cuboid", "ramp", "pyramid", "frustum", "gable_house", "hexagonal_prism", "l_profile")
 DAMAGED_EVERY = 20

@@ -21,7 +21,7 @@ import e3d
 from draw_scenes import Scene, box, chair, eye_at, room, sketch_of
 from e3d.e3d_addon import export, rebuild
 from e3d.e3d_addon.document import lined_up_pencil
-from e3d.solver.arrays import resample
+from e3d.solver.core.arrays import resample
 from e3d.solver.edits.revise import revise
 from e3d.solver.model import Model
 from e3d.solver.sketch import Sketch

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from e3d.solver.arrays import Floats, arc_length, dot, norm, resample, rotation_by, unit
 from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.core.arrays import Floats, arc_length, dot, norm, resample, rotation_by, unit
+from e3d.solver.core.reading import Body
+from e3d.solver.core.shape import Shape
 from e3d.solver.model import Model, Part
-from e3d.solver.reading import Body
-from e3d.solver.shape import Shape
 from e3d.solver.sketch import GraphEdge, KnownCamera, Sketch
 from scipy.spatial import KDTree
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .core.arrays import Floats, transformed
 from .sketch import Projection
 
 
@@ -26,7 +26,7 @@ class Camera:
 
     def project(self, points: Floats) -> Floats:
         """World points (n, 3) on the page (n, 2)."""
-        seen = points @ self.view_from_world[:3, :3].T + self.view_from_world[:3, 3]
+        seen = transformed(self.view_from_world, points)
         flat, z = seen[:, :2], seen[:, 2:]
         flat = self.focal * flat / -z if self.focal else flat + z * np.array(self.shear)
         return flat * self.scale + self.centre

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from .arrays import Floats
+from .core.arrays import Floats
 
 Role = Literal["line", "hidden", "link", "guide"]
 Projection = Literal["orthographic", "oblique", "perspective"]

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from e3d import E3DError, Sketch, Stroke, read_sketch, reconstruct, to_json
 from e3d.cli import main
-from e3d.solver.arrays import resample
 from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.core.arrays import resample
+from e3d.solver.core.view import orbit
 from e3d.solver.sketch import GraphEdge, KnownCamera
-from e3d.solver.view import orbit
 from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 

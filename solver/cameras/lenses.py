@@ -8,9 +8,9 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, cross2, dot, norm, unit
-from ..clues import Arcs, Segments
-from ..view import Loose, View, orbit
+from ..core.arrays import Bools, Floats, cross2, dot, norm, unit
+from ..core.clues import Arcs, Segments
+from ..core.view import Loose, View, orbit
 from .vanishing import agreement, fitted, view_of
 from .vote import UNUSUAL, Vote, oddness, shares_of, vote
 
@@ -28,10 +28,14 @@ BEYOND_DOUBT = 0.95  # a parallel view with this share needs no rival
 FEW_LINES, MANY_LINES = 30, 150  # the longest few choose where the fits start, and no more than many vote
 STARTS, SHORT_LIST = 5, 100  # of each kind
 FRONT = orbit(0.0, 0.0)
+FEWEST_LINES = 6  # with fewer, any lens fits
+SLANTING, MOST_SLANTS = 0.12, 8  # a line with this sine to the page's axes may run in depth; the longest few are tried
+CONVERGING = 0.1  # the least sine between two of those, for their crossing to be sure
+STOPS_SHORT = 0.1  # of the way from its far end to a vanishing point
 
 
 @dataclass(frozen=True)
-class Kind:
+class LensKind:
     """A kind of view other than the parallel one."""
 
     free: tuple[int, ...]  # which of a camera's six numbers the lines decide
@@ -39,18 +43,18 @@ class Kind:
     handicap: float  # the share of the votes that it has to win by. Any hand's lines converge a little.
 
 
-THREE_POINT = Kind((1, 1, 1, 1, 0, 0), Loose.ROTATION | Loose.LENS, 0.05)
-TWO_POINT = Kind((1, 0, 0, 1, 0, 1), Loose.AZIMUTH | Loose.LENS | Loose.SHIFT, 0.055)
-CROPPED = Kind((1, 1, 0, 1, 1, 1), Loose.ROTATION | Loose.LENS, 0.1)  # three points, about a centre anywhere
-ONE_POINT = Kind((0, 0, 0, 0, 1, 1), Loose.SHIFT, 0.03)
-OBLIQUE = Kind((0, 0, 0, 0, 1, 1), Loose.SLANT, 0.03)
+THREE_POINT = LensKind((1, 1, 1, 1, 0, 0), Loose.ROTATION | Loose.LENS, 0.05)
+TWO_POINT = LensKind((1, 0, 0, 1, 0, 1), Loose.AZIMUTH | Loose.LENS | Loose.SHIFT, 0.055)
+CROPPED = LensKind((1, 1, 0, 1, 1, 1), Loose.ROTATION | Loose.LENS, 0.1)  # three points, about a centre anywhere
+ONE_POINT = LensKind((0, 0, 0, 0, 1, 1), Loose.SHIFT, 0.03)
+OBLIQUE = LensKind((0, 0, 0, 0, 1, 1), Loose.SLANT, 0.03)
 
 
 def guess_views(segments: Segments, arcs: Arcs, lens: View | None) -> list[Vote]:
     """The likeliest views, best first: of the lens if it is known, or else of any."""
     segments = segments.longest(MANY_LINES)
     votes = vote(segments, arcs, lens or View(FRONT))
-    if lens is None and len(segments.ends) >= 6 and votes[0].share < BEYOND_DOUBT:
+    if lens is None and len(segments.ends) >= FEWEST_LINES and votes[0].share < BEYOND_DOUBT:
         converging: list[Vote] = []
         frontal: list[Vote] = []
         for kind, view in _rivals(segments):
@@ -64,7 +68,7 @@ def guess_views(segments: Segments, arcs: Arcs, lens: View | None) -> list[Vote]
     return sorted(votes, key=lambda option: -option.share)
 
 
-def _handicap(kind: Kind, view: View, lines: int) -> float:
+def _handicap(kind: LensKind, view: View, lines: int) -> float:
     """The share of the votes that a view has to win by. Few lines often converge by accident, and many seldom."""
     off_centre = float(norm(view.centre)) * view.convergence * (Loose.AZIMUTH in kind.loose)
     chance = min(np.sqrt(FEW_LINES / lines), MOST_CHANCE)
@@ -75,7 +79,7 @@ def _is_at_eye_level(view: View) -> bool:
     return bool(view.convergence and abs(unit(view.rays(np.zeros(2))[1])[2]) < EYE_LEVEL)
 
 
-def _rivals(segments: Segments) -> Iterator[tuple[Kind, View]]:
+def _rivals(segments: Segments) -> Iterator[tuple[LensKind, View]]:
     """The best view of each kind, if it has a sane lens."""
     few = segments.longest(FEW_LINES)
     options = {THREE_POINT: _TILTED, TWO_POINT: _LEVEL, CROPPED: _OFF_CENTRE, **_frontal(few)}
@@ -96,14 +100,14 @@ def _promising(segments: Segments, cameras: Floats) -> Floats:
     return ranked[np.argsort(turns, kind="stable")[:STARTS]]
 
 
-def _frontal(segments: Segments) -> dict[Kind, Floats]:
+def _frontal(segments: Segments) -> dict[LensKind, Floats]:
     """Cameras with one face square on, whose depth lines are parallel or run to one vanishing point."""
-    slanting = np.flatnonzero(np.abs(segments.tangents).min(1) > 0.12)[:8]
+    slanting = np.flatnonzero(np.abs(segments.tangents).min(1) > SLANTING)[:MOST_SLANTS]
     tangents, middles = segments.tangents[slanting], segments.middles[slanting]
-    i, j = np.nonzero(cross2(tangents[:, None], tangents) > 0.1)
+    i, j = np.nonzero(cross2(tangents[:, None], tangents) > CONVERGING)
     reach = cross2(middles[j] - middles[i], tangents[j]) / cross2(tangents[i], tangents[j])
     points = middles[i] + tangents[i] * reach[:, None]
-    points = points[_recede_to(segments.ends[slanting[np.c_[i, j]]], points) & (points[:, 1] > -0.3)]
+    points = points[_recede_to(segments.ends[slanting[np.c_[i, j]]], points) & (points[:, 1] > HORIZONS[0])]
     convergences = np.minimum(USUAL_CONVERGENCE, RECEDING / (norm(points) + 1e-9))[:, None]
     return {
         ONE_POINT: np.c_[np.zeros((len(points), 3)), convergences, -convergences * points],
@@ -111,11 +115,11 @@ def _frontal(segments: Segments) -> dict[Kind, Floats]:
     }
 
 
-def _recede_to(lines: Floats, points: Floats) -> Floats:
+def _recede_to(lines: Floats, points: Floats) -> Bools:
     """Lines (n, m, 2, 2) that reach a point end at a corner there. Only those that stop well short vanish toward it."""
     offsets = lines - points[:, None, None]
     distances = norm(offsets)
-    return ((distances.min(2) > 0.1 * distances.max(2)) & (dot(offsets[:, :, 0], offsets[:, :, 1]) > 0)).all(1)
+    return ((distances.min(2) > STOPS_SHORT * distances.max(2)) & (dot(offsets[:, :, 0], offsets[:, :, 1]) > 0)).all(1)
 
 
 _TILTED = np.array([(a, e, 0, k, 0, 0) for a, e, k in product(AZIMUTHS, ELEVATIONS, CONVERGENCES)])

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, dot
-from ..clues import Segments
-from ..view import Loose, View, camera
+from ..core.arrays import Floats, dot
+from ..core.clues import Segments
+from ..core.view import Loose, View, rotation_of
 
 # How far each number may be from where a fit starts, before any line is seen.
 SPREADS = np.array([0.5, 0.5, np.radians(1), 0.4, 0.4, 0.4])
@@ -21,13 +21,13 @@ NUDGE = 1e-5
 def agreement(segments: Segments, cameras: Floats, blur: float = 0.0) -> Floats:
     """(b,): the share of the lines that run along an axis of each camera (b, 6)."""
     off = np.square(_sines(segments, cameras.astype(np.float32))).min(1)
-    return _fit(off, segments.spreads**2 + blur**2) ** 1.5 @ segments.weights / segments.weights.sum()
+    return _fit(off, segments.spreads**2 + blur**2) ** 1.5 @ segments.lengths / segments.lengths.sum()
 
 
 def fitted(segments: Segments, cameras: Floats, free: Floats) -> Floats:
     """The cameras (b, 6) with their `free` numbers (b, 6) moved to where the lines along their axes agree best."""
     start, nudges = cameras, NUDGE * np.eye(7, 6, -1)[:, None]
-    worth = np.minimum(segments.weights / segments.weights.mean(), 3)
+    worth = np.minimum(segments.lengths / segments.lengths.mean(), 3)
     for blur in BLURS:
         sines = _sines(segments, cameras + nudges)
         sines = np.take_along_axis(sines, np.abs(sines[:1]).argmin(2)[:, :, None], 2)[:, :, 0]
@@ -41,7 +41,7 @@ def fitted(segments: Segments, cameras: Floats, free: Floats) -> Floats:
 
 
 def view_of(numbers: Floats, loose: Loose) -> View:
-    rotation, convergence, drift = camera(numbers), float(numbers[3]), numbers[4:]
+    rotation, convergence, drift = rotation_of(numbers), float(numbers[3]), numbers[4:]
     if convergence:
         return View(rotation, convergence, centre=-drift / convergence, loose=loose)
     return View(rotation, shear=drift, loose=loose)
@@ -49,7 +49,7 @@ def view_of(numbers: Floats, loose: Loose) -> View:
 
 def _sines(segments: Segments, cameras: Floats) -> Floats:
     """(..., 3, n): the sine of the angle between each line and each axis, as the cameras (..., 6) draw it there."""
-    x, y, z = np.moveaxis(camera(cameras), -2, 0)[..., None]
+    x, y, z = np.moveaxis(rotation_of(cameras), -2, 0)[..., None]
     convergence, drift_x, drift_y = np.moveaxis(cameras[..., 3:], -1, 0)[..., None, None]
     (middle_x, middle_y), (way_x, way_y) = (a.T.astype(cameras.dtype) for a in (segments.middles, segments.tangents))
     x, y = x + z * drift_x + z * convergence * middle_x, y + z * drift_y + z * convergence * middle_y

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, across, dot, unit
-from ..clues import Arcs, Segments, circle_forms
-from ..view import Loose, View, orbit, turned
+from ..core.arrays import Floats, across, dot, unit
+from ..core.clues import Arcs, Segments, circle_forms
+from ..core.view import ELEVATION, Loose, View, orbit, turned
 
 STEP = np.radians(3)
 AZIMUTHS = np.arange(0.5, 30) * STEP  # a quarter turn brings the same axes back
 ELEVATIONS = np.arange(1, 24) * STEP
-USUAL_ELEVATION, ELEVATION_SPREAD = np.radians(27), np.radians(16)
+ELEVATION_SPREAD = np.radians(16)  # wide, since a view that the vote drops is never fitted
 UNUSUAL = 0.03  # the share of the votes that a view one spread from the usual one forfeits
 
 # Level directions in degrees, then the vertical; and what a line's vote is worth in each family of them.
@@ -24,6 +24,10 @@ FAMILIES = np.array([[1, 1, 0, 0, 0, 0, 1], [1, 0.9, 0.9, 0.9, 0, 0, 1], [1, 1, 
 # The forms of a ball's outline, squashed or not.
 BALLS = np.array([[(aspect**2, 0, 1)] for aspect in np.geomspace(0.78, 1.3, 16)])
 FAMILY_HANDICAP = np.array([0, 0.04, 0.04])  # more directions catch more lines by chance
+SQUARE_ON = 0.5  # in squared spreads: how unusual it is to face one side squarely
+# An arc strays from its ellipse by this share of the shake, this much anyway, and this share of its length in the blur.
+ARC_SHAKE, ARC_STRAY, ARC_BLUR = 0.3, 0.0005, 0.03
+RIM_WORTH = np.array([[0.8], [0.8], [1]])  # about each axis: most round things stand on end
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +72,8 @@ def shares_of(
     along = directions @ np.c_[segments.tangents, dot(segments.tangents, drift)].T.astype(np.float32)
     room = along**2 * (2 * (segments.spreads**2 + blur**2)).astype(np.float32) + 1e-12
     fits = (room / (room + aside**2)) ** 1.5
-    by_family = [(fits * worth[:, None].astype(np.float32)).max(-2) @ segments.weights for worth in FAMILIES]
-    total = segments.weights.sum() + arcs.weights.sum() + 1e-12
+    by_family = [(fits * worth[:, None].astype(np.float32)).max(-2) @ segments.lengths for worth in FAMILIES]
+    total = segments.lengths.sum() + arcs.weights.sum() + 1e-12
     shares = (np.stack(by_family, axis=-1) / total - FAMILY_HANDICAP).max(-1)
     if len(arcs.weights):
         shares += _arc_fits(arcs, lens, directions[..., AXES, :], segments.shake, blur) @ arcs.weights / total
@@ -80,13 +84,12 @@ def oddness(lens: View, rotations: Floats | None = None) -> Floats:
     """How unusual it is to see the middle of the page from this way, in squared spreads."""
     eye = unit(np.array([*-lens.drift(np.zeros(2)), 1]) @ (lens.rotation if rotations is None else rotations))
     square_on = (eye[..., 0] ** 2 - eye[..., 1] ** 2) / (1 - eye[..., 2] ** 2 + 1e-9)
-    return ((np.arcsin(eye[..., 2]) - USUAL_ELEVATION) / ELEVATION_SPREAD) ** 2 + 0.5 * square_on**4
+    return ((np.arcsin(eye[..., 2]) - ELEVATION) / ELEVATION_SPREAD) ** 2 + SQUARE_ON * square_on**4
 
 
 def _arc_fits(arcs: Arcs, lens: View, axes: Floats, shake: float, blur: float) -> Floats:
     """From 1 down to 0 for each view and arc: how well it is a circle about an axis, or a ball's outline."""
-    spread = (0.3 * shake + 0.0005 + 0.03 * blur * arcs.weights) ** 2 + arcs.errors(arcs.own_forms) ** 2
+    spread = (ARC_SHAKE * shake + ARC_STRAY + ARC_BLUR * blur * arcs.weights) ** 2 + arcs.errors(arcs.own_forms) ** 2
     errors = arcs.errors(circle_forms(lens.drift(arcs.middles), axes[..., None, :]))
     as_ball = arcs.errors(BALLS + 0 * arcs.weights[:, None]).min(0)
-    upright = np.array([0.8, 0.8, 1])[:, None]  # most round things stand on end
-    return np.maximum((upright / (1 + errors**2 / (4 * spread))).max(-2), 1 / (1 + as_ball**2 / (4 * spread)))
+    return np.maximum((RIM_WORTH / (1 + errors**2 / (4 * spread))).max(-2), 1 / (1 + as_ball**2 / (4 * spread)))

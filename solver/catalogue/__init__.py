@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.shape import Shape
 from ..model import Part
-from ..shape import Shape
 from .families import TEMPLATES
 from .free import FREE_FORMS, extrusion, revolution, sweep
 from .template import SEGMENTS, Dimension, Template

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot, unit
+from ..core.arrays import Bools, Floats, Ints, dot, unit
 from .length import Length
 from .skin import Faces, Mesh, ellipses, skin
 

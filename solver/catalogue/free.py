@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, cross2, dot, norm, rotation_by, unit
-from ..shape import Shape
+from ..core.arrays import Bools, Floats, cross2, dot, norm, rotation_by, unit
+from ..core.shape import Shape
 from .forms import level_frames
 from .skin import ellipses, inside_out, skin
 from .template import SEGMENTS, Dimension

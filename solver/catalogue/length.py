@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

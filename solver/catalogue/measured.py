@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats, components, dot, norm, unit
+from ..core.arrays import Floats, components, dot, norm, unit
+from ..core.shape import Shape
 from ..errors import E3DError
-from ..shape import Shape
 from .forms import Polyhedron
 from .free import SMOOTH_TURN
 from .skin import Faces, volume

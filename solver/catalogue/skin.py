@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, cross, dot
+from ..core.arrays import Bools, Floats, Ints, cross, dot
 
 Faces: TypeAlias = tuple[tuple[int, ...], ...]
 

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..shape import Shape
+from ..core.arrays import Floats
+from ..core.shape import Shape
 from .forms import Form
 from .length import Length
 

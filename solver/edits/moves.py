@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, norm, rotation_by, unit
+from ..core.arrays import Floats, box_of, norm, overlap, rotation_by, transformed, unit
+from ..core.rays import depth_of, lifted, magnification
 from ..model import Camera, Model, Part
 
+TOUCHING = 0.01  # boxes meet within this share of the smaller one's size
+PAGE_MARGIN = 0.2  # of the page's size: the room left between it and a model that stands beside it
 GRAZING = 0.05  # a ray that falls less than this per unit of length says nothing of where it meets a floor
-
-
-def transformed(matrix: Floats, points: Floats) -> Floats:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def similarity(start: Floats, end: Floats, scale: float = 1.0, turn: float = 0.0) -> Floats:
@@ -27,8 +26,7 @@ def similarity(start: Floats, end: Floats, scale: float = 1.0, turn: float = 0.0
 
 def bounds(parts: Sequence[Part]) -> Floats:
     """(2, 3): the corners of the box around the solids, or around the cutters if that is all there is."""
-    vertices = np.concatenate([part.vertices for part in [p for p in parts if not p.cuts] or parts])
-    return np.array([vertices.min(0), vertices.max(0)])
+    return box_of(np.concatenate([part.vertices for part in [p for p in parts if not p.cuts] or parts]))
 
 
 def foot(parts: Sequence[Part]) -> Floats:
@@ -37,10 +35,9 @@ def foot(parts: Sequence[Part]) -> Floats:
     return np.array([*(low + high)[:2] / 2, low[2]])
 
 
-def touch(first: Floats, second: Floats, slack: float = 0.01) -> bool:
-    """Whether two boxes meet, within a share of the smaller one's size."""
-    gap = np.maximum(first[0], second[0]) - np.minimum(first[1], second[1])
-    return bool(gap.max() <= slack * min(norm(first[1] - first[0]), norm(second[1] - second[0])))
+def touch(first: Floats, second: Floats) -> bool:
+    """Whether two boxes meet."""
+    return bool(-overlap(first, second).min() <= TOUCHING * min(norm(first[1] - first[0]), norm(second[1] - second[0])))
 
 
 def groups(parts: Sequence[Part]) -> dict[int, list[Part]]:
@@ -71,30 +68,6 @@ def moved_model(model: Model, move: Floats) -> Model:
     view = np.diag([scale, scale, scale, 1]) @ camera.view_from_world @ np.linalg.inv(move)
     camera = replace(camera, view_from_world=view, scale=camera.scale if camera.focal else camera.scale / scale)
     return replace(model, camera=camera, parts=tuple(moved_part(part, move) for part in model.parts))
-
-
-def depth_of(camera: Camera, points: Floats) -> Floats:
-    """How far ahead of the camera points are."""
-    return -transformed(camera.view_from_world, points)[..., 2]
-
-
-def magnification(camera: Camera, depth: float) -> float:
-    """Page units per world unit, at a depth."""
-    return camera.scale * camera.focal / depth if camera.focal else camera.scale
-
-
-def world_from_page(camera: Camera, depth: float) -> Floats:
-    """The move that stands the page (x, y, 0) in the world at a depth, where the camera sees it as the page."""
-    size = 1 / magnification(camera, depth)
-    view_from_page = np.diag([size, size, size, 1])
-    view_from_page[:3, 3] = *(depth * np.array(camera.shear) - size * np.array(camera.centre)), -depth
-    return np.linalg.inv(camera.view_from_world) @ view_from_page
-
-
-def lifted(camera: Camera, page: Floats, depth: float) -> Floats:
-    """Page points (..., 2) in the world, at a depth."""
-    matrix = world_from_page(camera, depth)
-    return page @ matrix[:3, :2].T + matrix[:3, 3]
 
 
 def at_height(camera: Camera, page: Floats, depth: float, height: float) -> Floats | None:
@@ -138,7 +111,7 @@ def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     right = _level(right)
     start, middle = foot(model.parts), (page.min(0) + page.max(0)) / 2 * (1, 1, 0)
     reach = scale * max(((start - part.vertices) @ right).max() for part in model.parts)
-    margin = 0.2 * float(norm(np.ptp(page, axis=0)))
+    margin = PAGE_MARGIN * float(norm(np.ptp(page, axis=0)))
     end = middle + right * (((page - middle) @ right).max() + margin + reach)
     return moved_model(model, similarity(start, end, scale))
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, dot
 from ..catalogue.free import SMOOTH_TURN
-from ..lines import facing_faces
+from ..core.arrays import Floats, dot
+from ..core.lines import facing_faces
+from ..core.shape import Shape
 from ..model import Camera, Part
-from ..shape import Shape
 
 
 def outline(part: Part, camera: Camera) -> Floats:

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Bools, Floats, boxes_by_label, norm
+from ..core.arrays import Bools, Floats, box_of, boxes_by_label, norm, overlap
 from ..errors import E3DError
-from ..model import Model, Part
+from ..model import Model
 from ..sketch import KnownCamera, Sketch, Stroke
 from .moves import aligned, foot
+from .numbering import only, recut, renumbered
 
 if TYPE_CHECKING:
     from ..catalogue import Template
 
 REACH = 0.05  # strokes touch when their boxes meet, each grown by this share of its size
-SAME_PART = 0.45  # the least sum of shared strokes and shared area, each from 0 to 1, of two readings of one part
 
 
 def revise(
@@ -26,22 +26,23 @@ def revise(
 ) -> tuple[Model, bool]:
     """The sketch's model, and whether it is `earlier` with only some objects read again, in the same world.
 
-    `earlier` numbers the strokes as the sketch does now. `changed` holds the new strokes, and those of parts that
-    lost one. Without `earlier`, the whole sketch is solved.
+    `carried_over` gives `earlier` and `changed`. Without `earlier`, the whole sketch is solved.
     """
     from ..pipeline import reconstruct
 
     if earlier is None:
         return reconstruct(sketch, extra_templates), False
-    touched = _touched(sketch, earlier, changed)
-    spared = [i for i, part in enumerate(earlier.parts) if part.strokes and not touched[list(part.strokes)].any()]
+    boxes = np.array([box_of(stroke.points) for stroke in sketch.strokes])
+    boxes += REACH * norm(boxes[:, 1] - boxes[:, 0])[:, None, None] * np.array([[-1], [1]])
+    touched = _touched(boxes, earlier, changed)
+    spared = _drawn_without(earlier, set(np.flatnonzero(touched).tolist()))
     if not spared:
         return reconstruct(sketch, extra_templates), False
-    model = replace(
-        only(earlier, spared),
-        unexplained=tuple(i for i in earlier.unexplained if not touched[i]),
-        open_ends=(),
+    unexplained = tuple(i for i in earlier.unexplained if not touched[i])
+    still_open = (
+        end for end in earlier.open_ends if (overlap(boxes[list(unexplained)], np.array([end, end])) >= 0).all(1).any()
     )
+    model = replace(only(earlier, spared), unexplained=unexplained, open_ends=tuple(still_open))
     numbers = np.flatnonzero(touched).tolist()
     if not numbers:
         return model, True
@@ -49,7 +50,7 @@ def revise(
         piece = Sketch(tuple(sketch.strokes[i] for i in numbers), camera=_known(earlier))
         fresh = renumbered(reconstruct(piece, extra_templates), dict(enumerate(numbers)))
     except E3DError:  # half drawn: what was read of it before stays
-        whole = [i for i, part in enumerate(earlier.parts) if part.strokes and set(changed).isdisjoint(part.strokes)]
+        whole = _drawn_without(earlier, set(changed))
         return replace(only(earlier, whole), unexplained=tuple(sorted({*earlier.unexplained, *changed}))), True
     return _joined(model, fresh if fresh.in_known_world else aligned(fresh, earlier, square=False)), True
 
@@ -63,63 +64,19 @@ def warm_up() -> None:
     reconstruct(Sketch(tuple(map(Stroke, lines))))
 
 
-def renumbered(model: Model, numbers: Mapping[int, int]) -> Model:
-    """The model with new numbers for its strokes. Those that have none are dropped."""
-    parts = tuple(replace(part, strokes=mapped(part.strokes, numbers)) for part in model.parts)
-    return replace(model, parts=parts, unexplained=mapped(model.unexplained, numbers))
+def _drawn_without(model: Model, strokes: set[int]) -> list[int]:
+    """The parts that are drawn with none of these strokes. One that has no stroke stays if its object does."""
+    stale = {part.group for part in model.parts if strokes.intersection(part.strokes)}
+    intact = {part.group for part in model.parts if part.strokes} - stale
+    return [
+        i
+        for i, part in enumerate(model.parts)
+        if (strokes.isdisjoint(part.strokes) if part.strokes else part.group in intact)
+    ]
 
 
-def mapped(indices: Iterable[int], numbers: Mapping[int, int]) -> tuple[int, ...]:
-    return tuple(numbers[i] for i in indices if i in numbers)
-
-
-def only(model: Model, indices: Iterable[int]) -> Model:
-    """The model with just these parts."""
-    numbers = {old: new for new, old in enumerate(indices)}
-    return replace(model, parts=tuple(recut(model.parts[i], numbers) for i in numbers))
-
-
-def recut(part: Part, numbers: Mapping[int, int]) -> Part:
-    """The part with new numbers for the parts that it cuts."""
-    others = tuple(recut(other, numbers) for other in part.alternatives)
-    return replace(part, cuts=mapped(part.cuts, numbers), alternatives=others)
-
-
-def counterparts(model: Model, earlier: Model) -> dict[int, int]:
-    """For each part that was there before, its number then. It is known by its strokes and its place on the page."""
-    if not model.parts or not earlier.parts:
-        return {}
-    new, old = (np.array([_box(m.camera.project(part.vertices)) for part in m.parts]) for m in (model, earlier))
-    shared = _overlaps(new, old).clip(0).prod(-1)
-    scores = shared / (np.ptp(new, axis=1).prod(-1)[:, None] + np.ptp(old, axis=1).prod(-1) - shared + 1e-30)
-    owners: dict[int, list[int]] = {}
-    for j, part in enumerate(earlier.parts):
-        for stroke in part.strokes:
-            owners.setdefault(stroke, []).append(j)
-    for i, part in enumerate(model.parts):
-        for j in {j for stroke in part.strokes for j in owners.get(stroke, ())}:
-            ours, theirs = set(part.strokes), set(earlier.parts[j].strokes)
-            scores[i, j] += len(ours & theirs) / len(ours | theirs)
-    pairs: dict[int, int] = {}
-    for i, j in sorted(np.argwhere(scores > SAME_PART).tolist(), key=lambda pair: -scores[pair[0], pair[1]]):
-        if i not in pairs and j not in pairs.values():
-            pairs[i] = j
-    return pairs
-
-
-def _box(points: Floats) -> Floats:
-    return np.array([points.min(0), points.max(0)])
-
-
-def _overlaps(first: Floats, second: Floats) -> Floats:
-    """(n, m, 2): how far each of n boxes reaches into each of m, along x and y."""
-    return np.minimum(first[:, None, 1], second[:, 1]) - np.maximum(first[:, None, 0], second[:, 0])
-
-
-def _touched(sketch: Sketch, earlier: Model, changed: Collection[int]) -> Bools:
+def _touched(boxes: Floats, earlier: Model, changed: Collection[int]) -> Bools:
     """The strokes in the clusters that hold a changed one. The strokes of one object are always in one cluster."""
-    boxes = np.array([_box(stroke.points) for stroke in sketch.strokes])
-    boxes += REACH * norm(boxes[:, 1] - boxes[:, 0])[:, None, None] * np.array([[-1], [1]])
     labels = np.arange(len(boxes))
     for part in earlier.parts:
         labels[np.isin(labels, labels[list(part.strokes)])] = len(boxes) + part.group
@@ -127,7 +84,7 @@ def _touched(sketch: Sketch, earlier: Model, changed: Collection[int]) -> Bools:
     clusters = boxes_by_label(boxes, labels)[labels]
     new = touched
     while new.any():
-        near = (_overlaps(np.unique(clusters[new], axis=0), clusters) >= 0).all(-1).any(0)
+        near = (overlap(np.unique(clusters[new], axis=0)[:, None], clusters) >= 0).all(-1).any(0)
         new, touched = near & ~touched, near | touched
     return touched
 
@@ -147,4 +104,6 @@ def _joined(model: Model, fresh: Model) -> Model:
     numbers = {i: len(model.parts) + i for i in range(len(fresh.parts))}
     added = tuple(replace(recut(part, numbers), group=first_group + part.group) for part in fresh.parts)
     unexplained = tuple(sorted(model.unexplained + fresh.unexplained))
-    return replace(model, parts=model.parts + added, unexplained=unexplained, open_ends=fresh.open_ends)
+    return replace(
+        model, parts=model.parts + added, unexplained=unexplained, open_ends=model.open_ends + fresh.open_ends
+    )

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, norm
+from ..core.arrays import Floats, norm
 from ..model import Camera, Model, Part
 from .moves import bounds, groups, moved_part, slide, touch
 

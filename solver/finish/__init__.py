@@ -1,1 +1,78 @@
-"""From readings to a model: objects, parts, and what is left unexplained."""
+"""Put the objects of a sketch into one model."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ..cameras.lenses import FRONT
+from ..cameras.outlook import QUARTER, Outlook, azimuth_of
+from ..core.drawing import Drawing
+from ..core.reading import Body, Sighting
+from ..core.view import View, turned
+from ..core.world import camera_of, centred, extent, stand
+from ..errors import E3DError
+from ..model import Camera, Model, Part
+from ..refine.level import SQUARE
+from ..scene.backdrop import Backdrop
+from ..sketch import Sketch
+from .groups import objects_of
+from .parts import parts_of
+from .rooms import Room
+
+
+def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook) -> Model:
+    """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
+    camera, ground = _stage(sketch, sightings, outlook)
+    standing = [stand(reading, drawing, camera, ground) for drawing, reading in sightings]
+    room = Room.of(backdrop, camera, ground)
+    objects = [
+        (room.hung(bodies) if room else bodies, drawing)
+        for together, (drawing, _) in zip(standing, sightings, strict=True)
+        for bodies in objects_of(together, in_a_scene=len(sightings) > 1 or room is not None)
+    ]
+    objects += [(slabs, backdrop.drawing) for slabs in (room.slabs([bodies for bodies, _ in objects]) if room else ())]
+    if not objects:
+        raise E3DError("the lines do not show a solid: draw it from a corner, so that two or three sides show")
+    placed, drawings = [bodies for bodies, _ in objects], [drawing for _, drawing in objects]
+    if not outlook.in_known_world:
+        placed, camera = centred(placed, camera, ground if room else extent(sum(placed, ()))[0, 2])
+    parts: list[Part] = []
+    for group, (bodies, drawing) in enumerate(zip(placed, drawings, strict=True)):
+        parts += parts_of(bodies, drawing, group, len(parts))
+    open_ends = tuple(end for drawing, reading in sightings for end in _open_ends(reading.bodies, drawing))
+    return Model(camera, tuple(parts), _unexplained(sketch, sightings, parts), open_ends, outlook.in_known_world)
+
+
+def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple[Camera, float]:
+    """The camera and the height of the ground: the sketch's own, or those of the first object."""
+    known = sketch.camera
+    if outlook.in_known_world and known and known.view_from_world is not None:
+        return Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal), known.ground
+    if not sightings:
+        return camera_of(outlook.lens or View(FRONT), outlook.drawing), 0.0
+    drawing, reading = sightings[0]
+    quarters = (azimuth_of(reading.view.rotation) + SQUARE) // QUARTER * (len(sightings) > 1)  # the front faces the eye
+    return camera_of(replace(reading.view, rotation=turned(reading.view.rotation, -quarters * QUARTER)), drawing), 0.0
+
+
+def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, float]]:
+    """Where a line that no part accounts for stops and meets no other's end."""
+    explained = frozenset().union(*(body.edges for body in bodies))
+    is_stray = ~np.isin(np.arange(len(drawing.edges)), list(explained))
+    ends = drawing.ends[is_stray[:, None] & (drawing.degrees == 1)]
+    return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
+
+
+def _unexplained(sketch: Sketch, sightings: list[Sighting], parts: list[Part]) -> tuple[int, ...]:
+    """The strokes, or edges of a graph, of which parts account for less than half."""
+    balance = Counter(dict.fromkeys((stroke for part in parts for stroke in part.strokes), 1e-9))
+    for drawing, reading in sightings:
+        explained = frozenset().union(*(body.edges for body in reading.bodies))
+        for i, edge in enumerate(drawing.edges):
+            length = drawing.size * drawing.lengths[i]
+            balance.update(dict.fromkeys(edge.sources, length if i in explained else -length))
+    roles = [stroke.role for stroke in sketch.strokes] or [edge.role for edge in sketch.edges]
+    return tuple(i for i, role in enumerate(roles) if role in ("line", "hidden") and balance[i] <= 0)

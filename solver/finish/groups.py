@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Bools, Floats, components, norm
-from ..reading import Body
+from ..core.arrays import Bools, Floats, components, norm, overlap
+from ..core.reading import Body
 
 TOUCHING = 0.02  # in diagonals of all the bodies
 SMALL_FOOT = 0.3  # what is put on a top covers less than this share of it
@@ -18,7 +18,7 @@ def objects_of(bodies: tuple[Body, ...], in_a_scene: bool) -> list[tuple[Body, .
     """
     bounds, solids = np.array([body.bounds for body in bodies]), np.array([not body.cutter for body in bodies])
     near = TOUCHING * float(norm(np.ptp(bounds[solids].reshape(-1, 3), axis=0)))
-    gaps = np.maximum(bounds[:, None, 0] - bounds[:, 1], bounds[:, 0] - bounds[:, None, 1]).max(2)
+    gaps = -overlap(bounds[:, None], bounds).min(2)
     put = _put_on(bounds, near) & solids & solids[:, None] & in_a_scene
     links = (gaps < near) & solids & solids[:, None] & ~put & ~put.T
     links |= np.array([[body.cuts(other) for other in bodies] for body in bodies])

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import norm
 from ..catalogue import make_part
-from ..drawing import Drawing
+from ..core.arrays import norm
+from ..core.drawing import Drawing
+from ..core.reading import Body
+from ..core.world import extent
 from ..model import Part
-from ..reading import Body
-from ..scene.world import extent
 
 # In diagonals of the object: a cutter's face with air this near is open, and is moved out this far.
 OPEN_GAP = 0.002

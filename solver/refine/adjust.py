@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, across, cross, dot, rotation_by, unit
-from ..fit import linearise
-from ..reading import Body, Marks, Reading, Tie
-from ..view import Loose, View
+from ..core.arrays import Floats, Ints, across, cross, dot, rotation_by, unit
+from ..core.fit import linearise
+from ..core.reading import Body, Marks, Reading, Tie
+from ..core.view import ELEVATION, Loose, View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
 # Most pages are level and a few are far from it, so in a fit the roll's spread is this, and a share of the roll itself.
 LEVEL_SPREAD, ROLL_TAIL = np.radians(0.2), 0.35
-ELEVATION, ELEVATION_SPREAD = np.radians(28), np.radians(10)
+ELEVATION_SPREAD = np.radians(10)
 CONVERGENCE, CONVERGENCE_SPREAD = 0.5, 0.25  # the same for a lens that is guessed
 # How far a number that no mark sees may be from where it is, in diagonals of the drawing.
 UNSEEN_SPREAD = 0.3
@@ -22,6 +22,9 @@ UNSEEN_SPREAD = 0.3
 SHRINK_SPREAD = 0.01
 # No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
 LEAST_NOISE = 2e-4
+ACROSS = 0.98  # the least cosine between a mark's pull and the normal of its edge, if it pulls across that
+# The view's six numbers, which are the last of the unknowns.
+ANGLES, LENS, SHEAR = slice(-6, -3), -3, slice(-2, None)
 AT_ODDS = 4.0  # a name or a tie that makes the errors this many times larger has crushed the bodies
 
 
@@ -39,6 +42,11 @@ class Adjusted:
         """A tie as a row over the unknowns."""
         return _row(tie, self.starts)
 
+    @property
+    def angle_variances(self) -> Floats:
+        """(3,): of the view's azimuth, elevation and roll."""
+        return np.abs(self.covariance.diagonal()[ANGLES])
+
     def is_at_odds_with(self, earlier: Adjusted) -> bool:
         return self.noise > AT_ODDS * earlier.noise
 
@@ -47,11 +55,11 @@ class Adjusted:
         return _state(self.reading)
 
 
-def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, noise: float | None = None) -> Adjusted:
-    """Fit the bodies and the view to the bodies' marks. Unless it is given, the noise is judged from the errors."""
+def adjust(reading: Reading, steps: int = 3) -> Adjusted:
+    """Fit the bodies, and what is loose of the view, to the bodies' marks. The noise is judged from the errors."""
     starts = np.cumsum([0, *(body.shape.size + 3 for body in reading.bodies)])
     ties = np.array([_row(tie, starts) for tie in reading.ties]).reshape(-1, starts[-1] + 6)
-    held = _held(reading.view, loose)
+    held = _held(reading.view)
     ties = np.concatenate([ties, np.c_[np.zeros((len(held), starts[-1])), held]])
     inverse, freedom = _solutions(ties)
     weights = np.concatenate([body.marks.weights for body in reading.bodies])
@@ -66,7 +74,7 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
         slides = _slides(reading, starts) @ freedom
         unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2 + slides.T @ slides / SHRINK_SPREAD**2
         left = errors - free_slopes @ np.linalg.solve(stiffness + least**2 * unseen, pull)
-        spread = noise or max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
+        spread = max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
         view_errors, view_slopes = _expectations(reading.view)
         view_slopes = view_slopes @ freedom[-6:]
         inverse_stiffness = np.linalg.inv(stiffness / spread**2 + view_slopes.T @ view_slopes + unseen)
@@ -76,8 +84,9 @@ def adjust(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 3, nois
     return Adjusted(reading, starts, freedom @ inverse_stiffness @ freedom.T, float(left @ left), spread)
 
 
-def _held(view: View, loose: Loose) -> Floats:
+def _held(view: View) -> Floats:
     """Rows over the view's six numbers, for the changes that it may not make."""
+    loose = view.loose
     kinds = (Loose.AZIMUTH, Loose.TILT, Loose.TILT, Loose.LENS, Loose.SHIFT | Loose.SLANT, Loose.SHIFT | Loose.SLANT)
     rows = np.eye(6)[[not kind & loose for kind in kinds]]
     if Loose.SLANT in loose:  # no drawing says how long a step in depth is drawn
@@ -140,9 +149,9 @@ def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Fl
         nearness = marks.weights * placed[:, 2]
         slopes = np.zeros((len(errors), starts[-1] + 6))
         slopes[:, start : stop - 3], slopes[:, stop - 3 : stop] = by_parameters, by_position
-        slopes[:, -6:-3] = by_turn @ axes.T + by_position @ cross(axes, body.position).T
-        slopes[:, -3] = nearness * dot(marks.normals, placed[:, :2] - view.centre)
-        slopes[:, -2:] = nearness[:, None] * marks.normals
+        slopes[:, ANGLES] = by_turn @ axes.T + by_position @ cross(axes, body.position).T
+        slopes[:, LENS] = nearness * dot(marks.normals, placed[:, :2] - view.centre)
+        slopes[:, SHEAR] = nearness[:, None] * marks.normals
         all_errors.append(errors)
         all_slopes.append(slopes)
     return np.concatenate(all_errors), np.concatenate(all_slopes)
@@ -153,18 +162,18 @@ def _squared(body: Body, view: View) -> Marks:
     marks = body.marks
     start, end = view.project(body.vertices)[marks.ends.T]
     square = across(unit(end - start))
-    is_across = (np.abs(dot(square, marks.normals)) > 0.98) & (marks.along > 0) & (marks.along < 1)
+    is_across = (np.abs(dot(square, marks.normals)) > ACROSS) & (marks.along > 0) & (marks.along < 1)
     return replace(marks, normals=np.where(is_across[:, None], square, marks.normals))
 
 
 def _moved(reading: Reading, step: Floats, starts: Ints) -> Reading:
     view, changes = reading.view, np.split(step, starts[1:])
-    azimuth, elevation, roll = rotation_by(step[-6:-3, None] * _turning_axes(view))
+    azimuth, elevation, roll = rotation_by(step[ANGLES, None] * _turning_axes(view))
     view = replace(
         view,
         rotation=view.rotation @ roll @ elevation @ azimuth,
-        convergence=max(view.convergence + round(step[-3], 12), view.convergence / 2),
-        shear=view.shear + step[-2:].round(12),
+        convergence=max(view.convergence + round(step[LENS], 12), view.convergence / 2),
+        shear=view.shear + step[SHEAR].round(12),
     )
     bodies = [body.with_state(body.state + change) for body, change in zip(reading.bodies, changes, strict=False)]
     if view.convergence and view.shear.any():  # in perspective, a shear is a shift of the lens

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
-from ..fit import Candidates, misfit
+from ..core.arrays import Floats
+from ..core.fit import Candidates, misfit
 from .adjust import Adjusted
 
 MOST_CORRELATION = 0.9

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats, Ints, components, dot, norm
 from ..catalogue import Template
-from ..matching import QUARTER_TURNS, laid, segments_of
-from ..reading import Body, Marks, Reading
-from ..shape import Shape
-from .adjust import Adjusted, Loose
+from ..catalogue.matching import laid, segments_of
+from ..core.arrays import QUARTER_TURNS, Floats, Ints, components, dot, norm
+from ..core.reading import Body, Marks, Reading
+from ..core.shape import Shape
+from .adjust import Adjusted
 from .certainty import covariance
 from .limits import adjust_within_limits
 from .recasting import Cast, as_it_is, carried, casts, independent, whitener
@@ -24,17 +24,17 @@ EITHER_WAY_UP = np.array([np.eye(3), np.diag([1.0, -1, -1])])
 ALIKE = 0.2  # how far a vertex may be from its match, when both shells are stretched to a unit cube
 
 
-def hollowed(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.ROTATION) -> Reading:
+def hollowed(reading: Reading, templates: Sequence[Template]) -> Reading:
     """The reading with each solid that has one cutter to itself, wholly inside it, as one part if a template fits."""
     bodies = reading.bodies
     for i, solid in enumerate(bodies):
         inside = [j for j, body in enumerate(bodies) if body.cuts(solid)]
         is_own = len(inside) == 1 and sum(bodies[inside[0]].share_in(b) > GRAZING for b in bodies if not b.cutter) == 1
         if is_own and (options := _options(solid, bodies[inside[0]], tuple(templates))):
-            adjusted = adjust_within_limits(reading, loose, 1)
+            adjusted = adjust_within_limits(reading, steps=1)
             if cast := _best(adjusted, i, inside[0], options):
                 merged = _merged(adjusted.reading, i, inside[0], cast)
-                return hollowed(adjust_within_limits(merged, loose).reading, templates, loose)
+                return hollowed(adjust_within_limits(merged).reading, templates)
     return reading
 
 
@@ -97,7 +97,7 @@ def _as_one(solid: Body, cutter: Body) -> Body:
         [np.pad(first, ((0, 0), (0, 0), (0, second.shape[2]))), np.pad(second, ((0, 0), (0, 0), (first.shape[2], 0)))]
     )
     state, later = np.r_[solid.state, cutter.state], replace(cutter.marks, ends=cutter.marks.ends + len(first))
-    marks = Marks(*map(np.concatenate, zip(vars(solid.marks).values(), vars(later).values(), strict=True)))
+    marks = Marks.joined([solid.marks, later])
     shape = Shape(basis, (), np.zeros(0, int), state, np.zeros((0, len(state))))
     return Body(shape, state, np.zeros(3), marks=marks, edges=solid.edges | cutter.edges)
 

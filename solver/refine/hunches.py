@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, norm
-from ..reading import Body, Tie
+from ..core.arrays import norm, overlap
+from ..core.planes import PARALLEL, apart, extremes, planes
+from ..core.reading import Body, Tie
 
 # The odds that a relation holds, where it nearly could.
 TOUCHING = 20.0
@@ -23,7 +24,9 @@ IN_LINE = 4.0
 MIRRORED = 5.0
 
 RANGE = 0.3  # where it does not hold, it is off by about this share of the bodies' size
-PARALLEL = 1 - 1e-9
+MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
+ACROSS = 0.9  # an axis with a smaller cosine to a face's normal is one along which the face extends
+BOX_CORNERS = 8
 UNLIKE = 0.6  # twins differ by less than this share of their size
 MOST_TWINS = 3  # a body is compared with this many of its nearest twins
 
@@ -35,78 +38,31 @@ class Hunch:
     spread: float  # how far from zero its left side would be if it did not hold
 
 
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """A flat face."""
-
-    body: int
-    corners: list[int]
-    normal: Floats
-    rows: Floats  # (corners, k + 3): each corner's height along the normal, from the body's state
-    height: float
-    bounds: Floats  # (2, 3)
-
-    @property
-    def steady(self) -> bool:
-        """It keeps its slope whatever the body's dimensions."""
-        return bool(np.abs(self.rows - self.rows[0]).max() < 1e-9)
-
-    def ties_to(self, other: Plane) -> list[Tie]:
-        """What keeps the other face in this one's plane."""
-        rows = other.rows[:1] if other.steady else other.rows
-        sign = np.sign(self.normal @ other.normal)
-        return [((self.body, self.rows.mean(0)), (other.body, -sign * row)) for row in rows]
-
-
-def planes(index: int, body: Body) -> list[Plane]:
-    shape, normals = body.shape, body.shape.normals(body.vertices)
-    found = []
-    for face in np.flatnonzero(np.bincount(shape.patches)[shape.patches] == 1):
-        corners, normal = list(shape.faces[face]), normals[face]
-        rows = np.empty((len(corners), shape.size + 3))
-        rows[:, :-3], rows[:, -3:] = normal @ body.rotation @ shape.basis[corners], normal
-        points = body.vertices[corners]
-        found.append(Plane(index, corners, normal, rows, points[0] @ normal, np.array([points.min(0), points.max(0)])))
-    return found
-
-
-def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
-    """Ties that keep in one plane the faces that are exactly so now."""
-    faces = [plane for i, body in enumerate(bodies) for plane in planes(i, body)]
-    faces.sort(key=lambda plane: not plane.steady)
-    cosines, gaps = _apart(faces)
-    same = (np.abs(cosines) > PARALLEL) & (np.abs(gaps) < 1e-7)
-    firsts = same.argmax(1) if faces else ()
-    shared = [(faces[first], faces[i]) for i, first in enumerate(firsts) if same[i].sum() > 1]
-    return tuple(tie for first, face in shared if first is not face or not face.steady for tie in first.ties_to(face))
-
-
-def face_hunches(bodies: Sequence[Body], reach: float, membrane: float = 0.0) -> Iterator[Hunch]:
+def face_hunches(bodies: Sequence[Body], reach: float, see_through: bool) -> Iterator[Hunch]:
     """Faces within `reach` of one plane may touch, be flush, or stand on one ground.
 
-    A cutter that leaves less than `membrane` may have been meant to go through. With none, as in a wireframe, the wall
-    between two cutters is meant too.
+    A cutter that leaves a thin skin may have been meant to go through, or into the next. A wireframe would show that.
     """
     faces = [plane for i, body in enumerate(bodies) for plane in planes(i, body) if plane.steady]
-    cosines, gaps = _apart(faces)
+    cosines, gaps = apart(faces)
     ground = min(body.bounds[0, 2] for body in bodies if not body.cutter)
     for i, j in np.argwhere(np.triu((np.abs(cosines) > PARALLEL) & (np.abs(gaps) < reach), 1)):
         a, b = faces[i], faces[j]
         first, second = bodies[a.body], bodies[b.body]
         alike = (cosines[i, j] > 0) == (first.cutter == second.cutter)
-        shared = overlap(a.bounds, b.bounds)[np.abs(a.normal) < 0.9].min()
+        shared = overlap(a.bounds, b.bounds)[np.abs(a.normal) < ACROSS].min()
         if first is second:
             odds = LEVEL if alike else 0
         elif not alike and first.cutter != second.cutter:
-            odds = TOUCHING if shared > 0 and abs(gaps[i, j]) < membrane else 0
+            odds = TOUCHING if shared > 0 and abs(gaps[i, j]) < MEMBRANE and not see_through else 0
         elif not alike:
-            odds = TOUCHING if shared > 0 and (membrane or not first.cutter) else 0
+            odds = TOUCHING if shared > 0 and not (see_through and first.cutter) else 0
         elif a.normal[2] < -PARALLEL and not first.cutter and not second.cutter and -a.height < ground + reach:
             odds = ON_THE_GROUND
         else:
             odds = FLUSH if shared > -reach and first.cutter == second.cutter else 0
         if odds:
-            size = max(np.abs(a.normal) @ (body.bounds[1] - body.bounds[0]) for body in (first, second))
+            size = max(np.abs(a.normal) @ body.size for body in (first, second))
             yield Hunch(a.ties_to(b)[0], odds, RANGE * size)
 
 
@@ -127,7 +83,7 @@ class _Box:
     def __init__(self, index: int, body: Body) -> None:
         low, high = extremes(body)
         self.index, self.body = index, body
-        self.middle, self.size = body.bounds.mean(0), body.bounds[1] - body.bounds[0]
+        self.middle, self.size = body.bounds.mean(0), body.size
         self.middle_rows, self.size_rows = (low + high) / 2, high - low
 
     def in_line(self, other: _Box, axis: int) -> Tie:
@@ -143,7 +99,7 @@ class _Box:
             return False
         if (np.abs(self.size - other.size) > np.minimum(reach, UNLIKE * np.maximum(self.size, other.size))).any():
             return False
-        return len(ours.vertices) == 8 or ours.shape.curved or np.allclose(ours.rotation, theirs.rotation)
+        return len(ours.vertices) == BOX_CORNERS or ours.shape.curved or np.allclose(ours.rotation, theirs.rotation)
 
 
 def _centred(first: _Box, second: _Box, reach: float) -> Iterator[Hunch]:
@@ -183,21 +139,3 @@ def _twins(boxes: list[_Box], reach: float) -> list[tuple[int, int]]:
         )
         pairs |= {(min(i, j), max(i, j)) for _, j in like[:MOST_TWINS]}
     return sorted(pairs)
-
-
-def extremes(body: Body) -> Floats:
-    """(2, 3, k + 3): the body's lowest and highest coordinate on each axis, from its state."""
-    corners = np.concatenate([body.vertices.argmin(0), body.vertices.argmax(0)])
-    return body.linear(body.shape.basis[corners])[np.arange(6), np.arange(6) % 3].reshape(2, 3, -1)
-
-
-def _apart(faces: list[Plane]) -> tuple[Floats, Floats]:
-    """For all pairs: the cosine between their normals, and if they are parallel the distance between them."""
-    normals, heights = np.reshape([face.normal for face in faces], (-1, 3)), np.array([face.height for face in faces])
-    cosines = normals @ normals.T
-    return cosines, heights[:, None] - np.sign(cosines) * heights
-
-
-def overlap(first: Floats, second: Floats) -> Floats:
-    """How far boxes (..., 2, 3) overlap on each axis. A gap is negative."""
-    return np.minimum(first[..., 1, :], second[..., 1, :]) - np.maximum(first[..., 0, :], second[..., 0, :])

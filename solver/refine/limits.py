@@ -6,18 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..reading import Reading, Tie
-from ..view import Loose
+from ..core.reading import Reading, Tie
 from .adjust import Adjusted, adjust
 
 SHRINK = 0.25  # a dimension that would lose its distance from a limit keeps this share of it
 ROUNDS = 3
 
 
-def adjust_within_limits(reading: Reading, loose: Loose = Loose.ROTATION, steps: int = 2) -> Adjusted:
+def adjust_within_limits(reading: Reading, steps: int = 2) -> Adjusted:
     """`adjust`, with each limit that it would break held at a share of the body's size."""
     for _ in range(ROUNDS):
-        adjusted = adjust(reading, loose, steps)
+        adjusted = adjust(reading, steps)
         held = _broken_limits(reading, adjusted.reading)
         if not held:
             break

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue import FREE_FORMS, Template
-from ..matching import LYING, QUARTER_TURNS, Matches, matches, rarity, segments_of
-from ..reading import Body, Reading
-from ..view import Loose
+from ..catalogue.matching import Matches, matches, segments_of
+from ..catalogue.rarity import LYING, STANDS, rarity
+from ..core.arrays import QUARTER_TURNS
+from ..core.reading import Body, Reading
 from .certainty import covariance
 from .limits import adjust_within_limits
 from .recasting import (
@@ -30,12 +31,12 @@ FREE_FORM, PLAIN_MESH = 5.0, 12.0  # nats: a template is preferred to a free for
 ALTERNATIVES = 3
 
 
-def name(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.ROTATION) -> Reading:
+def name(reading: Reading, templates: Sequence[Template]) -> Reading:
     """The reading with its bodies named, each with the next best names as its alternatives."""
     found = [_matches(body, templates) for body in reading.bodies]
     if not any(found):
         return reading
-    adjusted = adjust_within_limits(reading, loose, 1)
+    adjusted = adjust_within_limits(reading, steps=1)
     spread, reading = covariance(adjusted), adjusted.reading
     bodies, ties = list(reading.bodies), reading.ties
     for i, (body, match) in enumerate(zip(reading.bodies, found, strict=True)):
@@ -46,7 +47,7 @@ def name(reading: Reading, templates: Sequence[Template], loose: Loose = Loose.R
             if best.body is not body:
                 ties = carried(ties, i, body, best.body, best.order)
     if any(old.shape is not new.shape for old, new in zip(reading.bodies, bodies, strict=True)):
-        renamed = adjust_within_limits(replace(reading, bodies=tuple(bodies), ties=independent(ties, bodies)), loose)
+        renamed = adjust_within_limits(replace(reading, bodies=tuple(bodies), ties=independent(ties, bodies)))
         # Names that each fit may still be at odds with each other, through the ties.
         reading = reading if renamed.is_at_odds_with(adjusted) else renamed.reading
     else:
@@ -71,7 +72,7 @@ def _names(body: Body, match: Matches, whiten: Whiten) -> list[Cast]:
     if free:
         cost += FREE_FORM if shape.template else PLAIN_MESH
     else:
-        cost += rarity(shape) + LYING * (body.rotation[2, 2] < 0.9)
+        cost += rarity(shape) + LYING * (body.rotation[2, 2] < STANDS)
     names = [Cast(cost - 1e-6, body, np.arange(len(shape.basis)))]
     rotations = rough_rotations(body, match)
     frame = np.eye(3) if np.abs(body.rotation).max(0).min() > 1 - 1e-9 else body.rotation

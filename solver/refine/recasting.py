@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import LEVI_CIVITA, Bools, Floats, Ints, dot, norm, rotation_by
-from ..fit import descend
-from ..matching import LYING, Matches
-from ..reading import Body, Tie
+from ..catalogue.matching import Matches
+from ..catalogue.rarity import LYING, STANDS
+from ..core.arrays import LEVI_CIVITA, Bools, Floats, Ints, dot, norm, rotation_by
+from ..core.fit import descend
+from ..core.reading import Body, Tie
 
 EXACT = 1e-5  # in diagonals: how far a template may be from every solid that the body could be
 TURNED = 4.0  # nats, for a template that is not square to the body's own axes
@@ -68,7 +69,7 @@ def casts(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: b
     states = descend(-wanted, slopes, 1e-15)
     errors = (slopes @ states[..., None])[..., 0] - wanted
     costs = dot(errors, errors) / 2 + _occam(slopes, states[:, :k], body) + match.rarity
-    costs += TURNED * turn + LYING * (rotations[:, 2, 2] < 0.9) - 1e-9 * np.einsum("bii->b", rotations)
+    costs += TURNED * turn + LYING * (rotations[:, 2, 2] < STANDS) - 1e-9 * np.einsum("bii->b", rotations)
     valid: Bools = (match.margins(states[:, :k]) > 0).all(1)
     valid &= costs < costs[valid].min(initial=np.inf) + FAR_FETCHED
     names: dict[object, Cast] = {}
@@ -83,7 +84,7 @@ def casts(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: b
 
 def _occam(slopes: Floats, parameters: Floats, body: Body) -> Floats:
     """(b,): in nats, how much of the room that a shape's dimensions had is ruled out by the drawing."""
-    ranges = OWN_RANGE * np.abs(parameters) + SIZE_RANGE * norm(body.bounds[1] - body.bounds[0])
+    ranges = OWN_RANGE * np.abs(parameters) + SIZE_RANGE * norm(body.size)
     scaled = slopes * np.c_[ranges, np.ones((len(ranges), 3))][:, None]
     return np.linalg.slogdet(np.eye(scaled.shape[2]) + scaled.swapaxes(1, 2) @ scaled)[1] / 2
 

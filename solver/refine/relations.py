@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, dot
-from ..reading import Reading, Tie
-from ..view import Loose
+from ..core.arrays import Floats, dot
+from ..core.reading import Reading, Tie
 from .adjust import Adjusted
 from .certainty import covariance, page_noise
 from .hunches import Hunch, body_hunches, face_hunches
@@ -20,23 +19,21 @@ from .walls import walls_of
 # number, this alone keeps it from jumping to the first relation that it meets.
 REACH, REACH_IN_NOISES = 0.02, 4.0
 SETTLED = 1e-12  # a relation with less variance than this follows from the ties already
-MEMBRANE = 0.012  # in diagonals: where its far end is hidden, a cutter that leaves less than this goes through
 # A wall that is between these many standard deviations thick is there, and is taken to be as thick as the second.
-WALL = (-2.5, 0.8)
+SUNK_WALL, SURE_WALL = -2.5, 0.8
 THICKEST = 0.1  # but no thicker than this share of its solid
 TAIL = 15  # degrees of freedom: the noise is itself only estimated, so large errors are not as rare as they seem
 COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
 
 
-def relate(reading: Reading, loose: Loose = Loose.ROTATION) -> Reading:
+def relate(reading: Reading) -> Reading:
     """The reading with ties for what touches, is flush, centred, equal, mirrored or on the ground, and fitted again."""
     if len(reading.bodies) == 1 and reading.bodies[0].shape.template not in (None, "extrusion"):
         return reading
-    adjusted = adjust_within_limits(reading, loose)
+    adjusted = adjust_within_limits(reading)
     bodies, reach = adjusted.reading.bodies, reach_of(adjusted)
-    membrane = 0 if reading.see_through else MEMBRANE
-    adjusted = accept(adjusted, [*face_hunches(bodies, reach, membrane), *body_hunches(bodies, reach)], loose)
-    return _tied(adjusted, _walls(adjusted) if reading.see_through else (), loose).reading
+    adjusted = accept(adjusted, [*face_hunches(bodies, reach, reading.see_through), *body_hunches(bodies, reach)])
+    return _tied(adjusted, _walls(adjusted) if reading.see_through else ()).reading
 
 
 def reach_of(adjusted: Adjusted) -> float:
@@ -44,15 +41,15 @@ def reach_of(adjusted: Adjusted) -> float:
     return REACH + REACH_IN_NOISES * page_noise(adjusted)
 
 
-def accept(adjusted: Adjusted, hunches: Iterable[Hunch], loose: Loose = Loose.ROTATION) -> Adjusted:
+def accept(adjusted: Adjusted, hunches: Iterable[Hunch]) -> Adjusted:
     """The fit with those of the hunches that the drawing bears out."""
-    return _tied(adjusted, _likely(adjusted, list(hunches)), loose)
+    return _tied(adjusted, _likely(adjusted, list(hunches)))
 
 
-def _tied(adjusted: Adjusted, ties: tuple[Tie, ...], loose: Loose) -> Adjusted:
+def _tied(adjusted: Adjusted, ties: tuple[Tie, ...]) -> Adjusted:
     if not ties:
         return adjusted
-    tied = adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties), loose)
+    tied = adjust_within_limits(replace(adjusted.reading, ties=adjusted.reading.ties + ties))
     return adjusted if tied.is_at_odds_with(adjusted) else tied
 
 
@@ -91,8 +88,8 @@ def _walls(adjusted: Adjusted) -> tuple[Tie, ...]:
     for wall, (j, breadth) in walls_of(adjusted.reading.bodies):
         row = adjusted.row(wall)
         thickness, variance = row @ state, row @ spread @ row
-        if variance > SETTLED and WALL[0] < thickness / np.sqrt(variance) < WALL[1]:
-            share = min(WALL[1] * np.sqrt(variance) / (breadth @ adjusted.reading.bodies[j].state), THICKEST)
+        if variance > SETTLED and SUNK_WALL < thickness / np.sqrt(variance) < SURE_WALL:
+            share = min(SURE_WALL * np.sqrt(variance) / (breadth @ adjusted.reading.bodies[j].state), THICKEST)
             ties.append((*wall, (j, -share * breadth)))
             # The fit is conditioned on the tie, so that one which it settles is not added as well.
             row = adjusted.row(ties[-1])

@@ -7,9 +7,9 @@ from itertools import permutations, product
 
 import numpy as np
 
-from ..arrays import Floats
-from ..reading import Body, Tie
-from .hunches import extremes, overlap
+from ..core.arrays import Floats, overlap
+from ..core.planes import extremes
+from ..core.reading import Body, Tie
 
 GRAZING = 0.1  # a solid that holds less than this share of a cutter is not one of its walls
 SIDE_BY_SIDE = 0.5  # two cutters face each other over this share of the larger, each way

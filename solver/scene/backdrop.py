@@ -7,9 +7,10 @@ from itertools import permutations
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, cross2, dot, norm, unit
-from ..drawing import OUTLINE, Drawing
-from .layout import IN_LINE, MOST_EDGES, Layout, bridges, joined
+from ..core.arrays import Bools, Floats, Ints, cross2, dot, norm, unit
+from ..core.drawing import OUTLINE, Drawing
+from .junctions import IN_LINE, MOST_EDGES, Junctions, bridges
+from .panels import panels
 
 # In diagonals of the drawing.
 LONG = 0.07  # a backdrop is found from lines at least this long...
@@ -18,7 +19,6 @@ CORNER_MISS = 0.02  # how far the three lines of a room's corner may miss one po
 MOST_LINES = 60  # more loose lines than this are shading or a scribble
 MOST_TRIED = 16  # the longest lines, as a wall's foot
 LEVEL = 0.08  # a floor line that rises less than this from its corner runs toward the eye, or across
-ON_A_SOLID = 0.8  # a flat figure with this share of its ink in a solid's outline is drawn on that solid
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +39,15 @@ class Backdrop:
 
     @classmethod
     def of(cls, drawing: Drawing) -> Backdrop:
-        layout = Layout(drawing)
-        for find in () if drawing.trusted else (_cut_away, _running_out):
-            seeds = find(layout)
-            if not 0 < seeds.sum() < MOST_LINES:
-                continue
-            lines = _grown(layout, seeds, indoors=True)
-            corners = _corners(layout, np.flatnonzero(lines))
-            if corners and (find is _running_out or _reach(corners, layout.places[seeds])):
-                lines = _with_feet(layout, lines, corners)
-                corners = _corners(layout, np.flatnonzero(lines)) or corners
-                return cls(drawing, np.flatnonzero(lines), corners, _panels(drawing, np.flatnonzero(~lines)))
-            lines = _grown(layout, seeds, indoors=False)
-            if find is _running_out and np.bincount(layout.ends[~lines].ravel(), minlength=1).max() > 2:
-                return cls(drawing, np.flatnonzero(lines))
-        return cls(drawing, np.zeros(0, int))
+        """A room whose walls are drawn whole, or run out into the open; or a street; or nothing."""
+        junctions, nothing = Junctions(drawing), cls(drawing, np.zeros(0, int))
+        if drawing.trusted:
+            return nothing
+        uprights = _cut_away(junctions)
+        if room := _room(junctions, uprights, must_reach=True):
+            return room
+        seeds = _running_out(junctions)
+        return _room(junctions, seeds, must_reach=False) or _outdoors(junctions, seeds) or nothing
 
     @property
     def foreground(self) -> Drawing | None:
@@ -64,21 +58,45 @@ class Backdrop:
         return self.drawing.part(rest.tolist()) if len(rest) else None
 
 
-def _running_out(layout: Layout) -> Bools:
+def _room(junctions: Junctions, seeds: Bools, must_reach: bool) -> Backdrop | None:
+    """The lines that go on from the seeds, if they make corners. A wall's foot may have to run out to each seed."""
+    if not 0 < seeds.sum() < MOST_LINES:
+        return None
+    drawing, lines = junctions.drawing, _grown(junctions, seeds, indoors=True)
+    corners = _corners(junctions, np.flatnonzero(lines))
+    if not corners or (must_reach and not _reach(corners, junctions.places[seeds])):
+        return None
+    lines = _with_feet(junctions, lines, corners)
+    corners = _corners(junctions, np.flatnonzero(lines)) or corners
+    return Backdrop(drawing, np.flatnonzero(lines), corners, panels(drawing, np.flatnonzero(~lines)))
+
+
+def _outdoors(junctions: Junctions, seeds: Bools) -> Backdrop | None:
+    """The lines that go on from the seeds, if a corner of some solid is left without them."""
+    if not 0 < seeds.sum() < MOST_LINES:
+        return None
+    lines = _grown(junctions, seeds, indoors=False)
+    has_corner = np.bincount(junctions.ends[~lines].ravel(), minlength=1).max() > 2
+    return Backdrop(junctions.drawing, np.flatnonzero(lines)) if has_corner else None
+
+
+def _running_out(junctions: Junctions) -> Bools:
     """Long lines that end in the open, if any does so clear of everything else."""
-    long = layout.straight & (layout.lengths > LONG)
-    if not (long[:, None] & (layout.degrees == 1)).any():
+    long = junctions.straight & (junctions.lengths > LONG)
+    if not (long[:, None] & (junctions.degrees == 1)).any():
         return long & False
-    free = layout.straight[:, None] & (layout.stops[1] > FREE + layout.reach)
-    outline = (layout.ink.points[~free.any(1)[layout.ink.edges]] @ OUTLINE.T).max(0, initial=-np.inf)
-    clear = free & (layout.places @ OUTLINE.T > outline + FREE).any(2)
+    free = junctions.straight[:, None] & (junctions.stops[1] > FREE + junctions.reach)
+    outline = (junctions.ink.points[~free.any(1)[junctions.ink.edges]] @ OUTLINE.T).max(0, initial=-np.inf)
+    clear = free & (junctions.places @ OUTLINE.T > outline + FREE).any(2)
     return (clear.any(1) | (free.any(1) & long)) & clear[long].any()
 
 
-def _cut_away(layout: Layout) -> Bools:
+def _cut_away(junctions: Junctions) -> Bools:
     """The outer ends of two walls that are drawn whole: upright lines at the far left and right, with plain tops."""
-    x, y = layout.places.transpose(2, 0, 1)
-    plain = layout.upright & (layout.degrees[np.arange(len(y)), y.argmax(1)] == 2) & (layout.lengths > 2 * LONG)
+    x, y = junctions.places.transpose(2, 0, 1)
+    plain = (
+        junctions.upright & (junctions.degrees[np.arange(len(y)), y.argmax(1)] == 2) & (junctions.lengths > 2 * LONG)
+    )
     left, right = plain & (x.min(1) < x.min() + FREE), plain & (x.max(1) > x.max() - FREE)
     return (left | right) & left.any() & right.any()
 
@@ -89,47 +107,50 @@ def _reach(corners: tuple[Corner, ...], uprights: Floats) -> bool:
     return bool((norm(uprights[:, :, None] - reaches).min((1, 2)) < LONG).all())
 
 
-def _with_feet(layout: Layout, lines: Bools, corners: tuple[Corner, ...]) -> Bools:
+def _with_feet(junctions: Junctions, lines: Bools, corners: tuple[Corner, ...]) -> Bools:
     """With the lines that lie on the foot of a wall, or where it would go on, and border no face."""
-    found = np.zeros(len(layout.ends), bool)
+    found = np.zeros(len(junctions.ends), bool)
     for corner in corners:
-        offsets = layout.places - corner.foot
+        offsets = junctions.places - corner.foot
         for way in unit(corner.reaches - corner.foot):
-            near = np.abs(cross2(way, offsets)) < layout.reach / 2 + IN_LINE * dot(offsets, way)
-            found |= near.all(1) & (np.abs(cross2(way, layout.ways)) < 4 * IN_LINE)
-    rest = layout.ends[~lines]
+            near = np.abs(cross2(way, offsets)) < junctions.reach / 2 + IN_LINE * dot(offsets, way)
+            found |= near.all(1) & (np.abs(cross2(way, junctions.ways)) < 4 * IN_LINE)
+    rest = junctions.ends[~lines]
     found[~lines] &= bridges(rest) if len(rest) < MOST_EDGES else False
-    return lines | (found & layout.straight)
+    return lines | (found & junctions.straight)
 
 
-def _grown(layout: Layout, lines: Bools, indoors: bool) -> Bools:
+def _grown(junctions: Junctions, lines: Bools, indoors: bool) -> Bools:
     """With the lines that go on from these behind an object and, indoors, those that they make corners with."""
-    ends, degrees, loose = layout.ends, layout.degrees, layout.degrees == 1
+    ends, degrees, loose = junctions.ends, junctions.degrees, junctions.degrees == 1
     lone = loose.all(1) | (loose.any(1) & (degrees != 2).all(1) & indoors)
-    stretches, tops = np.flatnonzero(layout.straight & lone), (np.arange(len(ends)), layout.places[..., 1].argmax(1))
+    stretches, tops = (
+        np.flatnonzero(junctions.straight & lone),
+        (np.arange(len(ends)), junctions.places[..., 1].argmax(1)),
+    )
     while True:
         met = np.bincount(ends[lines].ravel(), minlength=ends.max() + 1)[ends] * indoors
         more = ((met > 0).any(1) & (loose | (met > 0)).all(1)) | ((met > 0) & (met == degrees - 1)).any(1)
-        more &= ~layout.upright | (met[tops] > 0)  # what rises from a floor line and stops short is furniture
-        more[stretches] |= layout.in_line(np.flatnonzero(lines), stretches).any(0)
-        more &= layout.straight & ~lines
+        more &= ~junctions.upright | (met[tops] > 0)  # what rises from a floor line and stops short is furniture
+        more[stretches] |= junctions.in_line(np.flatnonzero(lines), stretches).any(0)
+        more &= junctions.straight & ~lines
         if not more.any():
-            return lines | _between_objects(layout)
+            return lines | _between_objects(junctions)
         lines = lines | more
 
 
-def _between_objects(layout: Layout) -> Bools:
+def _between_objects(junctions: Junctions) -> Bools:
     """Long lines that join nothing, and pass from behind one web of straight lines to behind another."""
-    stops = layout.stops[0]
-    lone = layout.straight & (layout.degrees == 1).all(1) & (layout.lengths > LONG) & ~layout.upright
-    return lone & layout.straight[stops].all(1) & (layout.webs[stops[:, 0]] != layout.webs[stops[:, 1]])
+    stops = junctions.stops[0]
+    lone = junctions.straight & (junctions.degrees == 1).all(1) & (junctions.lengths > LONG) & ~junctions.upright
+    return lone & junctions.straight[stops].all(1) & (junctions.webs[stops[:, 0]] != junctions.webs[stops[:, 1]])
 
 
-def _corners(layout: Layout, edges: Ints) -> tuple[Corner, ...]:
+def _corners(junctions: Junctions, edges: Ints) -> tuple[Corner, ...]:
     """Each upright line from whose foot, seen or hidden, a line runs down to the left and another to the right."""
-    places, upright = layout.places[edges], layout.upright[edges]
+    places, upright = junctions.places[edges], junctions.upright[edges]
     whole = np.array(
-        [_span(np.r_[own, *places[row]]) for own, row in zip(places, layout.in_line(edges, edges), strict=True)]
+        [_span(np.r_[own, *places[row]]) for own, row in zip(places, junctions.in_line(edges, edges), strict=True)]
     )
     floor_lines = np.unique(np.r_[whole[~upright], places[~upright]], axis=0)
     floor_lines = floor_lines[np.argsort(-norm(floor_lines[:, 1] - floor_lines[:, 0]), kind="stable")[:MOST_TRIED]]
@@ -158,25 +179,3 @@ def _corner(bottom: Floats, top: Floats, left: Floats, right: Floats) -> Corner 
     return (
         Corner(foot, top, np.array([left[1], right[1]])) if meets and (dot(starts - foot, ways) > -miss).all() else None
     )
-
-
-def _panels(drawing: Drawing, rest: Ints) -> tuple[Ints, ...]:
-    """The figures among some edges that have no corner of a solid and lie on none, with what is drawn in them."""
-    if not len(rest):
-        return ()
-    layout = Layout(drawing.part(rest.tolist()))
-    webs = layout.webs
-    flat = np.bincount(webs, ~layout.straight | (layout.degrees > 2).any(1)) == 0
-    outer, inner, shares = layout.inside(webs, layout.reach)
-    outer, inner = outer[shares > ON_A_SOLID], inner[shares > ON_A_SOLID]
-    flat[inner[~flat[outer]]] = False
-    framed = flat & np.isin(np.bincount(webs), (3, 4)) & _rectangular(layout)
-    labels = joined(webs, np.c_[outer, inner][framed[outer] & flat[inner]])
-    return tuple(rest[labels == label] for label in np.unique(labels[framed[webs]]))
-
-
-def _rectangular(layout: Layout) -> Bools:
-    """(webs,): whether each has an upright line at every corner, as on a wall, or none at all, as on the floor."""
-    uprights = np.bincount(layout.ends.ravel(), layout.upright.repeat(2))[layout.ends]
-    on_a_wall = np.bincount(layout.webs, (layout.degrees - uprights > 1).any(1)) == 0
-    return on_a_wall | (np.bincount(layout.webs, layout.upright) == 0)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Ints
-from ..drawing import Drawing
-from .layout import Layout, joined
+from ..core.arrays import Ints
+from ..core.drawing import Drawing
+from .junctions import Junctions, joined
 
 FALLS_SHORT = 0.12  # a loose end may stop this share of its edge's length before the line that it is meant to meet
 BALL_REACH = 0.07  # in a graph, a lone loop belongs to what is within this share of its length: no link can hold a ball
@@ -20,48 +20,49 @@ SPECK = 0.03  # a cluster with less than this share of the largest one's ink is 
 
 def clusters(drawing: Drawing) -> list[Drawing]:
     """Each cluster as a drawing of its own, the largest first."""
-    layout = Layout(drawing)
-    labels = _labels(layout) if layout.webs.any() else layout.webs
+    junctions = Junctions(drawing)
+    labels = _labels(junctions) if junctions.webs.any() else junctions.webs
     if not labels.any():
         return [drawing]
-    ink = np.bincount(labels, layout.lengths)
+    ink = np.bincount(labels, junctions.lengths)
     kept = [i for i in np.argsort(-ink, kind="stable") if ink[i] > SPECK * ink.max()]
     return [drawing.part(np.flatnonzero(labels == i).tolist()) for i in kept]
 
 
-def _labels(layout: Layout) -> Ints:
+def _labels(junctions: Junctions) -> Ints:
     """The cluster of each edge. Links and loose ends join webs, as does lying in or touching one another."""
-    webs, (others, gaps) = layout.webs, layout.stops
-    linked = layout.ink.edges[layout.tree.query(layout.drawing.links)[1]].reshape(-1, 2)
-    edge, end = np.nonzero(gaps < layout.reach + FALLS_SHORT * layout.lengths[:, None])
+    webs, (others, gaps) = junctions.webs, junctions.stops
+    linked = junctions.ink.edges[junctions.tree.query(junctions.drawing.links)[1]].reshape(-1, 2)
+    edge, end = np.nonzero(gaps < junctions.reach + FALLS_SHORT * junctions.lengths[:, None])
     labels = joined(
-        webs, webs[np.concatenate([linked, np.c_[edge, others[edge, end]], _cut_short(layout), *_near_balls(layout)])]
+        webs,
+        webs[np.concatenate([linked, np.c_[edge, others[edge, end]], _cut_short(junctions), *_near_balls(junctions)])],
     )
-    outer, inner, shares = layout.inside(labels)
+    outer, inner, shares = junctions.inside(labels)
     labels = joined(labels, np.c_[outer, inner][shares > INSIDE])
-    closed = np.bincount(labels, layout.straight * ((layout.degrees > 2).mean(1) - WIREFRAME)) > 0
-    touching = labels[layout.touching(~closed[labels] & labels.any())]
+    closed = np.bincount(labels, junctions.straight * ((junctions.degrees > 2).mean(1) - WIREFRAME)) > 0
+    touching = labels[junctions.touching(~closed[labels] & labels.any())]
     return joined(labels, touching[~closed[touching[:, 1]]])
 
 
-def _cut_short(layout: Layout) -> Ints:
+def _cut_short(junctions: Junctions) -> Ints:
     """Pairs of edges: a straight one that turns a corner into a curve alone, and a line just beyond that corner.
 
     The first most likely ran on to the second, and tracing took that for an overshoot.
     """
-    with_a_curve = np.isin(layout.ends, layout.ends[~layout.straight]) & (layout.degrees == 2)
-    edge, end = np.nonzero(with_a_curve & layout.straight[:, None] & (layout.drawing.shake > 0))
-    beyond = layout.places[edge, end] + CUT_BACK * layout.reach * layout.ways[edge] * (2 * end - 1)[:, None]
-    gaps, nearest = layout.tree.query(beyond)
-    return np.c_[edge, layout.ink.edges[nearest]][gaps < layout.reach / 2]
+    with_a_curve = np.isin(junctions.ends, junctions.ends[~junctions.straight]) & (junctions.degrees == 2)
+    edge, end = np.nonzero(with_a_curve & junctions.straight[:, None] & (junctions.drawing.shake > 0))
+    beyond = junctions.places[edge, end] + CUT_BACK * junctions.reach * junctions.ways[edge] * (2 * end - 1)[:, None]
+    gaps, nearest = junctions.tree.query(beyond)
+    return np.c_[edge, junctions.ink.edges[nearest]][gaps < junctions.reach / 2]
 
 
-def _near_balls(layout: Layout) -> Iterator[Ints]:
+def _near_balls(junctions: Junctions) -> Iterator[Ints]:
     """Pairs of edges: each lone loop of a graph, with those around it."""
-    alone = np.bincount(layout.webs)[layout.webs] == 1
-    for loop in np.flatnonzero((layout.ends[:, 0] == layout.ends[:, 1]) & alone & layout.drawing.trusted):
-        around = layout.tree.query_ball_point(
-            layout.ink.points[layout.ink.edges == loop], BALL_REACH * layout.lengths[loop]
+    alone = np.bincount(junctions.webs)[junctions.webs] == 1
+    for loop in np.flatnonzero((junctions.ends[:, 0] == junctions.ends[:, 1]) & alone & junctions.drawing.trusted):
+        around = junctions.tree.query_ball_point(
+            junctions.ink.points[junctions.ink.edges == loop], BALL_REACH * junctions.lengths[loop]
         )
-        others = layout.ink.edges[np.concatenate(around)]
+        others = junctions.ink.edges[np.concatenate(around)]
         yield np.c_[others, np.full(len(others), loop)]

@@ -11,9 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot
-from ..drawing import Drawing
-from .layout import MOST_EDGES, Layout, bridges, joined
+from ..core.arrays import Bools, Floats, Ints, dot
+from ..core.drawing import Drawing
+from .junctions import MOST_EDGES, Junctions, bridges, joined
 
 FEWEST_EDGES = 8  # fewer show one object
 CROSSED = 0.06  # with more crossings than this to an edge, a drawing is see-through
@@ -23,6 +23,8 @@ WITHIN = 0.6  # the share of a web's ink in another's outline that makes it a de
 BENEATH = 0.25  # the share of their columns in which one is lower than another that hides it, if it carries that one
 ARROW = np.radians(195)  # the lines at a corner of a solid's outline leave at least this angle empty
 SLIGHT = 0.12  # a web with less than this share of the ink of one that hides it is a part of it
+FEWEST_OWN_EDGES = 4  # a group with fewer is no object by itself
+ON_THE_BASE = 0.8  # in reaches: a place this near the lowest ink is on the ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +32,19 @@ class Overlaps:
     """A cluster's edges in groups."""
 
     cluster: Drawing
-    layout: Layout
+    junctions: Junctions
     labels: Ints  # (edges,)
 
     @classmethod
     def of(cls, cluster: Drawing) -> Overlaps:
         """Each group is likely to be an object."""
-        whole = cls(cluster, Layout(cluster), np.zeros(len(cluster.edges), int))
+        whole = cls(cluster, Junctions(cluster), np.zeros(len(cluster.edges), int))
         if cluster.trusted or cluster.shake > ROUGHEST or not FEWEST_EDGES <= len(cluster.edges) <= MOST_EDGES:
             return whole
-        layout = Layout(_unwelded(whole.layout))
-        if not layout.webs.any() or layout.ink.crossings > CROSSED * len(cluster.edges) + 1:
+        junctions = Junctions(_unwelded(whole.junctions))
+        if not junctions.webs.any() or junctions.ink.crossings > CROSSED * len(cluster.edges) + 1:
             return whole
-        groups = cls(cluster, layout, joined(layout.webs, layout.webs[_continued(layout)]))
+        groups = cls(cluster, junctions, joined(junctions.webs, junctions.webs[_continued(junctions)]))
         while len(pairs := groups._belonging()):
             groups = replace(groups, labels=joined(groups.labels, pairs))
         return groups if groups.hides.any() else whole
@@ -59,15 +61,15 @@ class Overlaps:
         """Some of the groups as a drawing, which knows where the others cover it."""
         if members.all():
             return self.cluster
-        covers = self.layout.outlines(self.labels)[self.hides[:, members].any(1) & ~members]
+        covers = self.junctions.outlines(self.labels)[self.hides[:, members].any(1) & ~members]
         return replace(self.cluster, covers=covers).part(np.flatnonzero(members[self.labels]).tolist())
 
     @cached_property
     def _stops(self) -> tuple[Ints, Floats]:
         """Pairs of edges (n, 2) of which the second stops on the first, and where."""
-        others, gaps = self.layout.stops
-        stopped = gaps < self.layout.reach
-        return np.c_[others[stopped], np.nonzero(stopped)[0]], self.layout.places[stopped]
+        others, gaps = self.junctions.stops
+        stopped = gaps < self.junctions.reach
+        return np.c_[others[stopped], np.nonzero(stopped)[0]], self.junctions.places[stopped]
 
     @cached_property
     def hides(self) -> Bools:
@@ -83,7 +85,7 @@ class Overlaps:
     def _belonging(self) -> Ints:
         """Pairs of groups that are one object, for the surest reason that holds for any."""
         hides, beneath, within = self.hides, self._beneath() > BENEATH, np.zeros(self.hides.shape)
-        outer, inner, shares = self.layout.inside(self.labels, self.layout.reach / 2)
+        outer, inner, shares = self.junctions.inside(self.labels, self.junctions.reach / 2)
         within[outer, inner] = shares
         stands_before = hides.T & ~hides & beneath & self._standing()
         details = np.where((within > WITHIN) & ~stands_before, within, 0)
@@ -91,28 +93,32 @@ class Overlaps:
         for claims in (details, hides & beneath, tangled & tangled.T, self._abutting()):
             if claims.any():
                 return _strongest(claims)
-        ink = np.bincount(self.labels, self.layout.lengths)
+        ink = np.bincount(self.labels, self.junctions.lengths)
         slight = (hides * ink[:, None]).max(0) * SLIGHT > ink
-        dependent = slight | (np.bincount(self.labels) < 4) | (~self._standing() & (hides.any(0) | ~hides.any(1)))
-        contact = self._between(self.layout.touching(dependent[self.labels])).T + within
+        dependent = (
+            slight
+            | (np.bincount(self.labels) < FEWEST_OWN_EDGES)
+            | (~self._standing() & (hides.any(0) | ~hides.any(1)))
+        )
+        contact = self._between(self.junctions.touching(dependent[self.labels])).T + within
         return _strongest((contact + 1e-6 * ~self.each) * dependent)
 
     def _columns(self, points: Floats) -> Ints:
-        x = self.layout.ink.points[:, 0]
-        width = max(np.ptp(x) / (COLUMNS - 1), self.layout.ink.spacing)
+        x = self.junctions.ink.points[:, 0]
+        width = max(np.ptp(x) / (COLUMNS - 1), self.junctions.ink.spacing)
         return np.clip((points[:, 0] - x.min()) / width, 0, COLUMNS - 1).astype(int)
 
     @cached_property
     def _lowest(self) -> Floats:
         """(groups, columns): the height of the lowest ink."""
-        ink, lowest = self.layout.ink, np.full((len(self), COLUMNS), np.inf)
+        ink, lowest = self.junctions.ink, np.full((len(self), COLUMNS), np.inf)
         np.minimum.at(lowest, (self.labels[ink.edges], self._columns(ink.points)), ink.points[:, 1])
         return lowest
 
     def _beneath(self) -> Floats:
         """(groups, groups): the share of the narrower one's columns in which the second is lower than the first."""
         drawn = np.isfinite(self._lowest)
-        lower = (drawn[:, None] & (self._lowest < self._lowest[:, None] - self.layout.reach)).sum(2)
+        lower = (drawn[:, None] & (self._lowest < self._lowest[:, None] - self.junctions.reach)).sum(2)
         return lower / np.minimum.outer(drawn.sum(1), drawn.sum(1))
 
     def _abutting(self) -> Bools:
@@ -120,17 +126,17 @@ class Overlaps:
         pairs, places = self._stops
         around = np.clip(self._columns(places)[:, None, None] + [-1, 0, 1], 0, COLUMNS - 1)
         bases = self._lowest[self.labels[pairs][..., None], around].min(2)
-        return self._between(pairs[(places[:, 1:] < bases + 0.8 * self.layout.reach).all(1)]) > 0
+        return self._between(pairs[(places[:, 1:] < bases + ON_THE_BASE * self.junctions.reach).all(1)]) > 0
 
     def _standing(self) -> Bools:
         """The groups with two upright edges, whose lowest point is not where one of those passes out of sight."""
-        layout, labels = self.layout, self.labels
-        cut_off = layout.upright[:, None] & (layout.degrees == 1) & layout.straight[layout.stops[0]]
+        junctions, labels = self.junctions, self.labels
+        cut_off = junctions.upright[:, None] & (junctions.degrees == 1) & junctions.straight[junctions.stops[0]]
         ends = np.full(len(self), np.inf)
-        np.minimum.at(ends, labels, np.where(cut_off, layout.places[..., 1], np.inf).min(1))
+        np.minimum.at(ends, labels, np.where(cut_off, junctions.places[..., 1], np.inf).min(1))
         bottoms = np.full(len(self), np.inf)
-        np.minimum.at(bottoms, labels[layout.ink.edges], layout.ink.points[:, 1])
-        return (np.bincount(labels, layout.upright) > 1) & (bottoms < ends - layout.reach / 2)
+        np.minimum.at(bottoms, labels[junctions.ink.edges], junctions.ink.points[:, 1])
+        return (np.bincount(labels, junctions.upright) > 1) & (bottoms < ends - junctions.reach / 2)
 
 
 def _strongest(claims: Floats) -> Ints:
@@ -138,29 +144,31 @@ def _strongest(claims: Floats) -> Ints:
     return np.c_[claims.argmax(0), np.arange(len(claims))][claims.any(0)]
 
 
-def _continued(layout: Layout) -> Ints:
+def _continued(junctions: Junctions) -> Ints:
     """Pairs of edges that are one line, which passes behind something and comes out again."""
-    edge, end = np.nonzero((layout.degrees == 1) & layout.straight[:, None] & (layout.stops[1] < layout.reach))
-    tips, outward = layout.places[edge, end], layout.ways[edge] * (2 * end - 1)[:, None]
+    edge, end = np.nonzero(
+        (junctions.degrees == 1) & junctions.straight[:, None] & (junctions.stops[1] < junctions.reach)
+    )
+    tips, outward = junctions.places[edge, end], junctions.ways[edge] * (2 * end - 1)[:, None]
     ahead = dot(tips - tips[:, None], outward[:, None]) > 0
-    cover = layout.webs[layout.stops[0][edge, end]]
-    return edge[np.argwhere(layout.in_line(edge, edge) & ahead & ahead.T & (cover[:, None] == cover))]
+    cover = junctions.webs[junctions.stops[0][edge, end]]
+    return edge[np.argwhere(junctions.in_line(edge, edge) & ahead & ahead.T & (cover[:, None] == cover))]
 
 
-def _unwelded(layout: Layout) -> Drawing:
+def _unwelded(junctions: Junctions) -> Drawing:
     """The drawing with the lines set loose that stop by chance at another object's corner.
 
     Such a line is in no loop, and it leaves the corner outward, where a solid's own third edge would run inward.
     """
-    drawing, ends = layout.drawing, layout.ends.copy()
+    drawing, ends = junctions.drawing, junctions.ends.copy()
     is_bridge = bridges(ends)
     looped = np.isin(ends, ends[~is_bridge])
     x, y = np.array([[e.points[1] - e.points[0], e.points[-2] - e.points[-1]] for e in drawing.edges]).T
     angles, places = np.arctan2(y, x).T, list(drawing.vertices)
-    for edge, end in np.argwhere(is_bridge[:, None] & looped & (layout.degrees > 2)):
-        around = np.sort(angles[layout.ends == layout.ends[edge, end]])
+    for edge, end in np.argwhere(is_bridge[:, None] & looped & (junctions.degrees > 2)):
+        around = np.sort(angles[junctions.ends == junctions.ends[edge, end]])
         if len(around) > 3 or np.diff(around, append=around[0] + 2 * np.pi).max() < ARROW:
             ends[edge, end] = len(places)
-            places.append(layout.places[edge, end])
+            places.append(junctions.places[edge, end])
     edges = tuple(replace(edge, ends=(a, b)) for edge, (a, b) in zip(drawing.edges, ends.tolist(), strict=True))
     return replace(drawing, vertices=np.array(places), edges=edges)

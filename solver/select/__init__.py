@@ -1,1 +1,38 @@
-"""Choose the simplest set of bodies that, drawn, looks like the sketch."""
+"""Choose a reading for each object of a scene. `choose.py` does it for one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..cameras.outlook import Outlook
+from ..catalogue import Template
+from ..core.reading import Sighting
+from ..errors import E3DError
+from ..scene import Scene
+from .assembly import MOST_EDGES
+from .choose import choose
+from .objects import Reader
+
+
+def select(scene: Scene, given: Outlook, templates: Sequence[Template]) -> tuple[list[Sighting], Outlook]:
+    """The objects that show a solid, and the outlook under which they were read.
+
+    The objects of a scene vote on one camera first. A lone object decides for itself all that is not given.
+    """
+    clusters, is_room = scene.clusters, bool(scene.backdrop.corners)
+    lone = len(clusters) == 1 and not is_room and (given.lens is not None or not scene.shows_lens)
+    sightings: list[Sighting] = []
+    outlook = given
+    if is_room or (clusters and not (lone and len(clusters[0]) == 1)):
+        outlook = given.voted(scene.objects)
+        sightings = [sighting for cluster in clusters for sighting in Reader(outlook, templates, lone).objects(cluster)]
+    if lone and len(sightings) < 2:
+        drawing = clusters[0].cluster
+        reading = choose(drawing, given.within(drawing), templates)
+        sightings, outlook = [(drawing, reading)] if reading else [], given
+    most = max((len(groups.cluster.edges) for groups in clusters), default=0)
+    if most > MOST_EDGES and not sightings and not is_room:
+        raise E3DError(
+            f"one object has {most:,} lines, and the limit is {MOST_EDGES}: remove its shading, or split it up"
+        )
+    return sightings, outlook

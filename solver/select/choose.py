@@ -10,15 +10,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import norm
 from ..catalogue import Template
-from ..drawing import Drawing
-from ..ink import Ink
+from ..core.arrays import norm
+from ..core.drawing import Drawing
+from ..core.ink import Ink
+from ..core.reading import Reading
+from ..core.view import View
 from ..propose.whole import Match, match_drawing
 from ..propose.wireframe import read_wireframe
-from ..reading import Reading
-from ..view import View
-from .assemble import assemble
+from .assembly import assemble
 from .energy import energy
 
 # Energies here are shares of the ink. Those that follow the hand are given at these three shakes.
@@ -48,11 +48,9 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
         matches = match_drawing(drawing, lens, templates)
         return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
     contest = _Contest(drawing, lens, ink, templates)
-    if contest.shake < STEADY and len(drawing.edges) > INTRICATE:
-        order = contest.wireframe, contest.users_solid, contest.assembly, contest.solid
-    else:
-        order = contest.wireframe, contest.solid, contest.assembly
-    return next(filter(None, (ask() for ask in order)), None) or contest.best
+    is_intricate = contest.shake < STEADY and len(drawing.edges) > INTRICATE
+    rest = [contest.users_solid, contest.assembly, contest.solid] if is_intricate else [contest.solid, contest.assembly]
+    return next(filter(None, (ask() for ask in (contest.wireframe, *rest))), None) or contest.best
 
 
 class _Contest:
@@ -124,12 +122,11 @@ class _Contest:
 
 def _branches(drawing: Drawing, ink: Ink) -> bool:
     """Whether any line meets two others, or stops on one. Without that, only a ball, a dome or a ring shows depth."""
-    ends = np.array([edge.ends for edge in drawing.edges])
-    if np.bincount(ends.ravel()).max() > 2:
+    if drawing.degrees.max() > 2:
         return True
     reach = drawing.tolerance + ink.spacing
     for vertex, place in enumerate(drawing.vertices):
-        if (ends[ink.edges[norm(ink.points - place) < reach]] != vertex).all(1).any():
+        if (drawing.ends[ink.edges[norm(ink.points - place) < reach]] != vertex).all(1).any():
             return True
     return False
 

@@ -6,28 +6,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, norm
-from ..drawing import Drawing
+from ..core.arrays import Floats, middle_and_diagonal
+from ..core.drawing import Drawing
 from ..errors import E3DError
 from ..sketch import Sketch
 from .chains import chained
 from .clutter import without_clutter
 from .graph import given_graph
 from .merge import merge
-from .paths import NO_LINES, Paths, checked_stroke
+from .paths import NO_LINES, Paths
 from .split import split
 from .tangles import refuse_scribbled_page
 
 
 def trace(sketch: Sketch) -> Drawing:
-    """The sketch as a graph of straight and curved edges, centred, with a diagonal of one."""
-    if not isinstance(sketch, Sketch):
-        raise E3DError(f"Expected a Sketch, and got a {type(sketch).__name__}: read_sketch makes one from a file.")
+    """A checked sketch as a graph of straight and curved edges, centred, with a diagonal of one."""
     return _normalised(given_graph(sketch) if sketch.edges else _traced(sketch))
 
 
 def _traced(sketch: Sketch) -> Drawing:
-    strokes = [checked_stroke(stroke, number) for number, stroke in enumerate(sketch.strokes)]
+    strokes = sketch.strokes
     pieces, hand = split(chained(Paths.of(strokes)))
     pieces = without_clutter(pieces, hand)
     refuse_scribbled_page(pieces)
@@ -38,7 +36,7 @@ def _traced(sketch: Sketch) -> Drawing:
 
 def _normalised(drawing: Drawing) -> Drawing:
     ink = np.concatenate([edge.points for edge in drawing.edges] or [np.zeros((1, 2))])
-    origin, size = (ink.min(0) + ink.max(0)) / 2, float(norm(np.ptp(ink, axis=0)))
+    origin, size = middle_and_diagonal(ink)
     if not size:
         raise E3DError(NO_LINES)
 

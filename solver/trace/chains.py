@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, arc_length, cross2, dot, norm, unit
+from ..core.arrays import Floats, arc_length, cross2, dot, norm, unit
 from .near import feet, neighbours
 from .paths import Line, Paths
 

@@ -1,14 +1,12 @@
-"""A graph that was given as one: checked, with its Béziers sampled and its junctions left alone."""
+"""A graph that was given as one: with its Béziers sampled and its junctions left alone."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, bezier_points, cross2, norm
-from ..drawing import Drawing, Edge
-from ..errors import E3DError
+from ..core.arrays import Floats, bezier_points, cross2, norm
+from ..core.drawing import Drawing, Edge
 from ..sketch import Sketch
-from .paths import checked
 
 CURVE_POINTS = 24  # at least this many along a curve
 FLAT = 0.002  # a Bézier that strays from its chord by less than this share of it is a straight line
@@ -16,17 +14,15 @@ FLAT = 0.002  # a Bézier that strays from its chord by less than this share of 
 
 def given_graph(sketch: Sketch) -> Drawing:
     """The sketch's graph in the page's units, less its guides and the vertices that no line reaches."""
-    vertices = checked(np.zeros((0, 2)) if sketch.vertices is None else sketch.vertices, "The list of vertices")
+    vertices = np.asarray(sketch.vertices)
     lines, links = [], []
     for number, edge in enumerate(sketch.edges):
-        if not all(0 <= end < len(vertices) for end in edge.ends):
-            raise E3DError(f"Edge {number} ends at a vertex that does not exist: there are {len(vertices)} vertices.")
         points = vertices[list(edge.ends)]
         if edge.role == "link":
             links.append(points)
         elif edge.role != "guide":
             if edge.bezier is not None:
-                points = _curve(points, checked(edge.bezier, f"Edge {number}"), number)
+                points = _curve(points, edge.bezier)
             if edge.ends[0] != edge.ends[1] or len(points) > 2:
                 lines.append((number, edge, points))
     used = sorted({end for _, edge, _ in lines for end in edge.ends})
@@ -38,10 +34,8 @@ def given_graph(sketch: Sketch) -> Drawing:
     return Drawing(vertices[used], edges, np.reshape(links, (-1, 2, 2)), trusted=True)
 
 
-def _curve(ends: Floats, inner: Floats, number: int) -> Floats:
+def _curve(ends: Floats, inner: Floats) -> Floats:
     """Points along a chain of cubics, or just its ends if it is straight."""
-    if len(inner) % 3 != 2:
-        raise E3DError(f"Edge {number} has {len(inner)} Bézier points: a chain of n cubics needs 3n - 1.")
     controls = np.concatenate([ends[:1], inner, ends[1:]])
     points = bezier_points(controls, max(CURVE_POINTS // (len(controls) // 3), 6))
     chord = ends[1] - ends[0]

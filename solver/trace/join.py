@@ -12,7 +12,7 @@ from operator import add
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from .pieces import Piece, Tips
 from .primitives import Hand
 

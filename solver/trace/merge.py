@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot, norm, resample, unit
-from ..drawing import Edge
+from ..core.arrays import Bools, Floats, Ints, dot, norm, resample, unit
+from ..core.drawing import Edge
 from .join import join
 from .near import feet, near_lines
 from .pieces import CURVE_POINTS, Piece, Tips, even_points
@@ -25,6 +25,9 @@ ONE_WAY = 0.97  # the directions of a junction's lines have a longer mean than t
 # The most that two spliced pieces stray from one line or one ellipse, in the hand's usual strays. A straight piece is
 # held to less, since a side runs on from a rim and is not the rim.
 LINE_STRAY, CURVE_STRAY, SIDE_STRAY = 2.5, 1.0, 0.35
+# Factors on a repeat's room: if it shares both junctions; one; none; one but has a corner of its own; none and has one.
+KINSHIP = 1.5, 1, 0.6, 0.3, 0.15
+FREE_ROUNDS = 4  # the first are never cut short
 
 
 def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
@@ -39,7 +42,7 @@ def merge(pieces: list[Piece], hand: Hand) -> tuple[Floats, tuple[Edge, ...]]:
             fewer = _without_repeats(pieces, tips, ends, hand)
         if len(fewer) == len(pieces):
             fewer = _carried_on(pieces, tips, ends, hand)
-        if len(fewer) == len(pieces) or (len(fewer) > SETTLED * len(pieces) and remaining < ROUNDS - 4):
+        if len(fewer) == len(pieces) or (len(fewer) > SETTLED * len(pieces) and remaining < ROUNDS - FREE_ROUNDS):
             break
         pieces = fewer
     if hand.wobble and (alone := _open(pieces, tips, ends, hand)).any():
@@ -101,7 +104,7 @@ def _kinship(tips: Tips, ends: Ints, short: Ints, long: Ints) -> Floats:
     shared = (ends[short, :, None] == ends[long, None]).any(2)
     shared |= ((ends[short, 0] == ends[short, 1]) & (ends[long, 0] == ends[long, 1]))[:, None]  # loops start anywhere
     own = (corner[ends[short]] & ~shared).any(1)
-    return np.select([shared.all(1), ~own & shared.any(1), ~own, shared.any(1)], [1.5, 1, 0.6, 0.3], 0.15)
+    return np.select([shared.all(1), ~own & shared.any(1), ~own, shared.any(1)], KINSHIP[:-1], KINSHIP[-1])
 
 
 def _averaged(first: Piece, second: Piece, points: Floats, offsets: Floats) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, dot, unit
+from ..core.arrays import Floats, Ints, dot, unit
 
 
 def neighbours(points: Floats, among: Floats, count: int) -> tuple[Ints, Ints]:

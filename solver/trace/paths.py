@@ -3,46 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
 
-from ..arrays import Floats, Ints, arc_length, cross2, dot, norm, ranges, unit
+from ..core.arrays import Floats, Ints, arc_length, cross2, dot, norm, ranges, unit
 from ..errors import E3DError
-from ..sketch import Role, Stroke
+from ..sketch import Stroke
 from .near import neighbours
 
-NO_LINES = "The sketch has no lines: draw the edges of a solid."
-LARGEST = 1e30  # beyond this, powers of a coordinate overflow
+NO_LINES = "the sketch has no lines: draw the edges of a solid"
 SPECK = 1e-7  # a stroke smaller than this share of the largest is a dot
 MEANT_TO_MEET, EXACT = 0.015, 0.0005  # in spans
 STROKES_AN_OBJECT = 60  # more are thinned out before their misses are measured, or the nearest would be a repeat
 DENSE_STEP, DENSE_SHARE = 0.03, 0.3  # jitter shows in steps below this share of the span, if this share of ink has them
 LOPSIDED_LEVELS = 10  # past this depth, simplifying cuts near the middle, which bounds its time on zigzags
-
-
-def checked(points: Floats, name: str) -> Floats:
-    """The points as floats, if they all are places on a page."""
-    try:
-        points = np.asarray(points, dtype=float).reshape(len(points), 2)
-    except (TypeError, ValueError) as fault:
-        raise E3DError(f"{name} must be an (n, 2) array of points on the page.") from fault
-    if not (np.abs(points) < LARGEST).all():
-        raise E3DError(f"{name} has a coordinate that is NaN, infinite or too large.")
-    return points
-
-
-def checked_stroke(stroke: Stroke, number: int) -> Stroke:
-    """A caller may have made it by hand, from lists."""
-    if not isinstance(stroke, Stroke):
-        raise E3DError(f"Stroke {number} is a {type(stroke).__name__}: wrap its points in Stroke.")
-    if stroke.role not in get_args(Role):
-        raise E3DError(f"Stroke {number} has the role {stroke.role!r}: use one of {', '.join(get_args(Role))}.")
-    if not 0 <= stroke.strength <= 1:
-        raise E3DError(f"Stroke {number} has a strength that is not from 0 to 1.")
-    return stroke if stroke.role == "guide" else replace(stroke, points=checked(stroke.points, f"Stroke {number}"))
+STROKES_ACROSS = 3  # an object is no more than this many of its middling strokes across
 
 
 def weighted_median(values: Floats, weights: Floats) -> float:
@@ -102,7 +79,7 @@ class Paths:
     @cached_property
     def span(self) -> float:
         """The size of one object: the page's diagonal, unless the strokes are much smaller than that."""
-        return min(float(norm(np.ptp(self.points, axis=0))), 3 * weighted_median(self.sizes, self.sizes))
+        return min(float(norm(np.ptp(self.points, axis=0))), STROKES_ACROSS * weighted_median(self.sizes, self.sizes))
 
     @cached_property
     def tremor(self) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, arc_length, cross2, norm, resample, unit
+from ..core.arrays import Bools, Floats, Ints, arc_length, cross2, norm, resample, unit
 from .paths import Line, Paths
 from .primitives import fit_lines
 

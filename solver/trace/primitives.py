@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, dot
+from ..core.arrays import Floats, dot
 
 THINNEST = 0.1  # an ellipse thinner than this share of its length is two lines, or a sharp corner
 USUAL_WOBBLE = 0.004  # assumed until the hand has been measured
@@ -32,7 +32,7 @@ class Hand:
         return min(max(self.wobble, OVERLOOKED[0]), OVERLOOKED[1])
 
     def reach(self, lengths: Floats) -> Floats:
-        """What the wobble is multiplied by on lines of these lengths."""
+        """The scale of the wobble on lines of these lengths: short ones wobble more for their size."""
         return np.minimum(lengths, self.span) ** 0.75 * self.span**0.25
 
     def stray(self, lengths: Floats) -> Floats:

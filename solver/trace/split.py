@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cross2, dot, norm
+from ..core.arrays import Floats, Ints, cross2, dot, norm
 from ..errors import E3DError
 from .paths import Paths, weighted_median
 from .pieces import Piece, pieces_of
@@ -36,6 +36,15 @@ USUAL_ENOUGH = 0.6, 1.3  # a hand within these times the assumed one would be cu
 NEAR_CORNER = 0.12  # the share of a piece at each end that is left out when wobble is measured
 MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
+JITTER = 4  # in tremors: what the pen's jitter can add to a stray, or to a length
+KNOT_WOBBLE, FINEST_KNOTS = (
+    0.35,
+    0.001,
+)  # knots follow a path to this share of the wobble, but no closer than the second
+FREE_DETOUR = 0.02  # a straight line may be this share longer than its chord
+ARC_HIDES, ARC_SAY = 1.5, 0.1  # an ellipse bends to the wobble, so it shows less of it, and counts for less
+MISS_IN_WOBBLES = 1.5  # how far a hand's ends miss
+OUTLIER = 3  # times the typical wobble: a piece that wobbles more counts as this
 
 
 def split(paths: Paths) -> tuple[list[Piece], Hand]:
@@ -50,7 +59,7 @@ def split(paths: Paths) -> tuple[list[Piece], Hand]:
 
 def _tolerance(paths: Paths, hand: Hand) -> Floats:
     """How closely the knots follow each path."""
-    return np.maximum(4 * hand.tremor, max(0.35 * hand.allowance, 0.001) * hand.reach(paths.sizes))
+    return np.maximum(JITTER * hand.tremor, max(KNOT_WOBBLE * hand.allowance, FINEST_KNOTS) * hand.reach(paths.sizes))
 
 
 def _describe(paths: Paths, hand: Hand) -> Ints:
@@ -58,7 +67,7 @@ def _describe(paths: Paths, hand: Hand) -> Ints:
     tolerances = _tolerance(paths, hand)
     knots = paths.skeleton(tolerances)
     if len(knots) > MOST_KNOTS:
-        raise E3DError(f"The sketch's lines bend more than {MOST_KNOTS:,} times: remove its scribbles, or split it up.")
+        raise E3DError(f"the sketch's lines bend more than {MOST_KNOTS:,} times: remove its scribbles, or split it up")
     owner = paths.owner[knots]
     steps = np.diff(paths.points[knots], axis=0)
     turns = np.pad(np.abs(np.arctan2(cross2(steps[:-1], steps[1:]), dot(steps[:-1], steps[1:]))), 1)
@@ -86,7 +95,7 @@ def _prices(paths: Paths, knots: Ints, pairs: Ints, hand: Hand) -> tuple[Floats,
     lengths = norm(steps).sum(1) + 1e-300
     stray = hand.stray(lengths)
     # A short side at the end of a long line hardly moves the best fit, but the path is longer than its chord.
-    detour = np.maximum(lengths - norm(points[:, -1] - points[:, 0]) - 0.02 * lengths - 4 * hand.tremor, 0)
+    detour = np.maximum(lengths - norm(points[:, -1] - points[:, 0]) - FREE_DETOUR * lengths - JITTER * hand.tremor, 0)
     line = LINE_PRICE + MISFIT_PRICE * ((fit_lines(points)[1] / stray) ** 2 + (detour / stray) ** 2 / 4)
     arc = np.full(len(pairs), np.inf)
     bent = (line > ARC_PRICE) & (pairs[:, 1] - pairs[:, 0] > 1)
@@ -132,12 +141,12 @@ def _wobble(paths: Paths, stretches: Ints, hand: Hand) -> float:
     lengths, kinds = end - start, stretches[:, 2]
     points = paths.sample(start + NEAR_CORNER * lengths, end - NEAR_CORNER * lengths, SAMPLES)
     errors = fit_lines(points)[1]
-    errors[kinds == ARC] = 1.5 * ellipse_errors(points[kinds == ARC])
+    errors[kinds == ARC] = ARC_HIDES * ellipse_errors(points[kinds == ARC])
     errors = np.sqrt(np.maximum(errors**2 - hand.tremor**2 / 2, 0))
-    wobbles, weights = errors / hand.reach(lengths), np.where(kinds == ARC, 0.1, 1) * lengths**2
+    wobbles, weights = errors / hand.reach(lengths), np.where(kinds == ARC, ARC_SAY, 1) * lengths**2
     typical = weighted_median(wobbles, weights)
     if typical < RULED and hand.tremor < RULED / 2 * hand.span:
         # Straightened or stabilised strokes do not wobble, but their ends miss as a hand's do.
-        return max(STEADIEST, paths.miss / hand.span / 1.5) if paths.miss else 0.0
-    mean = np.average(np.minimum(wobbles, 3 * typical), weights=weights)
+        return max(STEADIEST, paths.miss / hand.span / MISS_IN_WOBBLES) if paths.miss else 0.0
+    mean = np.average(np.minimum(wobbles, OUTLIER * typical), weights=weights)
     return float(min(np.hypot(WOBBLE_SEEN * mean, STEADIEST), ROUGHEST))

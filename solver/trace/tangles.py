@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import arc_length, norm
-from ..drawing import Drawing, Edge
+from ..core.arrays import arc_length, norm
+from ..core.drawing import Drawing, Edge
+from ..core.ink import Ink
 from ..errors import E3DError
-from ..ink import Ink
 from .pieces import Piece
 
 ALIKE = 5  # degrees: lines this near to one direction are parallel
@@ -28,15 +28,15 @@ ROUND_CROSSINGS, MIXED_CROSSINGS, STRAIGHT_CROSSINGS = 0.45, 0.15, 1.0  # for ea
 
 def refuse_scribbled_page(pieces: Sequence[Piece]) -> None:
     if len(pieces) > MOST_AIMLESS_LINES and ROUND < _straight_share(pieces) < FLAT_SIDED and _is_aimless(pieces):
-        raise E3DError(f"The sketch has over {MOST_AIMLESS_LINES:,} lines that run every way: remove its scribbles.")
+        raise E3DError(f"the sketch has over {MOST_AIMLESS_LINES:,} lines that run every way: remove its scribbles")
 
 
 def is_tangle(figure: Drawing) -> bool:
     """Whether one cluster of traced lines is no drawing of solids, by signs that take no search."""
     if figure.trusted:
         return False
-    ends, straight = np.array([edge.ends for edge in figure.edges]), _straight_share(figure.edges)
-    seldom_forks = bool((np.bincount(ends.ravel())[ends] > 2).mean() < FEW_FORKS)
+    ends, straight = figure.ends, _straight_share(figure.edges)
+    seldom_forks = bool((figure.degrees > 2).mean() < FEW_FORKS)
 
     def crosses(times_an_edge: float) -> bool:
         return Ink.of(figure).crossings >= max(LEAST_CROSSINGS, times_an_edge * len(ends))

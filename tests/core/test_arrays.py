@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from e3d.solver.arrays import arc_length, components, largest, resample_all
+from e3d.solver.core.arrays import arc_length, components, largest, resample_all
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 

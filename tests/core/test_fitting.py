@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from e3d.solver.catalogue import CATALOGUE
-from e3d.solver.clues import Arcs, circle_forms
-from e3d.solver.drawing import Drawing, Edge
-from e3d.solver.fit import FREE, Candidates, fit, misfit
-from e3d.solver.ink import Ink
-from e3d.solver.lines import sample_lines
-from e3d.solver.reading import Body, Marks, Reading
+from e3d.solver.core.clues import Arcs, circle_forms
+from e3d.solver.core.drawing import Drawing, Edge
+from e3d.solver.core.fit import Candidates, fit
+from e3d.solver.core.ink import Ink
+from e3d.solver.core.lines import sample_lines
+from e3d.solver.core.reading import Body, Marks, Reading
+from e3d.solver.core.view import Loose, View, angles_of, orbit, rotation_of
 from e3d.solver.refine.adjust import adjust
-from e3d.solver.select.figure import NOTHING, Figure
-from e3d.solver.select.page import Page
-from e3d.solver.view import Loose, View, angles_of, camera, orbit
+from e3d.solver.select.energy.figure import NOTHING, Figure
+from e3d.solver.select.energy.page import Page
 
 VIEWS = {
     "parallel": View(orbit(0.6, 0.45)),
@@ -55,7 +55,7 @@ def test_a_lifted_point_lies_in_its_plane_and_is_drawn_where_it_was(view, rng):
 def test_sliding_a_body_changes_only_its_nearness_and_that_evenly(view):
     before, after = view.place(cuboid().vertices), view.place(cuboid().slid(view, 0.3).vertices)
     assert after[:, :2] == pytest.approx(before[:, :2])
-    gained = view.levelled(after[:, 2]) - view.levelled(before[:, 2])
+    gained = view.additive(after[:, 2]) - view.additive(before[:, 2])
     assert gained.min() > 0 and np.ptp(gained) < 1e-9
 
 
@@ -68,12 +68,6 @@ def test_a_batch_of_rough_boxes_settles_on_the_ink(view, rng):
     assert np.median(np.abs(view.project(candidates.vertices) - view.project(box.vertices))) < 1e-3
 
 
-def test_a_turned_candidate_finds_its_rotation(view):
-    marks = corner_marks(cuboid(), view)[None]
-    start = Candidates.of([replace(cuboid((0.5, 0.5, 0.4)), rotation=orbit(0.2, np.pi / 2 - 0.1))])
-    assert np.abs(misfit(view, fit(view, start, marks, 8, FREE), marks)).max() < 1e-6
-
-
 def test_the_joint_fit_finds_the_view_and_holds_its_ties():
     view, lower, upper = VIEWS["perspective"], cuboid(), cuboid((0.2, 0.2, 0.2), (0, 0, 0.1))
     bodies = (
@@ -82,7 +76,7 @@ def test_the_joint_fit_finds_the_view_and_holds_its_ties():
     )
     rests = ((0, np.array([0, 0, 1.0, 0, 0, 1])), (1, np.array([0, 0, 0, 0, 0, -1.0])))
     start = Reading(replace(view, rotation=orbit(0.65, 0.5), convergence=0.4), bodies, (rests,))
-    found = adjust(start, Loose.ROTATION | Loose.LENS, 8).reading
+    found = adjust(start.with_view(loose=Loose.ROTATION | Loose.LENS), 8).reading
     assert found.view.convergence == pytest.approx(0.5, abs=1e-3)
     assert found.view.rotation == pytest.approx(view.rotation, abs=1e-3)
     assert found.bodies[1].bounds[0, 2] == pytest.approx(found.bodies[0].bounds[1, 2])
@@ -114,10 +108,10 @@ def test_rays_enter_a_figure_where_it_starts_to_contain_them(view, template, rng
 
 @pytest.mark.parametrize(("roll", "noise", "within"), [(0, 0.01, 0.15), (6, 0.002, 0.6)])
 def test_a_page_is_level_unless_its_lines_plainly_lean(roll, noise, within, rng):
-    body, rotation = cuboid(), camera(np.array([0.6, 0.45, np.radians(roll)]))
+    body, rotation = cuboid(), rotation_of(np.array([0.6, 0.45, np.radians(roll)]))
     rows = np.arange(8).repeat(2)
     points = View(rotation).project(body.vertices[rows]) + noise * rng.standard_normal((16, 2))
     marks = Marks(np.c_[rows, rows], np.zeros(16), points, np.tile(np.eye(2), (8, 1)), np.ones(16))
-    start = View(camera(np.array([0.6, 0.45, np.radians(0.8 * roll + 0.5)])))
+    start = View(rotation_of(np.array([0.6, 0.45, np.radians(0.8 * roll + 0.5)])))
     fitted = adjust(Reading(start, (replace(body, marks=marks),))).reading.view
     assert np.degrees(angles_of(fitted.rotation)[2]) == pytest.approx(roll, abs=within)

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from e3d.solver.catalogue import make_part
-from e3d.solver.edits.moves import aligned, beside, bounds, foot, lifted, moved_model, similarity
+from e3d.solver.core.rays import lifted
+from e3d.solver.core.view import orbit
+from e3d.solver.edits.flip import flipped
+from e3d.solver.edits.moves import aligned, beside, bounds, foot, moved_model, similarity
 from e3d.solver.edits.outline import outline
-from e3d.solver.edits.refit import flipped
 from e3d.solver.edits.supports import seated
 from e3d.solver.model import Camera, Model
-from e3d.solver.view import orbit
 
 
 def box(size, at, group=0):

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from e3d.solver.catalogue import CATALOGUE, make_part
+from e3d.solver.edits.flip import flip_of, flipped
 from e3d.solver.edits.moves import bounds
-from e3d.solver.edits.refit import flip_of, flipped, other_role, refit
+from e3d.solver.edits.refit import other_role, refit
 from e3d.solver.model import Camera, Model
 
 

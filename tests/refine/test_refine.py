@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from draw_examples import box, cut
 from e3d.solver.catalogue import CATALOGUE, extrusion
-from e3d.solver.reading import Body, Marks, Reading
+from e3d.solver.core.reading import Body, Marks, Reading
+from e3d.solver.core.view import View, orbit
 from e3d.solver.refine.hollows import hollowed
 from e3d.solver.refine.naming import name
 from e3d.solver.refine.recasting import independent
 from e3d.solver.refine.relations import relate
-from e3d.solver.view import View, orbit
 from wireframes import solid
 
 TEMPLATES = tuple(CATALOGUE.values())

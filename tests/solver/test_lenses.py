@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, sketch_of
 from e3d.solver.cameras.lenses import guess_views
-from e3d.solver.clues import Arcs, Segments
+from e3d.solver.core.clues import Arcs, Segments
+from e3d.solver.core.view import Loose
 from e3d.solver.model import Camera
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.refine.adjust import adjust
 from e3d.solver.select.choose import choose
 from e3d.solver.sketch import Sketch, Stroke
 from e3d.solver.trace import trace
-from e3d.solver.view import Loose
 
 STEPS = [box((-1, 1), (-0.7, 0.7), (0, 0.5)), box((-0.5, 0.4), (-0.3, 0.4), (0.5, 1.2))]
 CAMERAS = {
@@ -69,7 +69,7 @@ def test_the_fit_mends_a_lens_that_is_off(name):
         centre=reading.view.centre + (0, 0.1 * (Loose.SHIFT in view.loose)),
         shear=view.shear @ [[0.995, 0.1], [-0.1, 0.995]],
     )
-    mended = adjust(replace(reading, view=off), view.loose, steps=8).reading.view
+    mended = adjust(replace(reading, view=replace(off, loose=view.loose)), steps=8).reading.view
     assert mended.convergence == pytest.approx(view.convergence, rel=0.04)
     np.testing.assert_allclose([*mended.centre, *mended.shear], [*view.centre, *view.shear], atol=0.025)
 

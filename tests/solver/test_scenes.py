@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, room, sketch_of, street
 from e3d.formats import read_sketch
-from e3d.solver.drawing import Drawing, Edge
+from e3d.solver.core.drawing import Drawing, Edge
 from e3d.solver.edits.moves import bounds, groups
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.scene.backdrop import Backdrop

@@ -3,9 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from e3d import E3DError, Sketch, Stroke, reconstruct
+from e3d.solver.core.view import orbit
 from e3d.solver.trace import trace
 from e3d.solver.trace.tangles import is_tangle
-from e3d.solver.view import orbit
 from scipy.spatial import ConvexHull
 
 

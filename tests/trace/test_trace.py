@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from e3d.solver.arrays import norm, resample
+from e3d.solver.core.arrays import norm, resample
 from e3d.solver.errors import E3DError
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace

@@ -3,15 +3,15 @@ from itertools import product, takewhile
 import doodles
 import numpy as np
 import pytest
-from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE
+from e3d.solver.core.arrays import norm
+from e3d.solver.core.lines import facing_faces
+from e3d.solver.core.view import View, orbit
 from e3d.solver.errors import E3DError
-from e3d.solver.lines import facing_faces
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.whole import match_drawing, match_edges
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
-from e3d.solver.view import View, orbit
 
 TEMPLATES = tuple(CATALOGUE.values())
 VIEW = View(orbit(0.55, 0.5))

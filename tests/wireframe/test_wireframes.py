@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from draw_examples import EXAMPLES, Example, box, cut
 from e3d.formats import read_sketch
-from e3d.solver.arrays import norm
 from e3d.solver.catalogue import CATALOGUE, revolution
+from e3d.solver.core.arrays import norm
+from e3d.solver.core.reading import Body
+from e3d.solver.core.view import Loose, View, orbit
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.propose.wireframe import read_wireframe
-from e3d.solver.propose.wireframe.closing import solids_of
 from e3d.solver.propose.wireframe.graph import Component, Line
+from e3d.solver.propose.wireframe.solids import solids_of
 from e3d.solver.propose.wireframe.stacks import stack_of
-from e3d.solver.reading import Body
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
-from e3d.solver.view import Loose, View, orbit
 from round_trip import trial
 from wireframes import distance, lines_of, solid
 

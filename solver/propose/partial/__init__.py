@@ -6,39 +6,19 @@ To add a proposer, add a file with `propose(evidence)`, which yields rough `Cand
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
 
-import numpy as np
-
-from ...fit import Candidates
-from ...shape import Shape
+from ...core.fit import Candidates
+from ...core.shape import Shape
 from . import balls, boxes, prisms, rounds, slopes, tapers, tilted
 from .evidence import Evidence
 
-Proposer = Callable[[Evidence], Iterable[Candidates]]
-
-PROPOSERS = (
-    boxes.propose,
-    tapers.propose,
-    slopes.propose,
-    prisms.propose,
-    rounds.propose,
-    balls.propose,
-    tilted.propose,
-)
+PROPOSERS = (boxes, tapers, slopes, prisms, rounds, balls, tilted)
 
 
-def propose(evidence: Evidence, proposers: Iterable[Proposer]) -> list[Candidates]:
-    """The proposers' valid candidates, one batch for each shape."""
+def propose(evidence: Evidence) -> list[Candidates]:
+    """Every proposer's valid candidates, one batch for each shape."""
     batches: defaultdict[Shape, list[Candidates]] = defaultdict(list)
-    for proposer in proposers:
-        for candidates in proposer(evidence):
+    for proposer in PROPOSERS:
+        for candidates in proposer.propose(evidence):
             batches[candidates.shape].append(candidates[candidates.valid])
-    joined = (
-        Candidates(
-            shape,
-            *(np.concatenate([getattr(c, name) for c in batch]) for name in ("parameters", "positions", "rotations")),
-        )
-        for shape, batch in batches.items()
-    )
-    return [candidates for candidates in joined if len(candidates)]
+    return [candidates for candidates in map(Candidates.joined, batches.values()) if len(candidates)]

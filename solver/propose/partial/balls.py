@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import cross2, dot, norm, unit
-from ...fit import Candidates
-from .evidence import AXES, Evidence, pointing, seeds
+from ...core.arrays import cross2, dot, norm, unit
+from ...core.fit import Candidates
+from .evidence import AXES, LARGEST_RADIUS, Evidence, pointing, seeds
 
 AT_TIP = 0.3, 0.5  # in radii: how far across and along its axis an outline may start from a rim's tip
 TUBE_SHARES = (0.12, 0.22, 0.35)  # of a bend's radius: the thicknesses that a handle is tried with
+ASPECTS = np.geomspace(0.3, 2.2, 34)[:, None]  # of an oval: its height over its width
+BULGES, LEAST_BULGE = 0.4, 0.3  # the cosine to an axis that an arc may bulge along, and how far it has to, in radii
 
 
 def propose(evidence: Evidence) -> Iterator[Candidates]:
@@ -23,14 +25,15 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
 def _from_ovals(evidence: Evidence) -> Iterator[Candidates]:
     """An arc of a level oval is the outline of a ball, squashed or not, of a dome, or of a ring that lies flat."""
     arcs, view = evidence.arcs, evidence.view
-    aspects = np.geomspace(0.3, 2.2, 34)[:, None]
-    forms = np.broadcast_to(np.stack([aspects**2, 0 * aspects, 1 + 0 * aspects], axis=2), (34, len(arcs.weights), 3))
-    errors = arcs.errors(forms) * (1 + np.abs(np.log(aspects)))
+    forms = np.broadcast_to(
+        np.stack([ASPECTS**2, 0 * ASPECTS, 1 + 0 * ASPECTS], axis=2), (len(ASPECTS), len(arcs.weights), 3)
+    )
+    errors = arcs.errors(forms) * (1 + np.abs(np.log(ASPECTS)))
     best = errors.argmin(0), np.arange(len(arcs.weights))
     centres, levels = arcs.ellipses(forms[best])
     tall = np.sqrt(np.abs(levels))
-    wide = tall / aspects[best[0], 0]
-    fits = (errors[best] < evidence.drawing.tolerance) & (arcs.weights > wide) & (wide < 0.8)
+    wide = tall / ASPECTS[best[0], 0]
+    fits = (errors[best] < evidence.drawing.tolerance) & (arcs.weights > wide) & (wide < LARGEST_RADIUS)
     centres, wide, tall = view.rays(centres[fits])[0], wide[fits], tall[fits]
     sine, up = np.abs(unit(view.eye - view.convergence * centres)[:, 2]), AXES[2]
 
@@ -70,7 +73,7 @@ def _handles(evidence: Evidence) -> Candidates:
     rims = evidence.rims
     normals = AXES[rims.axes]
     bulge = evidence.view.lift(evidence.arcs.middles[rims.arcs], normals, rims.centres) - rims.centres
-    which, axes = np.nonzero((np.abs(unit(bulge)) > 0.4) & (norm(bulge) > 0.3 * rims.radii)[:, None])
+    which, axes = np.nonzero((np.abs(unit(bulge)) > BULGES) & (norm(bulge) > LEAST_BULGE * rims.radii)[:, None])
     outward = AXES[axes] * np.sign(bulge[which])
     rotations = np.stack([np.cross(normals[which], outward), normals[which], outward], axis=2)
     shares = np.array([*TUBE_SHARES, *np.negative(TUBE_SHARES)])

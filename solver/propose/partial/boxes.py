@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, cross2, dot, norm, unit
-from ...fit import Candidates
+from ...core.arrays import Floats, Ints, cross2, dot, norm, unit
+from ...core.fit import Candidates
 from .evidence import AXES, Evidence, seeds
 
 UNSEEN_DEPTH = 0.06  # for a face with no line to say how deep its box is

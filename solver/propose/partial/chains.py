@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Bools
+from ...core.arrays import Bools
 
 LONGEST = 24  # edges
 MOST_STEPS = 1500  # a drawing that needs more is a tangle, and the chains found by then will do

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross2, dot, norm
 from ...catalogue import CATALOGUE
-from ...clues import Arcs, Segments, circle_forms
-from ...drawing import Drawing
-from ...fit import Candidates
-from ...ink import Ink
-from ...view import View
+from ...core.arrays import Bools, Floats, Ints, cross2, dot, norm
+from ...core.clues import Arcs, Segments, circle_forms
+from ...core.drawing import Drawing
+from ...core.fit import Candidates
+from ...core.ink import Ink
+from ...core.view import View
 
 AXES = np.eye(3)
 # Rotations that turn a shape's Z onto each axis, and its Y upward where they can; then the same, the other way.
@@ -21,6 +21,11 @@ ONTO = np.array([[[0, 0, 1], [1, 0, 0], [0, 1, 0]], [[-1, 0, 0], [0, 0, 1], [0, 
 POINTING = np.array([ONTO, ONTO * [-1, 1, -1]])
 SEGMENTS = 24  # round shapes are searched for at this resolution
 LONGEST_GAP = 0.45  # between two stretches of one edge
+REACH = 1.5  # in tolerances
+IN_LINE = 0.4  # in reaches: how far two stretches of one edge may be from the line through both
+SHORT_REACH = 0.6  # no ends meet across more than this share of the shorter line
+RIM_STRAY, RIM_STRAY_IN_RADII = 0.5, 0.1  # how far a rim may be from its ellipse, in tolerances and in radii
+LARGEST_RADIUS, LEAST_ARC = 0.8, 0.4  # in diagonals, and in radii: a flatter or shorter arc is a bent line
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,8 @@ class Rims:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    """One object's lines under one view."""
+
     drawing: Drawing
     segments: Segments
     arcs: Arcs
@@ -58,7 +65,7 @@ class Evidence:
     @property
     def reach(self) -> float:
         """How far apart two ends may be and still be meant to meet."""
-        return 1.5 * self.drawing.tolerance
+        return REACH * self.drawing.tolerance
 
     @cached_property
     def runs(self) -> Bools:
@@ -82,7 +89,7 @@ class Evidence:
             dot(span, (ends[:, 1] - ends[:, 0])) > 0
         )
         i, j = np.nonzero(
-            (axes[:, None] == axes) & onward & (stray < 0.4 * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP)
+            (axes[:, None] == axes) & onward & (stray < IN_LINE * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP)
         )
         ends, axes = np.concatenate([ends, np.stack([ends[i, 0], ends[j, 1]], axis=1)]), np.concatenate([axes, axes[i]])
         return np.concatenate([ends, ends[:, ::-1]]), np.tile(axes, 2)
@@ -90,7 +97,7 @@ class Evidence:
     def meet(self, a: Floats, b: Floats) -> Bools:
         """Whether lines (..., 2, 2) start at one place. Short ones have to start nearer."""
         shorter = np.minimum(norm(a[..., 1, :] - a[..., 0, :]), norm(b[..., 1, :] - b[..., 0, :]))
-        return norm(a[..., 0, :] - b[..., 0, :]) < np.minimum(self.reach, 0.6 * shorter)
+        return norm(a[..., 0, :] - b[..., 0, :]) < np.minimum(self.reach, SHORT_REACH * shorter)
 
     @cached_property
     def corners(self) -> Corners:
@@ -106,8 +113,8 @@ class Evidence:
         forms = circle_forms(self.view.drift(arcs.middles), self.view.rotation.T[:, None])
         centres, levels = arcs.ellipses(forms)
         radii = np.sqrt(np.abs(levels / (forms[..., 0] * forms[..., 2] - forms[..., 1] ** 2 / 4 + 1e-12)))
-        fits = arcs.errors(forms) < np.minimum(0.5 * self.drawing.tolerance, 0.1 * radii)
-        axes, which = np.nonzero(fits & (radii < 0.8) & (arcs.weights > 0.4 * radii))
+        fits = arcs.errors(forms) < np.minimum(RIM_STRAY * self.drawing.tolerance, RIM_STRAY_IN_RADII * radii)
+        axes, which = np.nonzero(fits & (radii < LARGEST_RADIUS) & (arcs.weights > LEAST_ARC * radii))
         return Rims(self.view.rays(centres[axes, which])[0], radii[axes, which], axes, which)
 
     def distance(self, points: Floats, directions: Floats, page: Floats) -> Floats:

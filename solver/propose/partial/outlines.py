@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross2, dot, norm, ranges, resample, unit
+from ...core.arrays import Bools, Floats, Ints, cross2, dot, norm, ranges, resample, unit
 from .chains import Chain
 
 BULGE_STEP = np.radians(15)  # a curved side turns about this much at each point
@@ -135,7 +135,7 @@ def _spaced(path: Floats) -> list[complex]:
 
 def _walked(runs: list[list[complex]], chain: Chain, closed: bool) -> list[Point]:
     """A chain's points, with one corner wherever two of its edges meet."""
-    points = []
+    points: list[Point] = []
     for step, before in zip(chain, (chain[-1], *chain), strict=False):
         first, *between, _ = runs[step]
         points.append(Point((first + runs[before][-1]) / 2 if points or closed else first))

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, cross2, norm, resample, unit
-from ...clues import Arcs
-from ...drawing import Drawing, Edge
+from ...core.arrays import Floats, arc_length, cross2, norm, resample, unit
+from ...core.clues import Arcs
+from ...core.drawing import Drawing, Edge
 
 POINTS = 32
 NO_ELLIPSE, STRAIGHT = 0.2, 0.3  # in tolerances: how far a curve strays from any ellipse, and a piece from its chord

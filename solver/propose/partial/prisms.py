@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, across, cross2, dot, norm, ranges, unit
 from ...catalogue import extrusion
-from ...fit import Candidates
+from ...core.arrays import Bools, Floats, Ints, across, cross2, dot, norm, ranges, unit
+from ...core.fit import Candidates
 from .chains import chains
 from .evidence import AXES, ONTO, Evidence
 from .outlines import SQUARE, Outlines

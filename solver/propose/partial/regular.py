@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Bools, Floats, across, cross2, dot, norm, rotation_by, unit
 from ...catalogue import CATALOGUE
-from ...fit import Candidates
+from ...core.arrays import Bools, Floats, across, cross2, dot, norm, rotation_by, unit
+from ...core.fit import Candidates
 from .evidence import AXES, ONTO, SEGMENTS, Evidence, seeds
 from .outlines import SQUARE
 

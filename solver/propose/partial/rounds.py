@@ -6,14 +6,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, cross2, dot, norm, unit
-from ...fit import Candidates
+from ...core.arrays import Floats, Ints, cross2, dot, norm, unit
+from ...core.fit import Candidates
 from .evidence import AXES, Evidence, pointing, seeds
 
 UNSEEN_DEPTH = 0.08  # plus its width, for a lone rim, which is most often a hole's
 NEARLY_STRAIGHT = 0.25  # radii that differ by less than this share may be a cylinder's
 POINTED = 0.15  # a smaller share than this may be an apex
 WIDEST_BAR = 0.3  # that is taken for round on its two outlines alone
+TAPERED = 0.08  # radii that differ by less than this share are no frustum's
+AT_TIP, BESIDE_TIP = (0.7, 1.05), 0.4  # in radii: how far out from the axis an outline starts, and how far along it
+ALONG = 0.4  # the least cosine between an outline and its axis
+ABREAST = 0.35  # of their length: how far one outline of a bar may be ahead of the other
+OFF_AXIS = 0.1  # in radii, beyond the reach: how far a rim may be from another's axis
 
 
 def propose(evidence: Evidence) -> Iterator[Candidates]:
@@ -29,7 +34,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
     for template, count, fitting in (
         ("cylinder", 2, np.abs(ratio - 1) < NEARLY_STRAIGHT),
         ("cone", 2, ratio < POINTED),
-        ("cone_frustum", 3, (ratio > POINTED / 2) & (np.abs(ratio - 1) > 0.08)),
+        ("cone_frustum", 3, (ratio > POINTED / 2) & (np.abs(ratio - 1) > TAPERED)),
     ):
         yield seeds(template, sizes[fitting, :count], centres[fitting], rotations[fitting])
     yield _bars(evidence)
@@ -40,7 +45,7 @@ def _to_rims(evidence: Evidence) -> tuple[Ints, Floats, Floats]:
     view, rims = evidence.view, evidence.rims
     page = view.project(rims.centres)
     aside = cross2(unit(view.heading(page, AXES[rims.axes]))[:, None], page - page[:, None])
-    leeway = evidence.reach + 0.1 * np.maximum(rims.radii[:, None], rims.radii)
+    leeway = evidence.reach + OFF_AXIS * np.maximum(rims.radii[:, None], rims.radii)
     i, j = np.nonzero(np.triu(rims.axes[:, None] == rims.axes, 1) & (np.abs(aside) < leeway))
     heights = evidence.distance(rims.centres[i], AXES[rims.axes[i]], page[j])
     return i, heights, rims.radii[j] * view.shrinkage(rims.centres[i] + heights[:, None] * AXES[rims.axes[i]])
@@ -55,10 +60,10 @@ def _to_outlines(evidence: Evidence) -> tuple[Ints, Floats, Floats]:
     heading = unit(view.heading(page, axes))[:, None]
     start, stop = lines[:, 0] - page[:, None], lines[:, 1] - page[:, None]
     side, radii = cross2(heading, start), rims.radii[:, None]
-    at_tip = (np.abs(side) > 0.7 * radii - evidence.reach) & (np.abs(side) < 1.05 * radii + evidence.reach)
-    at_tip &= np.abs(dot(heading, start)) < 0.4 * radii + evidence.reach
+    at_tip = (np.abs(side) > AT_TIP[0] * radii - evidence.reach) & (np.abs(side) < AT_TIP[1] * radii + evidence.reach)
+    at_tip &= np.abs(dot(heading, start)) < BESIDE_TIP * radii + evidence.reach
     far_radii = cross2(heading, stop) * np.sign(side)
-    i, j = np.nonzero(at_tip & (far_radii > -evidence.reach) & (np.abs(dot(heading, unit(stop - start))) > 0.4))
+    i, j = np.nonzero(at_tip & (far_radii > -evidence.reach) & (np.abs(dot(heading, unit(stop - start))) > ALONG))
     heights = evidence.distance(rims.centres[i], axes[i], lines[j, 1])
     return i, heights, np.maximum(far_radii[i, j], 0) * view.shrinkage(rims.centres[i] + heights[:, None] * axes[i])
 
@@ -68,7 +73,7 @@ def _bars(evidence: Evidence) -> Candidates:
     view, segments = evidence.view, evidence.segments
     offset = segments.middles - segments.middles[:, None]
     apart, longer = cross2(segments.tangents[:, None], offset), np.maximum(segments.lengths[:, None], segments.lengths)
-    beside = (np.abs(dot(segments.tangents[:, None], offset)) < 0.35 * longer) & (norm(offset) > 0)
+    beside = (np.abs(dot(segments.tangents[:, None], offset)) < ABREAST * longer) & (norm(offset) > 0)
     beside = beside[..., None] & evidence.runs[:, None] & evidence.runs
     ways = np.stack(
         [

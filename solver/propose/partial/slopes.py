@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import cross
-from ...fit import Candidates
+from ...core.arrays import cross
+from ...core.fit import Candidates
 from .evidence import AXES, Evidence, seeds
 
 

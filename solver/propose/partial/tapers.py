@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import cross2, norm, unit
-from ...fit import Candidates
+from ...core.arrays import cross2, norm, unit
+from ...core.fit import Candidates
 from .evidence import AXES, Evidence, pointing, seeds
 
 LEAST_SLANT = np.radians(2.5)  # nearer to an axis than this, the line is a box's
 POINTED = 0.12  # a top smaller than this share of the base is an apex
+TALLEST, WIDEST_TOP = 1.2, 3  # in diagonals, and in bases: more comes of a line that is nearly edge on
+LONGEST_RIDGE = 0.9  # of the base: with a longer one, a roof has gables
 
 
 def propose(evidence: Evidence) -> Iterator[Candidates]:
@@ -30,7 +32,7 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
     rotations = pointing(axes, height)
     sides = np.abs(np.einsum("ni,nij->nj", corners.arms[which].sum(1), rotations))[:, :2]
     sizes = np.c_[sides, np.abs(height), sides * scale[:, None]]
-    sensible = (np.abs(height) < 1.2) & (scale < 3)
+    sensible = (np.abs(height) < TALLEST) & (scale < WIDEST_TOP)
 
     cut = sensible & (scale > POINTED / 2)
     yield seeds("frustum", sizes[cut], centres[cut], rotations[cut])
@@ -43,5 +45,5 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
     ends = view.lift(end[level], AXES[1 - lengthwise], centres[level]) - centres[level]
     roofs = np.c_[np.sort(sides[level])[:, ::-1], ends[:, 2], 2 * np.abs(ends[np.arange(len(level)), lengthwise])]
     turns = np.array([AXES, [[0, -1, 0], [1, 0, 0], [0, 0, 1]]])[lengthwise]
-    hipped = roofs[:, 3] < 0.9 * roofs[:, 0]
+    hipped = roofs[:, 3] < LONGEST_RIDGE * roofs[:, 0]
     yield seeds("hip_roof", roofs[hipped], centres[level[hipped]], turns[hipped])

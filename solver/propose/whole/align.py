@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, across, cross2, dot, norm
-from ...fit import descend, linearise
-from ...ink import Ink
-from ...reading import Marks
-from ...refine.adjust import ELEVATION
-from ...shape import Shape
-from ...view import View
-from .guesses import Guesses, Rows, Traces
+from ...core.arrays import Floats, Ints, Rows, across, cross2, dot, norm
+from ...core.fit import descend, linearise
+from ...core.ink import Ink
+from ...core.reading import Marks
+from ...core.shape import Shape
+from ...core.view import ELEVATION, View
+from .guesses import Guesses, Traces
 
 ALONG = 0.15  # in finding the nearest line, a distance along it counts this much, squared
 TURN = 0.12  # and lines at right angles are this far apart
@@ -25,6 +24,10 @@ STRIDE = 0.25  # a usual step of a dimension, or of an angle in radians: it hold
 PULL = 4.0  # a pair that is this many times the usual distance apart is half trusted
 ASKEW, ASKEW_WHEN_ROUGH = 0.3, 5.0  # the sine at which lines half agree, and more for each unit of tolerance
 HELD = 1e4  # the stiffness of what may not move
+INK_REACH, OWN_REACH = 0.6, 0.3  # the share of its length that a sample reaches to ink, and of that to find its own
+MOST_ROOM_USED = 0.7  # by one step, of what is left before a limit
+NOISE_IN_SPREADS = 1.5
+SINE_DISTANCE, LEAST_DISTANCE = 0.03, 0.001  # how far apart a pair at right angles counts as, and any pair at least
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +86,8 @@ class Gaps(Rows):
         offset = ink.points.take(inks, 0) - points.reshape(-1, 2).take(flat, 0)
         # Each sample slides along its line as far as it stands for, and the ink's sample likewise.
         offset -= drawn * np.clip(dot(drawn, offset), -ink.spacing / 2, ink.spacing / 2)[..., None]
-        reach = lengths.take(flat) * 0.6
-        reach[:, :n] *= 0.3
+        reach = lengths.take(flat) * INK_REACH
+        reach[:, :n] *= OWN_REACH
         offsets, beyond = cross2(own, offset), np.maximum(np.abs(dot(own, offset)) - reach, 0)
         weights = np.hstack([lengths, np.broadcast_to(ink.weights, (count, len(ink.weights)))])
         return cls(
@@ -98,7 +101,9 @@ class Gaps(Rows):
 
     def spread(self) -> Floats:
         """(b,): the usual distance in a pair, little moved by those that are unrelated."""
-        logs = np.log(np.sqrt(self.distances**2 + (0.03 * self.sines**2) ** 2) + 0.001, dtype=np.float32)
+        logs = np.log(
+            np.sqrt(self.distances**2 + (SINE_DISTANCE * self.sines**2) ** 2) + LEAST_DISTANCE, dtype=np.float32
+        )
         return np.exp(dot(logs, self.lengths) / self.lengths.sum(1))
 
     def pulls(self, tolerance: Floats | float) -> tuple[Floats, Floats]:
@@ -145,9 +150,8 @@ def stepped(
         np.hstack([errors, expected]), np.concatenate([slopes, stiffness[:, None] * np.eye(k + 7)], 1), 1e-12
     )
     step[:, -5:] *= stiffness[:, -5:] < HELD
-    # No step uses up more than a part of the room that is left before a limit.
     room, used = batch.limits @ guesses.parameters[..., None], -batch.limits @ step[:, :k, None]
-    step /= np.maximum((used / (0.7 * room + 1e-12)).max(1), 1)
+    step /= np.maximum((used / (MOST_ROOM_USED * room + 1e-12)).max(1), 1)
     positions = guesses.positions + step[:, [k, k + 1, k]] * (1, 1, 0)
     return replace(
         guesses,
@@ -175,7 +179,7 @@ def _expectations(guesses: Guesses, noise: Floats) -> tuple[Floats, Floats]:
 
 def aligned(guesses: Guesses, batch: Batch, gaps: Gaps, ink: Ink, lens: View, least: float) -> tuple[Guesses, Gaps]:
     """One step toward the ink, with a tolerance that follows each guess's own distance from it, down to `least`."""
-    noise = np.maximum(1.5 * gaps.spread(), least)
+    noise = np.maximum(NOISE_IN_SPREADS * gaps.spread(), least)
     targets, trust = gaps.pulls(PULL * noise[:, None])
     guesses = stepped(guesses, batch, lens, targets, gaps.normals, trust, noise)
     return guesses, Gaps.between(ink, *batch.drawn(guesses, lens))

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...arrays import Floats, Ints, unit
-from ...view import View
+from ...core.arrays import Floats, Ints, unit
+from ...core.view import View
 from .guesses import Guesses, Traces, traces_of
 from .kinds import Kind
 

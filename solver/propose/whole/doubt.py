@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import WAYS, Floats, dot
-from ...ink import Ink
+from ...core.arrays import WAYS, Floats, dot
+from ...core.ink import Ink
 from .align import Gaps
 from .kinds import Kind
 

@@ -2,34 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, cross, dot, rotation_by
-from ...lines import Samples, sample_lines
-from ...shape import Shape
-from ...view import View, camera
+from ...core.arrays import Bools, Floats, Ints, Rows, cross, dot, rotation_by
+from ...core.lines import Samples, sample_lines
+from ...core.shape import Shape
+from ...core.view import View, rotation_of
 from .kinds import Kind
 
 # How a solid can rest: upright, on its side in two ways, and upside down.
 POSES = np.round(rotation_by(np.pi / 2 * np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [2, 0, 0]])))
 DEPTH_MARGIN = 0.004  # a face hides a line that is this share of the solid's size behind it
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Arrays with one row for each guess."""
-
-    def __getitem__(self, which: Ints | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +38,7 @@ class Guesses(Rows):
     @cached_property
     def views(self) -> Floats:
         """(b, 3, 3): the cameras' rotations."""
-        return camera(self.cameras)
+        return rotation_of(self.cameras)
 
     @cached_property
     def maps(self) -> Floats:

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, cross2, norm, resample, unit
 from ...catalogue import sweep
-from ...drawing import Drawing
-from ...reading import Body, Reading
+from ...core.arrays import Floats, arc_length, cross2, norm, resample, unit
+from ...core.drawing import Drawing
+from ...core.reading import Body, Reading
 
 MOST_EDGES = 4  # a rough loop may have been traced as several edges
 LEAST_SIZE = 0.15  # of a loop, as a share of the drawing's diagonal
 LEAST_BULGE = 0.25  # as a share of the distance between its ends
 PATH_POINTS = 13
 RADIUS = 0.02  # of a handle that is drawn as one line, as a share of the drawing's diagonal
+TURNS_BACK = 0.3  # of its length: the next edge of a loop has to come back inward by this much
+ATTACHED = 0.25  # of the distance between its ends: how near the body both have to be
+BODY_WIDTH, BODY_HEIGHT = 0.8, 1.1  # the least size of the body, in the loop's
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,7 @@ def _outermost(drawing: Drawing, left: set[int], side: int) -> Loop | None:
                 break
             edge = drawing.edges[others[0]]
             way = 1 if edge.ends[0] == ends[1] else -1
-            if side * (edge.points[::way][-1, 0] - points[-1, 0]) > -0.3 * arc_length(edge.points)[-1] or found:
+            if side * (edge.points[::way][-1, 0] - points[-1, 0]) > -TURNS_BACK * arc_length(edge.points)[-1] or found:
                 break
             chain, points, ends[1] = chain + others, np.vstack([points, edge.points[::way]]), edge.ends[::way][1]
             found = _loop(drawing, chain, points, left, side)
@@ -70,9 +73,9 @@ def _loop(drawing: Drawing, chain: list[int], points: Floats, left: set[int], si
         return None
     ink = np.concatenate([resample(drawing.edges[i].points, 24) for i in rest])
     gaps = norm(points[:, None] - ink).min(1)
-    attached = gaps[[0, -1]].max() < 0.25 * norm(chord)
-    beside = (side * ink[:, 0]).max() < (side * points[:, 0]).max() and np.ptp(ink[:, 0]) > 0.8 * bulge
-    beside &= ink[:, 1].min() < points[:, 1].min() - RADIUS and np.ptp(ink[:, 1]) > 1.1 * -chord[1]
+    attached = gaps[[0, -1]].max() < ATTACHED * norm(chord)
+    beside = (side * ink[:, 0]).max() < (side * points[:, 0]).max() and np.ptp(ink[:, 0]) > BODY_WIDTH * bulge
+    beside &= ink[:, 1].min() < points[:, 1].min() - RADIUS and np.ptp(ink[:, 1]) > BODY_HEIGHT * -chord[1]
     return Loop(frozenset(chain), points) if attached and beside else None
 
 

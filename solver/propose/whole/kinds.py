@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...arrays import Bools, Floats, cross2, dot, unit
 from ...catalogue import Template, revolution
 from ...catalogue.forms import Prism, Turned
-from ...shape import Shape
+from ...core.arrays import Bools, Floats, cross2, dot, unit
+from ...core.shape import Shape
 
 COARSE, FINE = 16, 32  # segments to a turn, for the search and for the last few candidates
 # The primitives that people mean when they doodle. Any other solid needs evidence, and more of it from a rough hand.
@@ -30,10 +30,15 @@ CLEARANCE = 0.3  # of a typical solid's distance from each limit
 FEW_LINES = 9  # of a box. A planar solid shows more than half of its edges.
 MOST_RIMS = 4
 FREE_FORM_RARITY = 1.6
+PROPORTION_SPREAD, ANY_PROPORTION_SPREAD = 0.5, 1.3  # of the logarithms
+BASIC_SPREAD, RARE_SPREAD = 0.55, 0.3  # the same for the dimensions of thumbnails
+USUAL_BEND, LEAST_BEND = 0.6, 0.02  # sines, at a rim of a profile
 
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A template or a free form, with what the search needs to know of it."""
+
     coarse: Shape
     fine: Shape
     curved: bool
@@ -58,12 +63,15 @@ class Kind:
         """(b,): how much nearer to one of its limits a solid is than a typical one, in squared spreads."""
         limits = self.fine.limits
         room = np.log(np.maximum(parameters[:, : len(self.typical)] @ limits.T, 1e-9) / (limits @ self.typical))
-        odd = (np.ptp(room, axis=1) / (1.3 if self.fine.template in ANY_PROPORTIONS else 0.5)) ** 2
+        odd = (
+            np.ptp(room, axis=1)
+            / (ANY_PROPORTION_SPREAD if self.fine.template in ANY_PROPORTIONS else PROPORTION_SPREAD)
+        ) ** 2
         if self.fine.curve is None or len(self.fine.curve) > MOST_RIMS:
             return odd
         # A rim at which the profile does not bend is a stripe on a simpler solid.
         steps = unit(np.diff(np.einsum("nik,bk->bni", self.fine.curve, parameters[:, : len(self.typical)]), axis=1))
-        return odd + (0.6 / (np.abs(cross2(steps[:, :-1], steps[:, 1:])).min(1) + 0.02)) ** 2
+        return odd + (USUAL_BEND / (np.abs(cross2(steps[:, :-1], steps[:, 1:])).min(1) + LEAST_BEND)) ** 2
 
     @cached_property
     def _signed(self) -> Bools:
@@ -100,7 +108,7 @@ def _kind(template: Template) -> Kind:
     rarity, form = RARITY.get(template.id, 1.0), template.form
     shapes = template.shape(COARSE), template.shape(FINE)
     traits = template.curved, isinstance(form, Turned), isinstance(form, Prism)
-    return Kind(*shapes, *traits, rarity, template.defaults, 0.55 if rarity < 1 else 0.3)
+    return Kind(*shapes, *traits, rarity, template.defaults, BASIC_SPREAD if rarity < 1 else RARE_SPREAD)
 
 
 def _revolutions() -> list[Kind]:

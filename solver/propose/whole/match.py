@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import WAYS, Floats, arc_length, norm
 from ...catalogue import CATALOGUE, Template
-from ...drawing import Drawing, Edge
-from ...ink import Ink
-from ...reading import Body, Marks, Reading
-from ...view import Loose, View
+from ...core.arrays import WAYS, Floats, middle_and_diagonal
+from ...core.drawing import Drawing, Edge
+from ...core.ink import Ink
+from ...core.reading import Body, Marks, Reading
+from ...core.view import Loose, View
 from .doubt import doubt
 from .guesses import POSES
 from .kinds import Kind, families_of
-from .search import Found, Search
+from .search import Found, SolidSearch
 
 COARSE_INK, FINE_INK = 90, 200  # samples of ink in all
 SOME_CURVES, MOSTLY_CURVES = 0.04, 0.6  # shares of the ink at which curved solids are tried, and planar ones are not
@@ -56,11 +56,11 @@ def match_edges(
     """
     numbers = sorted(edges)
     chosen = [drawing.edges[i] for i in numbers]
-    lengths = np.array([arc_length(edge.points)[-1] for edge in chosen])
+    lengths = drawing.lengths[numbers]
     if not lengths.any():
         return []
     points = np.concatenate([edge.points for edge in chosen])
-    middle, size = (points.min(0) + points.max(0)) / 2, float(norm(np.ptp(points, axis=0)))
+    middle, size = middle_and_diagonal(points)
     curves = float(np.average([not edge.straight for edge in chosen], weights=lengths))
     lines = sum(1 if edge.straight else CURVE_HIDES for edge in chosen)
     families = _families(templates, curves, lines, drawing.trusted)
@@ -75,7 +75,7 @@ def match_edges(
     # A polyhedron's far edges always pass behind a near one.
     is_uncrossed = see_through is None and not fine.crossings
     tried = {kinds: (False,) if is_uncrossed and not kinds[0].curved else modes for kinds in families}
-    found = Search(tried, coarse, fine, near, lens, drawing.shake / size, curves).run()
+    found = SolidSearch(tried, coarse, fine, near, lens, drawing.shake / size, curves).run()
     return [_match(found, i, fine, page, middle, size, drawing.trusted) for i in range(len(found.costs))]
 
 
@@ -94,8 +94,7 @@ def _is_closed(edges: list[Edge]) -> bool:
 def _ink(drawing: Drawing, numbers: list[int], spacing: float, middle: Floats, size: float) -> Ink:
     """The ink, centred, with a diagonal of one."""
     ink = Ink.of(drawing, numbers, spacing=spacing)
-    ends = np.array([edge.ends for edge in drawing.edges])
-    loose = (np.bincount(ends.ravel())[ends] == 1).all(1) & [edge.straight for edge in drawing.edges]
+    loose = (drawing.degrees == 1).all(1) & [edge.straight for edge in drawing.edges]
     loose[ink.edges[(ink.points @ WAYS.T).argmax(0)]] = False  # the outline is never a stripe
     weights = ink.weights * np.where(loose[ink.edges], LOOSE_WEIGHT, 1)
     return replace(ink, points=(ink.points - middle) / size, weights=weights / size, spacing=spacing / size)

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Floats
-from ...refine.adjust import ELEVATION
+from ...core.arrays import Bools, Floats
+from ...core.view import ELEVATION
 from .align import ELEVATION_SPREAD, ROLL_SPREAD
 from .guesses import Guesses
 from .kinds import Kind

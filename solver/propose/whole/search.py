@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, across, dot
-from ...ink import Ink
-from ...view import Loose, View
+from ...core.arrays import Floats, Ints, across, dot
+from ...core.ink import Ink
+from ...core.view import Loose, View, angles_of
 from .align import Batch, Gaps, aligned, stepped
 from .atlas import atlas_of, laid_over, places_in_kind, thumbnails
 from .guesses import Guesses, Traces, traces_of
@@ -26,11 +26,12 @@ COARSE_NOISE, FINE_NOISE = 0.005, 0.0012  # the least noise that polygons of eac
 TOLERANCE = 5.0  # in usual distances between the ink and the guess that is nearest to it
 BASIC_SAY = 1.8  # or up to this many times more, if that is how far the nearest basic solid is
 UNDRAWN = 0.8  # the price of a line that was not drawn, against that of ink that is not explained
+SEED_NOISE = 0.03  # of the first step, which stretches a thumbnail's solid over the ink
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """Best first."""
+    """The fitted solids, best first."""
 
     kinds: tuple[Kind, ...]
     guesses: Guesses
@@ -42,8 +43,8 @@ class Found:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
-    """The ink has a diagonal of one."""
+class SolidSearch:
+    """A search for one solid, in ink that has a diagonal of one."""
 
     families: Mapping[tuple[Kind, ...], tuple[bool, ...]]  # whether to try each see-through, or opaque, or both
     coarse: Ink
@@ -99,13 +100,14 @@ class Search:
         best = np.argsort(-np.concatenate(likenesses), kind="stable")[: SEEDS * (1 + len(sorts)) // 2]
         guesses, stretch = laid_over(Guesses.joined(some)[best], np.concatenate(boxes)[best], bounds[0])
         if self.known and Loose.TILT not in self.known.loose:
-            x, y, z = self.known.rotation[:, 2]
-            cameras = guesses.cameras * (1, 0, 0, 0, 0) + (0, np.arcsin(np.clip(z, -1, 1)), np.arctan2(-x, y), 0, 0)
+            cameras = guesses.cameras * (1, 0, 0, 0, 0) + (0, *angles_of(self.known.rotation)[1:], 0, 0)
             guesses = replace(guesses, cameras=cameras, level=~guesses.level)
         batch = Batch.of([kind.coarse for kind in self.kinds], guesses, Traces.joined(traces)[best])
         points, tangents, lengths = batch.drawn(guesses, self.lens)
         targets = bounds[0].mean(0) + stretch[:, None] * (points - bounds[0].mean(0))
-        return stepped(guesses, batch, self.lens, targets, across(tangents), lengths, np.full(len(best), 0.03)), batch
+        return stepped(
+            guesses, batch, self.lens, targets, across(tangents), lengths, np.full(len(best), SEED_NOISE)
+        ), batch
 
     def _redrawn(self, guesses: Guesses) -> Traces:
         kinds = [self.kinds[number] for number in guesses.kinds]

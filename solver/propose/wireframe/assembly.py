@@ -10,17 +10,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from ...arrays import Floats
-from ...reading import Body, Reading, Tie
+from ...core.arrays import Floats
+from ...core.reading import Body, Reading, Tie
+from ...core.view import View
 from ...refine.adjust import Adjusted
 from ...refine.limits import adjust_within_limits
-from ...view import View
 from .belief import Belief, Piece
 from .contacts import COINCIDENCE, LINKED, PARALLEL, TOO_DEEP, Contact, Face, contacts_of, slide
 
 RETRIES = 3  # contacts that may be taken back
 UNLIKELY = 3.5  # nats: a contact with no link is not made at this price...
 UNLIKELY_SIDEWAYS = -0.5  # ...or at this, if it would hang one built-up thing on the side of another
+NEAR = 4  # in slacks: a face this near to another of its own group may be tied to it
 
 
 class Assembly:
@@ -47,9 +48,7 @@ class Assembly:
 
     def adjust(self) -> Adjusted:
         """Fit all bodies and the view, with the ties so far."""
-        adjusted = adjust_within_limits(
-            Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True), self.view.loose
-        )
+        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True))
         self.bodies, self.view, self.ties = (
             list(adjusted.reading.bodies),
             adjusted.reading.view,
@@ -133,7 +132,7 @@ def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> tupl
                 continue
             assembly.join(guest, host, gap)
         else:
-            near = abs(gap * (contact.host.plane.normal @ assembly.view.eye)) < 4 * contact.slack
+            near = abs(gap * (contact.host.plane.normal @ assembly.view.eye)) < NEAR * contact.slack
             if not near or not (contact.links - obeyed or contact.through and not linked and guest in hosts):
                 continue
         assembly.tie(contact.guest, contact.host)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, norm, resample
 from ...catalogue import CATALOGUE
-from ...reading import Body, Marks
+from ...core.arrays import Floats, arc_length, norm, resample
+from ...core.reading import Body, Marks
 from .belief import Belief, Piece
 from .graph import Component, Line
 from .stacks import STEADY
@@ -18,6 +18,8 @@ SEGMENTS = 16
 LEAST_SHARE = 0.6  # of the ellipse has to be drawn
 FLATTEST = 0.62  # a loop that is lower than this for its width is a level circle
 STRAY = 0.04  # of its radius, plus the noise: how far the outline may be from the ellipse
+LEAST_BOW = 0.5  # that of half a circle
+MARK_WEIGHT = 0.7  # beside a corner's: an outline is placed less surely
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Ball:
         out = STEADY if self.part.trusted and not view.convergence else 1
         along = (1 + out * np.array([1, -1, 1, -1])) / 2
         points = drawn[ends[:, 0]] + along[:, None] * (drawn[ends[:, 1]] - drawn[ends[:, 0]])
-        weights = np.full(4, 0.7 / self.part.spans.mean())
+        weights = np.full(4, MARK_WEIGHT / self.part.spans.mean())
         body = replace(body, marks=Marks(ends, along, points, np.eye(2).repeat(2, axis=0), weights))
         return settled(self.part, body, ((),) * len(self.part.points), belief)
 
@@ -54,7 +56,7 @@ def ball_of(part: Component, noise: float) -> Ball | None:
     points = resample(line.points, 64)
     middle = points.mean(0)
     terms = np.linalg.lstsq(np.c_[(points - middle) ** 2, points - middle], np.ones(len(points)), rcond=None)[0]
-    if line.bow < 0.5 or terms[:2].min() <= 0:
+    if line.bow < LEAST_BOW or terms[:2].min() <= 0:
         return None
     offset = -terms[2:] / (2 * terms[:2])
     radii = np.sqrt((1 + terms[:2] @ offset**2) / terms[:2])

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...reading import Body
-from ...refine.adjust import ELEVATION, ELEVATION_SPREAD
-from ...view import Loose, View, angles_of, camera
+from ...core.arrays import Floats, Ints
+from ...core.reading import Body
+from ...core.view import ELEVATION, Loose, View, angles_of, rotation_of
+from ...refine.adjust import ELEVATION_SPREAD
 from .graph import Component
 
 NOISES = np.geomspace(4e-4, 0.25, 48)  # as shares of the span at a vertex
@@ -29,6 +29,8 @@ LEVER = 1.5  # a component's lines fix an angle to the noise over this
 
 @dataclass(frozen=True, eq=False)
 class Belief:
+    """The view's angles and the noise, each as a mean and a spread."""
+
     lens: View  # its rotation counts only where it is not loose
     noise: float
     least_noise: float  # a hand bends the whole page, which the errors of single solids do not show
@@ -48,7 +50,7 @@ class Belief:
     @cached_property
     def view(self) -> View:
         tilt = self.angles if Loose.TILT in self.lens.loose else angles_of(self.lens.rotation)
-        return replace(self.lens, rotation=camera(np.r_[self.angles[0], tilt[1:]]))
+        return replace(self.lens, rotation=rotation_of(np.r_[self.angles[0], tilt[1:]]))
 
     def pinned(self) -> Belief:
         """With a view that no fit may change."""

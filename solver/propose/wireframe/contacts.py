@@ -9,9 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Floats, Ints, cross2, dot, norm
-from ...refine.hunches import Plane, planes
-from ...view import View
+from ...core.arrays import Floats, Ints, cross2, dot, norm
+from ...core.planes import Plane, planes
+from ...core.view import View
 from .belief import Belief, Piece
 from .graph import Component, groups, to_segments
 
@@ -34,6 +34,8 @@ ROUNDABOUT = 0.7  # for a link that passes a nearer corner
 COINCIDENCE = 3.0  # the most that is gained by being centred, or by going just through
 FLUSH = 1.0  # is gained if two sides become flush as well, and twice that if both pieces then stand on the ground
 IN_COMPANY = -0.5  # for each other piece that could meet the same face, up to three
+SLACK_IN_NOISES = 0.7  # a whole face is surer than any of its corners
+SURELY_OFF = 2  # in slacks
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,7 @@ def _overhanging(contact: Contact, touches: Sequence[Floats]) -> Contact:
         norm(to_segments(np.array(touches), sides_of(face.outline))).min(1) for face in (contact.guest, contact.host)
     ]
     worst = np.sort(np.maximum(*off))[:2].max() / contact.slack
-    return replace(contact, cost=2 * LINKED + worst**2, apart=False) if worst < 2 else contact
+    return replace(contact, cost=2 * LINKED + worst**2, apart=False) if worst < SURELY_OFF else contact
 
 
 def _faces(index: int, piece: Piece, view: View) -> list[Face]:
@@ -203,7 +205,7 @@ def _contact(guest: Face, host: Face, pieces: Sequence[Piece], belief: Belief) -
         depth, room = _depth(guest, ours), _depth(host, theirs)
         too_deep = min((max(depth - room, 0) / slack) ** 2 / 2, TOO_DEEP)
         cost += POCKET + too_deep - _coincidence(depth - room, slack, room)
-        through = abs(depth - room) < 2 * slack
+        through = abs(depth - room) < SURELY_OFF * slack
     return Contact(guest, host, cost, frozenset(), behind and outside < OUTSIDE, through, outside == OUTSIDE, slack)
 
 
@@ -214,7 +216,7 @@ def _depth(face: Face, piece: Piece) -> float:
 
 def slack_between(first: Component, second: Component, noise: float) -> float:
     """How far a face of one component may be drawn from where the other has it."""
-    return LEAST_SLACK + 0.7 * noise * float(np.hypot(first.spans.mean(), second.spans.mean()))
+    return LEAST_SLACK + SLACK_IN_NOISES * noise * float(np.hypot(first.spans.mean(), second.spans.mean()))
 
 
 def _coincidence(off: float, slack: float, room: float) -> float:

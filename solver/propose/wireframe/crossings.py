@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Floats, norm
+from ...core.arrays import Floats, norm
 from .graph import ARC, BENT, Component, Line, connected
 from .stacks import stack_of
 
@@ -19,7 +19,7 @@ def uncrossed(part: Component) -> tuple[list[Component], list[Floats]]:
     if not part.curves.any() and len(part.lines) == len({frozenset(line.ends) for line in part.lines}):
         return [part], []
     points, lines, touches = list(part.points), list(part.lines), []
-    degrees = np.bincount(part.ends.ravel())
+    degrees = part.degrees
     tips = set(np.flatnonzero(degrees == 2))
     for vertex in np.flatnonzero(degrees == 4).tolist():
         meeting = [line for line in lines if vertex in line.ends]

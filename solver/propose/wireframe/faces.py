@@ -11,8 +11,8 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from ...arrays import Floats, cross2, dot, norm
 from ...catalogue.skin import Faces
+from ...core.arrays import Floats, cross2, dot, norm
 from .graph import Component, groups
 
 BUDGET = 6000  # steps of the search for the larger faces

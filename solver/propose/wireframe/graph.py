@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, components, cross2, dot, norm, unit
-from ...drawing import Drawing
-from ...reading import Marks
+from ...core.arrays import Bools, Floats, Ints, components, cross2, dot, norm, unit
+from ...core.drawing import Drawing
+from ...core.reading import Marks
 
 SMOOTH = np.cos(np.radians(10))  # two lines that meet this straight, with no third, are one
 CUSP = np.cos(np.radians(120))  # two that turn back this far are not
@@ -58,6 +58,11 @@ class Component:
     @cached_property
     def ends(self) -> Ints:
         return np.array([line.ends for line in self.lines])
+
+    @cached_property
+    def degrees(self) -> Ints:
+        """(n,): how many lines end at each vertex."""
+        return np.bincount(self.ends.ravel())
 
     @cached_property
     def edges(self) -> frozenset[int]:

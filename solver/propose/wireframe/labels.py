@@ -13,9 +13,9 @@ from itertools import product
 
 import numpy as np
 
-from ...arrays import Floats, Ints, cross2, dot, norm, unit
 from ...catalogue.skin import Faces
-from ...view import Loose, View, camera
+from ...core.arrays import Floats, Ints, cross2, dot, norm, unit
+from ...core.view import Loose, View, rotation_of
 from .belief import Belief
 from .graph import Component
 
@@ -94,7 +94,7 @@ class Hull:
 
 def headings(lens: View, angles: Floats, places: Floats) -> Floats:
     """(views, places, 3, 2): the way in which each axis runs on the page."""
-    axes = camera(angles).swapaxes(-1, -2)[:, None]
+    axes = rotation_of(angles).swapaxes(-1, -2)[:, None]
     flat = replace(lens, rotation=np.eye(3))
     return unit(flat.heading(places[:, None] if lens.convergence else places[:1, None], axes))
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, dot, unit
 from ...catalogue.skin import Faces, volume
-from ...reading import Body
-from ...shape import Shape
+from ...core.arrays import Floats, Ints, dot, unit
+from ...core.reading import Body
+from ...core.shape import Shape
 from .belief import Belief, Piece
 from .graph import groups
 from .labels import FREE, KINDS, LABEL_COSTS, Hull, label

@@ -11,8 +11,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, cross2, dot, norm, resample, unit
-from ...drawing import Drawing
+from ...core.arrays import Floats, arc_length, cross2, dot, norm, resample, unit
+from ...core.drawing import Drawing
 from .faces import face_sets, short_cycles
 from .graph import ARC, Component, Line, connected, lines_of, to_segments
 
@@ -23,6 +23,7 @@ STRAIGHT_ON = np.cos(np.radians(14))
 MOST_LINES = 400  # a cluster with more is left as traced
 MOST_PEELS, MOST_LACKING = 12, 8
 SAMPLES = 96  # along a line, to find where another stops on it
+FEWEST_TO_MEND, FEWEST_TO_PEEL = 7, 19  # lines: a wedge that lacks two, and more than two wedges have
 
 
 def mended(drawing: Drawing) -> list[Component]:
@@ -82,10 +83,10 @@ def _cut(line: Line, cuts: list[tuple[float, int]]) -> Iterator[Line]:
 
 def _closed(part: Component, ink: Floats, tolerance: float) -> list[Component]:
     """A component as closed ones, by the first repair that works, or else as it is."""
-    degrees = np.bincount(part.ends.ravel())
-    if len(part.lines) < 7 or (degrees == 3).all():
+    degrees = part.degrees
+    if len(part.lines) < FEWEST_TO_MEND or (degrees == 3).all():
         return [part]
-    pieces = _taken_apart(part, tolerance) if degrees.max() > 3 and len(part.lines) > 18 else []
+    pieces = _taken_apart(part, tolerance) if degrees.max() > 3 and len(part.lines) >= FEWEST_TO_PEEL else []
     pieces = pieces if len(pieces) > 1 else [part]
     completed = (Component(piece.points, tuple(_completed(piece, ink, tolerance)), trusted=False) for piece in pieces)
     return [whole if face_sets(whole) else piece for piece, whole in zip(pieces, completed, strict=True)]
@@ -93,7 +94,7 @@ def _closed(part: Component, ink: Floats, tolerance: float) -> list[Component]:
 
 def _completed(part: Component, ink: Floats, tolerance: float) -> list[Line]:
     """The lines, with the edges that corners lack because they were drawn along other straight ink (n, 2, 2)."""
-    points, lines, degrees = part.points, list(part.lines), np.bincount(part.ends.ravel())
+    points, lines, degrees = part.points, list(part.lines), part.degrees.copy()
     lacking = np.flatnonzero(degrees < 3).tolist()[:MOST_LACKING]
     options = [(a, b, -1) for a, b in combinations(lacking, 2)]
     # An edge may also have been ended at a corner that it only passes.
@@ -122,7 +123,7 @@ def _taken_apart(part: Component, tolerance: float) -> list[Component]:
     waiting = connected(part.points, _with_junctions(part, tolerance), trusted=False)
     while waiting:
         piece = waiting.pop()
-        simple = (np.bincount(piece.ends.ravel()) == 3).all()
+        simple = (piece.degrees == 3).all()
         if not simple and len(closed) < MOST_PEELS and (peeled := _peeled(piece)):
             closed.append(peeled[0])
             waiting += peeled[1:]
@@ -135,7 +136,7 @@ def _with_junctions(part: Component, tolerance: float) -> list[Line]:
     """The lines, each straight one cut where a corner of only one or two others lies on it."""
     starts, stops = part.points[part.ends.T]
     steps, cuts = stops - starts, defaultdict(list)
-    for vertex in np.flatnonzero(np.bincount(part.ends.ravel()) < 3).tolist():
+    for vertex in np.flatnonzero(part.degrees < 3).tolist():
         shares = dot(part.points[vertex] - starts, steps) / (dot(steps, steps) + 1e-12)
         off = np.abs(cross2(unit(steps), part.points[vertex] - starts))
         off[(shares <= 0) | (shares >= 1) | part.curves | (part.ends == vertex).any(1)] = np.inf

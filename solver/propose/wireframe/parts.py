@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, norm, resample, unit
 from ...catalogue import extrusion
-from ...reading import Body
-from ...view import View
+from ...core.arrays import Floats, Ints, norm, resample, unit
+from ...core.reading import Body
+from ...core.view import View
 from .belief import Piece
 from .graph import Line, groups
 from .labels import FREE
@@ -20,7 +20,7 @@ from .turned import frame_of
 CURVE_STEPS = 14  # straight steps to a curved edge
 
 
-def parts_of(piece: Piece, body: Body, view: View) -> list[Body]:
+def blocks_of(piece: Piece, body: Body, view: View) -> list[Body]:
     """A piece's plain polyhedron, now at `body`, as extrusions where it can be."""
     part, parts = piece.part, []
     unclaimed = np.ones(len(body.vertices), bool)

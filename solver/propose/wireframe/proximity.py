@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Floats, norm
-from ...refine.hunches import overlap
+from ...core.arrays import Floats, norm, overlap
 from .assembly import Assembly
-from .attach import bulk, held_apart
+from .bars import bulk, held_apart
 from .contacts import slide
 
 UP = np.array([0.0, 0.0, 1.0])

@@ -7,30 +7,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
 from ...catalogue import FREE_FORMS, Template
 from ...catalogue.skin import volume
-from ...drawing import Drawing
-from ...reading import Reading
+from ...core.arrays import Floats
+from ...core.drawing import Drawing
+from ...core.planes import coplanar_ties
+from ...core.reading import Reading
+from ...core.view import Loose, View, angles_of
 from ...refine.adjust import Adjusted, adjust
-from ...refine.hunches import coplanar_ties, face_hunches
+from ...refine.hunches import face_hunches
 from ...refine.recasting import independent
 from ...refine.relations import accept, reach_of
-from ...view import Loose, View, angles_of
 from .assembly import Assembly, join_at_faces
-from .attach import leaning, seat_bars, share_axes
+from .axes import share_axes
+from .bars import leaning, seat_bars
 from .belief import USUAL_SPREADS, Belief, Piece
-from .closing import Solids, solids_of
 from .labels import GRID_SLACK, find_view, views_to_try
 from .lift import best_polyhedron
-from .others import CLEAN_COST, SURE_COST, Other, second_opinion, whole_of
-from .parts import parts_of
+from .parts import blocks_of
 from .proximity import gather
 from .seats import profile_of
+from .solids import Solids, solids_of
+from .wholes import CLEAN_COST, SURE_COST, Other, second_opinion, whole_of
 
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
 FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
+SAME_VIEW = np.radians(2)
 ROUNDED = 0.06  # an edge that strays from its chord by this share of it has a round stretch, not just a slight bend
 
 
@@ -77,7 +80,7 @@ def _worst_as_one_curved_solid(solids: Solids, drawing: Drawing) -> float:
 
 def _doubtful(piece: Piece) -> bool:
     """Four lines at a corner of no known solid are more often a slip in tracing than an odd shape."""
-    return not piece.body.shape.template and np.bincount(piece.part.ends.ravel()).max() > 3
+    return not piece.body.shape.template and piece.part.degrees.max() > 3
 
 
 def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tuple[Belief, list[Piece], Assembly]:
@@ -90,7 +93,7 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
     if not square:
         belief = belief.pinned()
     elif len(pieces) > 1 or solids.stacks or not pieces[0].body.shape.template:
-        belief = _learnt(belief, adjust(Reading(belief.view, square), belief.view.loose, steps=2))
+        belief = _learnt(belief, adjust(Reading(belief.view, square), steps=2))
         pieces = _weighed(solids.pieces(templates, belief), belief)
     assembly = join_at_faces(pieces, links, solids.touches, belief)
     share_axes(assembly, pieces, belief.noise)
@@ -98,7 +101,7 @@ def _joined(solids: Solids, links: Floats, templates: Sequence[Template]) -> tup
 
 
 def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belief, list[Piece]]:
-    """Read all solids without templates, in the view that their edges vote for. A lone one may choose its own."""
+    """Read all solids in the view that their edges vote for, and in the one that the largest's template gives."""
     usual = solids.belief
     grid = views_to_try(usual)
     rims = sum((stack.costs(usual, grid, GRID_SLACK).min(1) for stack in solids.stacks), np.zeros(len(grid)))
@@ -106,12 +109,15 @@ def _first_reading(solids: Solids, templates: Sequence[Template]) -> tuple[Belie
     if solids.seams and not solids.faceted and not solids.stacks and Loose.TILT in usual.lens.loose:
         width, height = np.ptp(solids.seams[0].ink, axis=0)
         voted = replace(voted, angles=np.array([voted.angles[0], np.arcsin(min(height / width, 0.95)), 0])).pinned()
-    is_lone = len(solids.faceted) == 1 and not (solids.stacks or solids.rounded)
-    if is_lone and (example := solids.faceted[0].example(templates, usual)):
+    example = solids.faceted[0].example(templates, usual) if solids.faceted else None
+    if example and len(solids.faceted + solids.stacks + solids.rounded) == 1:
         plain = best_polyhedron(solids.faceted[0].hulls, replace(usual, angles=voted.angles), voted.slack)
         cost = plain.cost + usual.askew(voted.angles - usual.angles, np.array(plain.noise))
         return (voted, [plain]) if cost < example.cost else _seen_as(example, usual)
-    return voted, solids.pieces((), voted)
+    if example is None or (np.abs(example.angles - voted.angles) <= SAME_VIEW + voted.spreads).all():
+        return voted, solids.pieces((), voted)  # plain polyhedra are enough to learn the view from
+    readings = [(belief, solids.pieces(templates, belief)) for belief in (voted, replace(voted, angles=example.angles))]
+    return min(readings, key=lambda reading: usual.surprise(reading[0].angles) + sum(p.cost for p in reading[1]))
 
 
 def _seen_as(piece: Piece, belief: Belief) -> tuple[Belief, list[Piece]]:
@@ -136,9 +142,7 @@ def _weighed(pieces: list[Piece], belief: Belief) -> list[Piece]:
 
 def _learnt(belief: Belief, adjusted: Adjusted) -> Belief:
     """What a joint fit says of the view and the noise."""
-    spreads = np.minimum(
-        np.sqrt(np.abs(adjusted.covariance.diagonal()[-6:-3])) + 1e-3 + belief.least_noise, USUAL_SPREADS
-    )
+    spreads = np.minimum(np.sqrt(adjusted.angle_variances) + 1e-3 + belief.least_noise, USUAL_SPREADS)
     angles = angles_of(adjusted.reading.view.rotation)
     spare = max(sum(len(body.marks.along) - body.shape.size - 2 for body in adjusted.reading.bodies) - 3, 0)
     noise = (adjusted.noise**spare * belief.noise**GUESS_WORTH) ** (1 / (spare + GUESS_WORTH))
@@ -150,13 +154,11 @@ def _in_parts(adjusted: Adjusted, pieces: list[Piece]) -> Reading:
     """The reading with each plain polyhedron split into parts, once its level faces have been made so."""
     if all(body.shape.template for body in adjusted.reading.bodies):
         return adjusted.reading
-    hunches = face_hunches(adjusted.reading.bodies, reach_of(adjusted))
-    reading = accept(
-        adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0]), adjusted.reading.view.loose
-    ).reading
+    hunches = face_hunches(adjusted.reading.bodies, reach_of(adjusted), see_through=True)
+    reading = accept(adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0])).reading
     kept = {old: new for new, old in enumerate(i for i, body in enumerate(reading.bodies) if body.shape.template)}
     bodies = [reading.bodies[i] for i in kept]
     for i, body in enumerate(reading.bodies):
-        bodies += [] if i in kept else parts_of(pieces[i], body, reading.view)
+        bodies += [] if i in kept else blocks_of(pieces[i], body, reading.view)
     ties = [tuple((kept[i], row) for i, row in tie) for tie in reading.ties if all(i in kept for i, _ in tie)]
     return replace(reading, bodies=tuple(bodies), ties=independent((*ties, *coplanar_ties(bodies)), bodies))

@@ -7,13 +7,13 @@ leaves one angle to search, for the plane in which the bar's ends lie on the hos
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, dot, norm, unit
-from ...reading import Body
-from ...refine.hunches import planes
+from ...core.arrays import Bools, Floats, dot, norm, unit
+from ...core.planes import planes
+from ...core.reading import Body
 from .belief import Belief
 from .contacts import slack_between, sticks_out
 from .graph import Component, to_segments
@@ -27,6 +27,7 @@ ADRIFT, NO_ARC, MISSHAPEN = 8.0, 3.0, 10.0
 SADDLE = 0.3  # radii: how far the middle of the curve in which a bar meets a curved host may be from that host
 SADDLED = 3  # a rim that is this many times further from an ellipse than the other is such a curve
 ASLANT = 0.25  # how much a rim may open or close because a bent bar meets its host at a slant
+ARC_STRAY, ARC_NOISE = 0.06, 0.15  # how far a bent bar strays from an arc, in radii and as a share of the noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Seat:
     point: Floats
     frame: Floats  # (3, 3): its Z is the line
     profile: Floats | None  # (n, 2, 2): a turned host's outline as steps in (radius, z); None on a flat face
-    costs: Floats  # (angles,)
+    costs: Floats = field(default_factory=lambda: np.zeros(len(ANGLES)))
 
     def normals(self, angles: Floats | float) -> Floats:
         return np.stack([-np.sin(angles), np.cos(angles), np.zeros_like(angles)], axis=-1) @ self.frame.T
@@ -69,13 +70,13 @@ class Bar:
         view = self.belief.view
         slack = slack_between(drawn, self.stack.part, self.belief.noise)
         if (profile := profile_of(host)) is not None:
-            yield self._priced(Seat(index, host.position, host.rotation, profile, ANGLES), slack + SADDLE * self.radius)
+            yield self._priced(Seat(index, host.position, host.rotation, profile), slack + SADDLE * self.radius)
         for plane in planes(index, host):
             corners = host.vertices[plane.corners]
             for end in self.path[[0, -1]]:
                 if sticks_out(end[None], view.project(corners)) < slack:
                     point = view.lift(end, plane.normal, corners[0])
-                    yield self._priced(Seat(index, point, frame_of(plane.normal), None, ANGLES), slack)
+                    yield self._priced(Seat(index, point, frame_of(plane.normal), None), slack)
 
     def _priced(self, seat: Seat, slack: float) -> Seat:
         view, noise = self.belief.view, self.belief.noise
@@ -101,9 +102,9 @@ class Bar:
     @property
     def _stray(self) -> float:
         """How far the path of a bar that is meant to be an arc may be from one."""
-        return 0.06 * self.radius + 0.15 * self.belief.noise * float(self.stack.part.spans.mean())
+        return ARC_STRAY * self.radius + ARC_NOISE * self.belief.noise * float(self.stack.part.spans.mean())
 
-    def seated(self, seat: Seat, angle: float) -> tuple[Body, Floats, Ints]:
+    def seated(self, seat: Seat, angle: float) -> tuple[Body, Floats, Floats]:
         """The bar in one of a seat's planes: its body, the plane's normal, and the ends of it that are on the host."""
         view, normal, sunk = self.belief.view, seat.normals(angle), seat.profile is not None
         path = view.lift(self.path, normal, seat.point)
@@ -152,7 +153,7 @@ def profile_of(body: Body) -> Floats | None:
     return steps if turned else None
 
 
-def _inside(seat: Seat, points: Floats) -> Floats:
+def _inside(seat: Seat, points: Floats) -> Bools:
     """Which points are inside a turned host: a ray from them away from the axis crosses its side."""
     assert seat.profile is not None
     local = (points - seat.point) @ seat.frame
@@ -163,9 +164,9 @@ def _inside(seat: Seat, points: Floats) -> Floats:
 
 def _rooted(body: Body, root: Floats, end: int, depth: float) -> Body:
     """A straight stack moved to have its first (0) or last (1) rim at `root`, and carried on from there by `depth`."""
-    assert body.shape.curve is not None or body.shape.template == "dome"
-    profile = body.shape.curve if body.shape.curve is not None else np.zeros((2, 2, body.shape.size))
-    points = profile @ body.parameters
+    profile = body.shape.curve
+    assert profile is not None
+    points: Floats = profile @ body.parameters
     position = root - points[-end, 1] * body.rotation[:, 2]
     step = points[-end] - points[1 - 3 * end]
     points[-end] += depth * step / max(abs(step[1]), depth, 1e-9)

@@ -15,10 +15,10 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ...arrays import Floats, cross, dot, norm, unit
 from ...catalogue.skin import Faces, volume, without_repeats
-from ...reading import Body
-from ...shape import Shape
+from ...core.arrays import Floats, cross, dot, norm, unit
+from ...core.reading import Body
+from ...core.shape import Shape
 from .graph import groups
 
 Corner = tuple[int, int, int]  # the lowest plane first

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, across, arc_length, cross2, norm, resample, unit
-from ...view import camera
+from ...core.arrays import Bools, Floats, across, arc_length, cross2, norm, resample, unit
+from ...core.view import rotation_of
 from .belief import Belief
 from .graph import ARC, Component, Line
 from .labels import direction_costs, headings
@@ -56,6 +56,8 @@ class Rim:
 
 @dataclass(frozen=True, eq=False)
 class Stack:
+    """A component as rims along one axis."""
+
     part: Component
     rims: tuple[Rim, ...]
     outlines: tuple[tuple[Line, Line], ...]  # from each rim to the next, or to the tip
@@ -133,7 +135,7 @@ class Stack:
         ratio, spread = self.opening(belief.noise)
         eye = unit(replace(belief.lens, rotation=np.eye(3)).rays(self.middles[0])[1])
         spread = np.hypot(spread, slack)
-        costs += ((np.abs(eye @ camera(angles)) - ratio) / spread) ** 2 / 2 - np.log1p(0.4 / spread)
+        costs += ((np.abs(eye @ rotation_of(angles)) - ratio) / spread) ** 2 / 2 - np.log1p(0.4 / spread)
         costs[:, :2] += LYING_POINT * (self.tip is not None or self.dome is not None)
         return np.c_[costs, np.full(len(costs), TILTED)]
 

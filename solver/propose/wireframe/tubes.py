@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, arc_length, cross2, dot, norm, resample, unit
 from ...catalogue import CATALOGUE, sweep
 from ...catalogue.template import SEGMENTS
-from ...reading import Body, Marks
-from ...view import View
+from ...core.arrays import Floats, arc_length, cross2, dot, norm, resample, unit
+from ...core.reading import Body, Marks
+from ...core.view import View
 from .stacks import Stack
 
 POINTS = 11  # along a tube's path

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, across, cross2, dot, norm, resample, unit
 from ...catalogue import CATALOGUE, revolution
 from ...catalogue.template import SEGMENTS
-from ...fit import Candidates, fit, misfit
-from ...reading import Body, Marks
-from ...view import View
+from ...core.arrays import Floats, across, cross2, dot, norm, resample, unit
+from ...core.fit import Candidates, fit, misfit
+from ...core.reading import Body, Marks
+from ...core.view import View
 from .belief import Belief, Piece
 from .graph import Component, Line
 from .stacks import AXIS_COSTS, STEADY, TILTED, Stack
 
 SIDE_POINTS = 11  # in the profile of a side that curves
+DOME_WEIGHT = 1.5  # beside a corner's: the top of a dome has only one mark
 
 
 def turned_piece(stack: Stack, belief: Belief) -> Piece:
@@ -57,7 +58,7 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
     if stack.dome:
         top = int((view.project(body.vertices) @ way).argmax())
         point = stack.dome.points[(stack.dome.points @ way).argmax()]
-        rows.append(((top, top), 0.0, point, way, 1.5 / part.spans.mean()))
+        rows.append(((top, top), 0.0, point, way, DOME_WEIGHT / part.spans.mean()))
     corners = tuple(
         tuple(SEGMENTS * ring for ring, rim in zip(rings, stack.rims, strict=True) if v in rim.vertices)
         for v in range(len(part.points))

@@ -1,0 +1,76 @@
+"""Refuse a sketch that makes no sense. A caller may have made it by hand, from lists."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from numbers import Integral
+from typing import get_args
+
+import numpy as np
+
+from .core.arrays import Floats
+from .errors import E3DError
+from .sketch import GraphEdge, KnownCamera, Projection, Role, Sketch, Stroke
+
+LARGEST = 1e30  # beyond this, powers of a coordinate overflow
+
+
+def checked(sketch: Sketch) -> Sketch:
+    """The sketch with arrays of floats throughout. If it has both a graph and strokes, the graph alone."""
+    if not isinstance(sketch, Sketch):
+        raise E3DError(f"expected a Sketch, and got a {type(sketch).__name__}: read_sketch makes one from a file")
+    camera = sketch.camera and _camera(sketch.camera)
+    if not sketch.edges:
+        return Sketch(tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes)), camera=camera)
+    vertices = _points(np.zeros((0, 2)) if sketch.vertices is None else sketch.vertices, "the list of vertices")
+    edges = tuple(_edge(edge, f"edge {i}", len(vertices)) for i, edge in enumerate(sketch.edges))
+    return Sketch((), vertices, edges, camera)
+
+
+def _points(points: Floats, name: str) -> Floats:
+    try:
+        points = np.asarray(points, dtype=float).reshape(len(points), 2)
+    except (TypeError, ValueError) as fault:
+        raise E3DError(f"{name} must be an (n, 2) array of points on the page") from fault
+    if not (np.abs(points) < LARGEST).all():
+        raise E3DError(f"{name} has a coordinate that is NaN, infinite or too large")
+    return points
+
+
+def _check_role(role: Role, name: str) -> None:
+    if role not in get_args(Role):
+        raise E3DError(f"{name} has the role {role!r}: use one of {', '.join(get_args(Role))}")
+
+
+def _stroke(stroke: Stroke, name: str) -> Stroke:
+    if not isinstance(stroke, Stroke):
+        raise E3DError(f"{name} is a {type(stroke).__name__}: wrap its points in Stroke")
+    _check_role(stroke.role, name)
+    if not 0 <= stroke.strength <= 1:
+        raise E3DError(f"{name} has a strength that is not from 0 to 1")
+    return stroke if stroke.role == "guide" else replace(stroke, points=_points(stroke.points, name))
+
+
+def _edge(edge: GraphEdge, name: str, vertices: int) -> GraphEdge:
+    _check_role(edge.role, name)
+    if not all(isinstance(end, Integral) and 0 <= end < vertices for end in edge.ends):
+        raise E3DError(f"{name} ends at a vertex that does not exist: there are {vertices} vertices")
+    if edge.bezier is None or edge.role in ("guide", "link"):
+        return edge
+    if len(bezier := _points(edge.bezier, name)) % 3 != 2:
+        raise E3DError(f"{name} has {len(bezier)} Bézier points: a chain of n cubics needs 3n - 1")
+    return replace(edge, bezier=bezier)
+
+
+def _camera(camera: KnownCamera) -> KnownCamera:
+    if camera.projection not in get_args(Projection):
+        raise E3DError(f"the camera is {camera.projection!r}: use one of {', '.join(get_args(Projection))}")
+    focal = camera.focal if camera.projection == "perspective" else None
+    if not (0 < camera.scale < LARGEST and (focal is None or 0 < focal < LARGEST)):
+        raise E3DError("the camera's scale and focal length must be above zero")
+    if camera.view_from_world is None:
+        return replace(camera, focal=focal)
+    matrix = np.asarray(camera.view_from_world, float)
+    if matrix.shape != (4, 4) or not np.isfinite(matrix).all():
+        raise E3DError("the camera's view_from_world must be a 4 x 4 matrix of numbers")
+    return replace(camera, focal=focal, view_from_world=matrix)

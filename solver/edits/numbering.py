@@ -1,0 +1,71 @@
+"""Keep track of strokes and parts when their numbers change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.arrays import box_of, overlap
+from ..model import Model, Part
+
+SAME_PART = 0.45  # the least sum of shared strokes and shared area, each from 0 to 1, of two readings of one part
+
+
+def renumbered(model: Model, numbers: Mapping[int, int]) -> Model:
+    """The model with new numbers for its strokes. Those that have none are dropped."""
+    parts = tuple(replace(part, strokes=mapped(part.strokes, numbers)) for part in model.parts)
+    return replace(model, parts=parts, unexplained=mapped(model.unexplained, numbers))
+
+
+def mapped(indices: Iterable[int], numbers: Mapping[int, int]) -> tuple[int, ...]:
+    return tuple(numbers[i] for i in indices if i in numbers)
+
+
+def only(model: Model, indices: Iterable[int]) -> Model:
+    """The model with just these parts."""
+    numbers = {old: new for new, old in enumerate(indices)}
+    return replace(model, parts=tuple(recut(model.parts[i], numbers) for i in numbers))
+
+
+def recut(part: Part, numbers: Mapping[int, int]) -> Part:
+    """The part with new numbers for the parts that it cuts."""
+    others = tuple(recut(other, numbers) for other in part.alternatives)
+    return replace(part, cuts=mapped(part.cuts, numbers), alternatives=others)
+
+
+def counterparts(model: Model, earlier: Model) -> dict[int, int]:
+    """For each part that was there before, its number then. It is known by its strokes and its place on the page."""
+    if not model.parts or not earlier.parts:
+        return {}
+    new, old = (np.array([box_of(m.camera.project(part.vertices)) for part in m.parts]) for m in (model, earlier))
+    shared = overlap(new[:, None], old).clip(0).prod(-1)
+    scores = shared / (np.ptp(new, axis=1).prod(-1)[:, None] + np.ptp(old, axis=1).prod(-1) - shared + 1e-30)
+    owners: dict[int, list[int]] = {}
+    for j, part in enumerate(earlier.parts):
+        for stroke in part.strokes:
+            owners.setdefault(stroke, []).append(j)
+    for i, part in enumerate(model.parts):
+        for j in {j for stroke in part.strokes for j in owners.get(stroke, ())}:
+            ours, theirs = set(part.strokes), set(earlier.parts[j].strokes)
+            scores[i, j] += len(ours & theirs) / len(ours | theirs)
+    pairs: dict[int, int] = {}
+    for i, j in sorted(np.argwhere(scores > SAME_PART).tolist(), key=lambda pair: -scores[pair[0], pair[1]]):
+        if i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return pairs
+
+
+def carried_over(model: Model, numbers: Mapping[int, int], strokes: int) -> tuple[Model, tuple[int, ...]]:
+    """What `revise` needs, given the new numbers of a model's strokes and how many strokes there are now.
+
+    That is the model less the parts whose strokes are all gone, and the strokes that are new or of a part that changed.
+    """
+    gone = {i for i, part in enumerate(model.parts) if part.strokes and not mapped(part.strokes, numbers)}
+    changed = set(range(strokes)).difference(numbers.values())
+    for part in model.parts:
+        if gone.intersection(part.cuts) or not all(stroke in numbers for stroke in part.strokes):
+            changed.update(mapped(part.strokes, numbers))
+    left = [i for i, part in enumerate(model.parts) if i not in gone and not (part.cuts and gone.issuperset(part.cuts))]
+    return only(renumbered(model, numbers), left), tuple(sorted(changed))
