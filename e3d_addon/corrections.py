@@ -8,10 +8,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..solver.arrays import Floats
 from ..solver.catalogue import Template
-from ..solver.edits.moves import foot, moved_model, similarity, transformed
-from ..solver.edits.refit import flip_of, flipped, other_role, refit
+from ..solver.core.arrays import Floats, transformed
+from ..solver.edits.flip import flip_of, flipped
+from ..solver.edits.moves import foot, moved_model, similarity
+from ..solver.edits.refit import other_role, refit
 from ..solver.errors import E3DError
 from ..solver.model import Part
 from .library import dimensions

@@ -7,9 +7,10 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ..solver.arrays import norm
-from ..solver.edits.moves import bounds, depth_of, magnification, world_from_page
-from ..solver.edits.revise import renumbered
+from ..solver.core.arrays import norm
+from ..solver.core.rays import depth_of, magnification, world_from_page
+from ..solver.edits.moves import bounds
+from ..solver.edits.numbering import renumbered
 from ..solver.model import Camera, Model
 from ..solver.sketch import Sketch, Stroke
 from .reading.strokes import stroke_keys

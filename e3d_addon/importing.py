@@ -11,9 +11,9 @@ import numpy as np
 from mathutils import Matrix
 
 from ..formats import read_sketch
+from ..solver.core.world import DEFAULT_DISTANCE, MODEL_SIZE
 from ..solver.errors import E3DError
 from ..solver.model import Camera
-from ..solver.scene.world import DEFAULT_DISTANCE, MODEL_SIZE
 from ..solver.sketch import Sketch
 from .document import lined_up_pencil
 from .reading.viewpoint import FRONT, STORED_VIEW, Viewpoint, store

@@ -9,8 +9,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..solver.arrays import Floats
-from ..solver.edits.moves import transformed
+from ..solver.core.arrays import Floats, transformed
 from ..solver.errors import E3DError
 from .scene.record import Record
 from .scene.tags import members

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..solver.arrays import Floats, arc_length, norm
-from ..solver.edits.moves import lifted, magnification
+from ..solver.core.arrays import Floats, arc_length, norm
+from ..solver.core.rays import lifted, magnification
 from ..solver.edits.outline import outline
 from .reading.page import Page
 from .reading.strokes import read_strokes

@@ -9,9 +9,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..solver.edits.moves import aligned, beside, depth_of, foot, is_beside, magnification
-from ..solver.edits.refit import flipped
-from ..solver.edits.revise import renumbered
+from ..solver.core.rays import depth_of, magnification
+from ..solver.edits.flip import flipped
+from ..solver.edits.moves import aligned, beside, foot, is_beside
+from ..solver.edits.numbering import carried_over
 from ..solver.model import Model
 from .reading.page import Page, read_page
 from .reading.sources import name_of
@@ -52,12 +53,8 @@ def prepare(
     page = read_page(sources, scene, view, before.viewpoint if before else None)
     if not (changes_only and record and before and before.viewpoint.same_as(page.viewpoint)) or before.flipped:
         return Solve(page, templates=templates)
-    numbers = stroke_numbers(before.strokes, page.keys)
-    changed = set(range(len(page.keys))) - set(numbers.values())
-    for part in before.in_sketch.parts:
-        if not all(stroke in numbers for stroke in part.strokes):
-            changed.update(numbers[stroke] for stroke in part.strokes if stroke in numbers)
-    return Solve(page, renumbered(before.in_sketch, numbers), tuple(sorted(changed)), templates, record.revision)
+    earlier, changed = carried_over(before.in_sketch, stroke_numbers(before.strokes, page.keys), len(page.keys))
+    return Solve(page, earlier, changed, templates, record.revision)
 
 
 def is_current(solve: Solve, scene: bpy.types.Scene, sources: list[Any]) -> bool:

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..solver.view import orbit
+from ..solver.core.view import orbit
 from .navigation import turn_to_sketch
 from .reading.viewpoint import Viewpoint, of_camera, of_window, store
 from .scene.pencil import new_pencil

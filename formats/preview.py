@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from ..solver.arrays import Floats, Ints, bezier_points, dot, rotation_by, unit
+from ..solver.core.arrays import Floats, Ints, bezier_points, dot, rotation_by, unit
 from ..solver.model import Camera, Model, Part
 from ..solver.sketch import Sketch
 from .raster import whole_numbers

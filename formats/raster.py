@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..solver.arrays import Bools, Floats, Ints, norm, ranges
+from ..solver.core.arrays import Bools, Floats, Ints, norm, ranges
 
 
 def whole_numbers(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:

@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ..solver.arrays import Floats
+from ..solver.checks import LARGEST
+from ..solver.core.arrays import Floats
 from ..solver.errors import E3DError
 from ..solver.sketch import GraphEdge, KnownCamera, Role, Sketch, Stroke
-from ..solver.trace.paths import LARGEST
 from . import limits
 from .text import decoded
 

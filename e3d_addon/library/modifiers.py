@@ -10,7 +10,7 @@ import bpy
 from .groups import TEMPLATE, is_edited_group, plain, template_group
 
 if TYPE_CHECKING:
-    from ...solver.arrays import Floats
+    from ...solver.core.arrays import Floats
     from ...solver.model import Part
 
 CURVE_INPUT = "Curve"

@@ -10,10 +10,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver.arrays import Floats
 from ...solver.catalogue import Template
 from ...solver.catalogue.measured import measure
 from ...solver.catalogue.skin import Faces
+from ...solver.core.arrays import Floats
 from ...solver.errors import E3DError
 from .groups import TEMPLATE, all_blocks, append, built_in, loading, nested, stem, title
 from .modifiers import dimension_inputs, dimensions, set_dimensions

@@ -9,8 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver.arrays import Floats
-from ...solver.edits.moves import depth_of
+from ...solver.core.arrays import Floats
+from ...solver.core.rays import depth_of
 from ...solver.errors import E3DError
 from ...solver.sketch import Sketch, Stroke
 from .sources import name_of

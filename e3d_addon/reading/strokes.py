@@ -12,8 +12,7 @@ import numpy as np
 
 from ...formats import limits
 from ...formats.roles import named_role
-from ...solver.arrays import Floats, bezier_points
-from ...solver.edits.moves import transformed
+from ...solver.core.arrays import Floats, bezier_points, transformed
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from ..versions import draws_lines

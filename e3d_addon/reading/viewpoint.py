@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver.arrays import Floats, norm, unit
-from ...solver.edits.moves import depth_of
+from ...solver.core.arrays import Floats, norm, unit
+from ...solver.core.rays import depth_of
 from ...solver.errors import E3DError
 from ...solver.model import Camera
 from ...solver.sketch import KnownCamera

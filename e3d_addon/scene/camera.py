@@ -8,8 +8,9 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...solver.arrays import Floats, norm
-from ...solver.edits.moves import bounds, depth_of, magnification, world_from_page
+from ...solver.core.arrays import Floats, norm
+from ...solver.core.rays import depth_of, magnification, world_from_page
+from ...solver.edits.moves import bounds
 from ...solver.model import Camera, Model
 from ..reading.strokes import world_matrix
 from . import work

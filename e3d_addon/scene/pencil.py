@@ -8,9 +8,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...solver.arrays import Floats, bezier_points
-from ...solver.sketch import Role, Sketch, Stroke
-from ..reading.strokes import BEZIER_STEPS
+from ...solver.core.arrays import Floats
+from ...solver.sketch import Role, Stroke
 from ..reading.viewpoint import FRONT
 from ..versions import grease_pencils
 
@@ -40,19 +39,6 @@ def new_pencil(name: str, collection: bpy.types.Collection, world_from_page: Flo
     obj.matrix_basis, obj.show_in_front = Matrix(world_from_page @ FRONT), True
     collection.objects.link(obj)
     return obj
-
-
-def strokes_of(sketch: Sketch) -> list[Stroke]:
-    """The sketch's strokes, or one for each edge of its graph."""
-    if sketch.vertices is None or not sketch.edges:
-        return list(sketch.strokes)
-    strokes = []
-    for edge in sketch.edges:
-        points = sketch.vertices[list(edge.ends)]
-        if edge.bezier is not None:
-            points = bezier_points(np.concatenate([points[:1], edge.bezier, points[1:]]), BEZIER_STEPS)
-        strokes.append(Stroke(points, edge.role))
-    return strokes
 
 
 def draw(obj: bpy.types.Object, strokes: Sequence[Stroke]) -> list[int]:

@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from ...formats import result
-from ...solver.edits.revise import only
+from ...solver.edits.numbering import only
 from ...solver.errors import E3DError
 from ...solver.model import Model, Part
 from ..reading.viewpoint import Viewpoint

@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver.arrays import Floats, norm, unit
-from ...solver.edits.moves import lifted, transformed
+from ...solver.core.arrays import Floats, norm, transformed, unit
+from ...solver.core.rays import lifted
 from ...solver.edits.supports import seated
 from ...solver.model import Model
 from .tags import tag_of

@@ -9,7 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from ...solver.edits.moves import foot, groups
-from ...solver.edits.revise import counterparts, recut, renumbered
+from ...solver.edits.numbering import counterparts, recut, renumbered
 from ...solver.model import Part
 from ..library.modifiers import own_curve
 from . import parts, work

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver.arrays import Floats
+from ...solver.core.arrays import Floats
 from ..library import curve_object, dimensions, template_modifier
 from ..library.groups import TEMPLATE, is_edited_group, stem, title
 from ..library.modifiers import CURVE_WORDS, OWN_CURVE, has_settings, own_curve

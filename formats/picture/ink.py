@@ -11,7 +11,7 @@ from scipy import ndimage
 from skimage.filters import apply_hysteresis_threshold, threshold_otsu
 from skimage.morphology import skeletonize
 
-from ...solver.arrays import Bools, Floats
+from ...solver.core.arrays import Bools, Floats
 from ...solver.errors import E3DError
 
 # Sizes are in pixels, on the longer side.

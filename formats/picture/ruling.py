@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...solver.arrays import arc_length, norm, resample, unit
+from ...solver.core.arrays import arc_length, norm, resample, unit
 from ...solver.sketch import Stroke
 from .ink import Ink
 

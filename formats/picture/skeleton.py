@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from skimage.morphology import remove_small_holes, skeletonize
 
-from ...solver.arrays import Bools, Floats, Ints, components
+from ...solver.core.arrays import Bools, Floats, Ints, components
 from .. import limits
 
 # Lengths are in widths of the line.

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ...solver.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, unit
+from ...solver.core.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, unit
 from ...solver.sketch import Stroke
 from ...solver.trace.paths import Line, Paths
 from .ink import Ink

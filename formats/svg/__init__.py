@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...solver.arrays import Floats, arc_length, norm
+from ...solver.core.arrays import Floats, arc_length, norm
 from ...solver.errors import E3DError
 from ...solver.sketch import Role, Sketch, Stroke
 from .colours import Colour, contrast

@@ -16,7 +16,7 @@ import numpy as np
 from cssselect2 import ElementWrapper
 from svgelements import Matrix, Viewbox
 
-from ...solver.arrays import Floats
+from ...solver.core.arrays import Floats
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from .. import limits

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...solver.arrays import Floats, arc_length, norm
+from ...solver.core.arrays import Floats, arc_length, norm
 from ...solver.sketch import Stroke
 from .. import raster
 from .document import Mark

@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from svgelements import Arc, Length, Matrix, SVGLexicalParser
 
-from ...solver.arrays import Floats, ranges
+from ...solver.checks import LARGEST
+from ...solver.core.arrays import Floats, ranges
 from ...solver.errors import E3DError
-from ...solver.trace.paths import LARGEST
 from .. import limits
 
 SHAPES = ("path", "line", "polyline", "polygon", "rect", "circle", "ellipse")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...solver.arrays import Floats
+from ...solver.core.arrays import Floats
 from ...solver.sketch import Stroke
 from .. import limits, raster
 from .document import Clip, Mark

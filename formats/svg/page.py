@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...solver.arrays import Bools, Floats
+from ...solver.core.arrays import Bools, Floats
 from .colours import BLACK, WHITE, Colour, Paint, contrast
 from .document import Mark, Page
 from .fills import box_share, length_of

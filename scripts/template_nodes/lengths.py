@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 from e3d.e3d_addon.library.groups import title
-from e3d.solver.arrays import Floats
 from e3d.solver.catalogue import Dimension
 from e3d.solver.catalogue.template import CLEARANCE, SEGMENTS, Bound
+from e3d.solver.core.arrays import Floats
 
 from .tree import Tree, Wire
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from e3d.e3d_addon.library.groups import title
-from e3d.solver.arrays import Floats, norm
 from e3d.solver.catalogue import Template
 from e3d.solver.catalogue.forms import Path, Polyhedron, Prism, Tube, Turned
 from e3d.solver.catalogue.skin import Faces
+from e3d.solver.core.arrays import Floats, norm
 
 from .blocks import Blocks
 from .layout import ASIDE

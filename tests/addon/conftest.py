@@ -5,9 +5,9 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 from e3d.solver.catalogue import CATALOGUE, make_part
+from e3d.solver.core.view import orbit
 from e3d.solver.model import Camera, Model
 from e3d.solver.sketch import Sketch, Stroke
-from e3d.solver.view import orbit
 
 
 @pytest.fixture(scope="module")

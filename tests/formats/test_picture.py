@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from e3d import E3DError
 from e3d.formats import picture
-from e3d.solver.arrays import arc_length, resample
+from e3d.solver.core.arrays import arc_length, resample
 from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 

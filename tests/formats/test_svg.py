@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from e3d import E3DError
 from e3d.formats import svg
-from e3d.solver.arrays import arc_length, norm
+from e3d.solver.core.arrays import arc_length, norm
 
 NAMESPACES = (
     'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'

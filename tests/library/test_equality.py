@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from e3d.e3d_addon.library import curve_object, template_modifier
 from e3d.e3d_addon.library.modifiers import inputs, set_input
-from e3d.solver.arrays import cross2
 from e3d.solver.catalogue import CATALOGUE, FREE_FORMS, default_part, extrusion, make_part, revolution, sweep
 from e3d.solver.catalogue.skin import volume
+from e3d.solver.core.arrays import cross2
 
 pytestmark = pytest.mark.usefixtures("empty_file")
 ONE = np.ones(1)

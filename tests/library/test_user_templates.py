@@ -10,8 +10,8 @@ from e3d.e3d_addon.library import dimensions
 from e3d.e3d_addon.library.groups import template_group
 from e3d.e3d_addon.library.probe import user_templates
 from e3d.formats import read_sketch
-from e3d.solver.arrays import rotation_by
 from e3d.solver.catalogue import make_part
+from e3d.solver.core.arrays import rotation_by
 from e3d.solver.errors import E3DError
 from e3d.solver.pipeline import reconstruct
 from template_nodes.tree import Tree
