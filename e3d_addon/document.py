@@ -16,7 +16,7 @@ from ..solver.sketch import Sketch, Stroke
 from .reading.strokes import stroke_keys
 from .reading.viewpoint import Viewpoint, store
 from .scene.camera import add_camera, aim
-from .scene.pencil import draw, new_pencil, strokes_of
+from .scene.pencil import draw, new_pencil
 from .scene.record import Record
 from .scene.state import State
 from .scene.sync import sync
@@ -33,7 +33,7 @@ def build_parts(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
 
 def build_document(sketch: Sketch, model: Model) -> Record:
     """Fill an empty scene with the parts, the sketch and a camera that lines them up. Reconstruct works on it."""
-    scene, strokes = bpy.context.scene, strokes_of(sketch)
+    scene, strokes = bpy.context.scene, sketch.as_strokes()
     pencil, order = lined_up_pencil("Sketch", scene.collection, strokes, model.camera, _sketch_depth(model))
     record = Record.new(scene, pencil.name)
     record.sources = [pencil]

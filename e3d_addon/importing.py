@@ -17,7 +17,7 @@ from ..solver.model import Camera
 from ..solver.sketch import Sketch
 from .document import lined_up_pencil
 from .reading.viewpoint import FRONT, STORED_VIEW, Viewpoint, store
-from .scene.pencil import draw, new_pencil, strokes_of
+from .scene.pencil import draw, new_pencil
 
 PAGE_STEP = 4.0  # files that are imported together stand this many page widths apart, which leaves room for parts
 
@@ -25,7 +25,7 @@ PAGE_STEP = 4.0  # files that are imported together stand this many page widths 
 def import_sketch(path: Path, scene: bpy.types.Scene, place: int = 0) -> bpy.types.Object:
     """A page that stands at the 3D cursor and faces the front. A file that gives its camera stands in front of that."""
     sketch = read_sketch(path)
-    strokes, known = strokes_of(sketch), sketch.camera
+    strokes, known = sketch.as_strokes(), sketch.camera
     if known and known.view_from_world is not None:
         camera = Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal)
         return lined_up_pencil(path.stem, scene.collection, strokes, camera, DEFAULT_DISTANCE, known.ground)[0]

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from ..solver.core.arrays import Floats, Ints, bezier_points, dot, rotation_by, unit
+from ..solver.core.arrays import Floats, Ints, dot, rotation_by, unit
 from ..solver.model import Camera, Model, Part
 from ..solver.sketch import Sketch
 from .raster import whole_numbers
@@ -29,7 +29,7 @@ INK, FAINT_INK, UNEXPLAINED_INK = (30, 30, 30), (160, 160, 160), (220, 40, 40)
 
 
 def png(sketch: Sketch, model: Model) -> bytes:
-    lines = _lines(sketch)
+    lines = [stroke.points for stroke in sketch.as_strokes()]
     corners = np.concatenate([part.vertices for part in model.parts if not part.cuts])
     frame = _framing(np.concatenate([*lines, model.camera.project(corners)]))
     behind = _other_side(model.camera)
@@ -44,16 +44,6 @@ def png(sketch: Sketch, model: Model) -> bytes:
     content = io.BytesIO()
     picture.save(content, "png", pnginfo=notes)
     return content.getvalue()
-
-
-def _lines(sketch: Sketch) -> list[Floats]:
-    if sketch.vertices is None or not sketch.edges:
-        return [stroke.points for stroke in sketch.strokes]
-    ends = [sketch.vertices[list(edge.ends)] for edge in sketch.edges]
-    return [
-        pair if edge.bezier is None else bezier_points(np.insert(pair, 1, edge.bezier, axis=0), 16)
-        for edge, pair in zip(sketch.edges, ends, strict=True)
-    ]
 
 
 def _framing(points: Floats) -> tuple[Floats, Floats]:

@@ -59,7 +59,7 @@ def in_blender(sketch: Sketch, model: Model) -> list[float]:
     """Reconstruct in a new file, the solve that is a part of that, and a live update once a stroke is erased."""
 
     def draw() -> None:
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+        export.empty_file()
         pencil, _ = lined_up_pencil("Sketch", bpy.context.scene.collection, list(sketch.strokes), model.camera, 1)
         bpy.context.view_layer.objects.active = pencil
         pencil.select_set(True)

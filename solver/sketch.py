@@ -5,7 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from .core.arrays import Floats
+import numpy as np
+
+from .core.arrays import Floats, bezier_points
+
+CUBIC_STEPS = 16  # enough to pass for a curve
 
 Role = Literal["line", "hidden", "link", "guide"]
 Projection = Literal["orthographic", "oblique", "perspective"]
@@ -50,3 +54,15 @@ class Sketch:
     vertices: Floats | None = None  # (n, 2)
     edges: tuple[GraphEdge, ...] = ()
     camera: KnownCamera | None = None
+
+    def as_strokes(self) -> list[Stroke]:
+        """The strokes, or one for each edge of the graph."""
+        if self.vertices is None or not self.edges:
+            return list(self.strokes)
+        strokes = []
+        for edge in self.edges:
+            points = self.vertices[list(edge.ends)]
+            if edge.bezier is not None:
+                points = bezier_points(np.concatenate([points[:1], edge.bezier, points[1:]]), CUBIC_STEPS)
+            strokes.append(Stroke(points, edge.role))
+        return strokes

@@ -32,6 +32,7 @@ def solid(name, curve, **parameters):
 
 def test_there_are_72_planar_and_40_curved():
     assert Counter(template.curved for template in CATALOGUE.values()) == {False: 72, True: 40}
+    assert all(template.shape().curved == template.curved for template in CATALOGUE.values())
 
 
 @EACH

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from e3d.solver.checks import checked
 from e3d.solver.core.arrays import norm, resample
 from e3d.solver.errors import E3DError
-from e3d.solver.sketch import GraphEdge, Sketch, Stroke
+from e3d.solver.sketch import GraphEdge, KnownCamera, Sketch, Stroke
 from e3d.solver.trace import trace
 
 SEEDS = range(6)
@@ -31,7 +32,7 @@ def by_hand(lines, seed, shake=0.004):
 
 
 def traced(lines, *others):
-    return trace(Sketch((*map(Stroke, lines), *others)))
+    return trace(checked(Sketch((*map(Stroke, lines), *others))))
 
 
 def degrees(drawing):
@@ -232,11 +233,17 @@ def test_a_graph_passes_through():
         (Sketch(vertices=np.eye(2), edges=(GraphEdge((0, 2)),)), "does not exist"),
         (Sketch(vertices=np.ones((2, 2)), edges=(GraphEdge((0, 1)),)), "no lines"),
         (Sketch(vertices=np.eye(2), edges=(GraphEdge((0, 1), np.ones((3, 2))),)), "3n - 1"),
+        (Sketch(vertices=np.eye(2), edges=(GraphEdge((0.0, 1.0)),)), "does not exist"),
+        (Sketch(vertices=np.eye(2), edges=(GraphEdge((0, 1), role="Link"),)), "role"),
+        (Sketch(camera=KnownCamera("Perspective")), "use one of"),
+        (Sketch(camera=KnownCamera("orthographic", scale=0)), "above zero"),
+        (Sketch(camera=KnownCamera("perspective", focal=-1)), "above zero"),
+        (Sketch(camera=KnownCamera("orthographic", view_from_world=np.eye(3))), "4 x 4"),
     ],
 )
 def test_bad_input_names_its_cause(sketch, message):
     with pytest.raises(E3DError, match=message):
-        trace(sketch)
+        trace(checked(sketch))
 
 
 @pytest.mark.filterwarnings("error")
