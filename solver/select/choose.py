@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..catalogue import Template
+from ..catalogue import FREE_FORMS, Template
 from ..core.arrays import norm
 from ..core.drawing import Drawing
 from ..core.ink import Ink
@@ -78,7 +78,7 @@ class _Contest:
     def assembly(self) -> Reading | None:
         to_beat = min([self._believed[0], *(share for share, _ in self.entries)])
         readings = assemble(self.drawing, self.lens, self.ink, most=to_beat) if to_beat > 0 else []
-        clean = [reading for reading in readings if self._enter(reading)]
+        clean = [reading for reading in readings if self._enter(reading, ONE_SOLID_CREDIT[0] * _is_one_solid(reading))]
         return self.best if clean else None
 
     def solid(self) -> Reading | None:
@@ -120,9 +120,13 @@ class _Contest:
         return bool(cost.picture < CLEAN_PICTURE * self.length)
 
 
+def _is_one_solid(reading: Reading) -> bool:
+    return len(reading.bodies) == 1 and reading.bodies[0].shape.template not in FREE_FORMS
+
+
 def _branches(drawing: Drawing, ink: Ink) -> bool:
-    """Whether any line meets two others, or stops on one. Without that, only a ball, a dome or a ring shows depth."""
-    if drawing.degrees.max() > 2:
+    """Whether any line meets two others, or crosses or stops on one. Otherwise only a ball or a ring shows depth."""
+    if drawing.degrees.max() > 2 or ink.crossings:
         return True
     reach = drawing.tolerance + ink.spacing
     for vertex, place in enumerate(drawing.vertices):

@@ -141,3 +141,13 @@ def test_a_bar_that_was_traced_just_short_of_a_near_rim_keeps_it_in_its_cluster(
     sides = (Edge((i, i + 2), vertices[[i, i + 2]], ()) for i in (0, 1))
     drawing = Drawing(vertices, (Edge((0, 1), far, ()), Edge((4, 4), near, ()), *sides), shake=0.003)
     assert len(clusters(drawing)) == count
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_box_off_the_middle_of_a_perspective_is_a_box(seed):
+    rng = np.random.default_rng(seed)
+    (x, y), (width, depth, height) = rng.uniform(-2, 2, 2), rng.uniform(0.4, 1.5, 3)
+    crate = box((x, x + width), (y, y + depth), (0, height))
+    model = in_its_world(Scene(CAMERA, [crate], wobble=0.003), seed)
+    assert [part.template in ("cuboid", "post", "cube") for part in model.parts] == [True]
+    assert misplacement(boxes_of(model), [crate]) < 0.1

@@ -37,7 +37,8 @@ def propose(evidence: Evidence) -> Iterator[Candidates]:
         ("cone_frustum", 3, (ratio > POINTED / 2) & (np.abs(ratio - 1) > TAPERED)),
     ):
         yield seeds(template, sizes[fitting, :count], centres[fitting], rotations[fitting])
-    yield _bars(evidence)
+    if len(evidence.arcs.weights):  # where nothing is drawn round, two lines side by side are a board
+        yield _bars(evidence)
 
 
 def _to_rims(evidence: Evidence) -> tuple[Ints, Floats, Floats]:

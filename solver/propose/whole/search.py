@@ -98,9 +98,15 @@ class SolidSearch:
         some, traces, boxes, likenesses = zip(*parts, strict=True)
         sorts = {(family[0].curved, mode) for family, modes in self.families.items() for mode in modes}
         best = np.argsort(-np.concatenate(likenesses), kind="stable")[: SEEDS * (1 + len(sorts)) // 2]
-        guesses, stretch = laid_over(Guesses.joined(some)[best], np.concatenate(boxes)[best], bounds[0])
+        guesses, stretch = laid_over(
+            Guesses.joined(some)[best], np.concatenate(boxes)[best], bounds[0] - self.lens.centre
+        )
         if self.known and Loose.TILT not in self.known.loose:
-            cameras = guesses.cameras * (1, 0, 0, 0, 0) + (0, *angles_of(self.known.rotation)[1:], 0, 0)
+            # Off the middle of a perspective, a solid is not seen along the camera's axis.
+            x, y, _ = replace(self.lens, rotation=self.known.rotation).rays(np.zeros(2))[1]
+            azimuth, *tilt = angles_of(self.known.rotation)
+            turn = azimuth - np.arctan2(x, -y)
+            cameras = guesses.cameras * (1, 0, 0, 0, 0) + (turn, *tilt, 0, 0)
             guesses = replace(guesses, cameras=cameras, level=~guesses.level)
         batch = Batch.of([kind.coarse for kind in self.kinds], guesses, Traces.joined(traces)[best])
         points, tangents, lengths = batch.drawn(guesses, self.lens)

@@ -14,6 +14,7 @@ from ..energy.layout import Layout
 EVIDENCE = 0.03  # a copy has to lower the picture's cost by this much, or with a reason to be there, raise it by less
 LOPSIDED = 0.03  # a body whose vertices lie this share of it off its middle is not its own mirror image
 OFF_CENTRE = 0.6  # a body nearer to the middle than this share of its size would run into its copy
+SWALLOWED = 0.5  # a copy may not take in more than this share of a solid that is there
 SAME_PLACE = 0.35  # of a body's size
 SAME_GAP = 0.05  # of its size: a thin body that is this far from another is not in its place
 
@@ -26,6 +27,8 @@ def with_copies(layout: Layout) -> Layout:
         for axis in (0, 1):
             bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
             if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
+                continue
+            if not copy.cutter and max(solid.share_in(copy) for solid in solids) > SWALLOWED:
                 continue
             steadies = _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
             is_called_for = steadies or _completes_four(figure.body, axis, middle, bodies)
