@@ -33,6 +33,7 @@ from .wholes import CLEAN_COST, SURE_COST, Other, second_opinion, whole_of
 OUTLIER = 2.5  # times the noise
 GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
 FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
+SHEET = 0.2  # in tolerances: a thinner body is one face of a part that tracing has broken up
 SAME_VIEW = np.radians(2)
 ROUNDED = 0.06  # an edge that strays from its chord by this share of it has a round stretch, not just a slight bend
 
@@ -58,6 +59,8 @@ def read_wireframe(drawing: Drawing, lens: View | None, templates: Sequence[Temp
     gather(assembly)
     reading = _in_parts(assembly.adjust(), pieces)
     if not all(volume(body.vertices, body.shape.faces) > FLAT for body in reading.bodies):
+        return None
+    if not drawing.trusted and min(body.size.min() for body in reading.bodies) < SHEET * drawing.tolerance:
         return None
     if len(reading.bodies) == len(solids.stacks) == 1 and drawing.trusted:
         stack = solids.stacks[0]

@@ -26,6 +26,7 @@ NO_ELLIPSE = 0.008  # in spans: a rim that strays further from an ellipse may be
 SUSPICIOUS = 18  # rims that are this many times further from square than from ellipses were not just drawn badly
 CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion
 FAR_BETTER = 2.8  # a template with more freedom always lies somewhat nearer to noisy ink
+LEAST_GAIN = 0.006  # in diagonals: and a lean that explains less than this is a slip of the hand
 MARKS = 24  # as many as the corners of a prism would give
 # A drawn vertex stands for the body's vertices that are this share of its span further than the nearest.
 ON_A_FACE = 0.05
@@ -76,7 +77,7 @@ def second_opinion(reading: Reading, stack: Stack, drawing: Drawing, templates: 
     ):
         return reading
     other = whole_of(stack.part.edges, drawing, replace(reading.view, loose=Loose.ROTATION), templates, WORST_COST)
-    return other if other and FAR_BETTER * _ink_error(other, stack.part) + CLOSE < error else reading
+    return other if other and FAR_BETTER * _ink_error(other, stack.part) + LEAST_GAIN < error else reading
 
 
 def _ink_error(reading: Reading, part: Component) -> float:

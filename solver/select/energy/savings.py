@@ -15,6 +15,7 @@ CONTACT, IN_PLANE, LEVEL, ON_GROUND = np.array([1.0, 0.7, 0.25, 1.0], np.float32
 CENTRED = np.array([[1.5], [1.5], [0.4]], np.float32)
 REPEATED, MIRRORED = 1.2, 1.5
 THROUGH = 4.5  # a cutter that is flush at both ends
+SEVERING = 2  # it loses that this many times if it is so on a second axis
 NEED, BEYOND_NEED = 1.5, 0.25  # a body has only so many numbers on an axis: more relations there are worth this share
 UNLIKE, AFAR = 1.5, 1.6  # in tolerances: how far a hand misses a size, and the line of a thing that does not touch
 
@@ -60,11 +61,15 @@ def _copies(structure: Structure) -> tuple[Floats | float, Floats | float]:
 
 
 def _through(structure: Structure) -> Floats | float:
-    """(d,): how many cutters are drawn just as long as what they pass through. Only hidden edges can show that."""
+    """(d,): how many cutters are drawn just as long as what they pass through. Only hidden edges can show that.
+
+    One that is just as wide too makes no hole: it takes away a whole piece, which need not have been there.
+    """
     frame, sides = structure.frame, structure.frame.sides
     if not (frame.figures[0].page.see_through and frame.cutters.any()):
         return 0.0
     own = np.where(frame.cutters[frame.owners[frame.later]], frame.later, frame.earlier)
     slots = 6 * frame.owners[own] + 2 * sides.axes[own] + (sides.signs[own] > 0)
     flush = largest(structure.rests * frame.cutters[frame.owners[own], None], slots, 6 * len(frame.figures))
-    return np.minimum(flush[::2], flush[1::2]).sum(0)
+    _, also, most = np.sort(np.minimum(flush[::2], flush[1::2]).reshape(len(frame.figures), 3, -1), axis=1).sum(0)
+    return most - SEVERING * also
