@@ -70,7 +70,7 @@ def casts(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: b
     errors = (slopes @ states[..., None])[..., 0] - wanted
     costs = dot(errors, errors) / 2 + _occam(slopes, states[:, :k], body) + match.rarity
     costs += TURNED * turn + LYING * (rotations[:, 2, 2] < STANDS) - 1e-9 * np.einsum("bii->b", rotations)
-    valid: Bools = (match.margins(states[:, :k]) > 0).all(1)
+    valid: Bools = (match.margins(states[:, :k]) > EXACT).all(1)  # a wall of no thickness is an opening
     valid &= costs < costs[valid].min(initial=np.inf) + FAR_FETCHED
     names: dict[object, Cast] = {}
     for i in np.flatnonzero(valid)[np.argsort(costs[valid], kind="stable")]:

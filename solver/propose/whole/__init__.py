@@ -22,6 +22,7 @@ from .match import Match, match_edges
 __all__ = ["Match", "match_drawing"]
 
 HANDLE_PRICE = 0.02  # about one dimension more
+IMPLAUSIBLE = 0.03  # settles a near tie for the solid that a person could have meant
 CENTRING_PRICE = 0.04  # for moving ink from where it was drawn
 DOUBTFUL = 0.08  # a match that leaves more than this share of the ink and lines unpaired earns a second look
 FARTHEST_DRIFT, SMALLEST_HOLE = 0.3, 0.18  # as shares of the drawing's diagonal
@@ -35,7 +36,7 @@ def match_drawing(drawing: Drawing, lens: View | None, templates: Sequence[Templ
     if matches and matches[0].unexplained + matches[0].undrawn > DOUBTFUL and (centred := _concentric(drawing)):
         again = match_edges(centred, range(len(drawing.edges)), lens, templates)
         matches += [replace(match, cost=match.cost + CENTRING_PRICE) for match in again if _is_turned(match, templates)]
-    return sorted(matches, key=lambda match: match.cost)
+    return sorted(matches, key=lambda match: match.cost + IMPLAUSIBLE * (not match.plausible))
 
 
 def _handled(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> list[Match]:

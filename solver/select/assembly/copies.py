@@ -14,7 +14,7 @@ from ..energy.layout import Layout
 EVIDENCE = 0.03  # a copy has to lower the picture's cost by this much, or with a reason to be there, raise it by less
 LOPSIDED = 0.03  # a body whose vertices lie this share of it off its middle is not its own mirror image
 OFF_CENTRE = 0.6  # a body nearer to the middle than this share of its size would run into its copy
-SWALLOWED = 0.5  # a copy may not take in more than this share of a solid that is there
+COLLIDING = 0.5  # the share of the smaller of two boxes
 SAME_PLACE = 0.35  # of a body's size
 SAME_GAP = 0.05  # of its size: a thin body that is this far from another is not in its place
 
@@ -28,12 +28,13 @@ def with_copies(layout: Layout) -> Layout:
             bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
             if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
                 continue
-            if not copy.cutter and max(solid.share_in(copy) for solid in solids) > SWALLOWED:
+            completes_four = _completes_four(figure.body, axis, middle, bodies)
+            if not completes_four and any(_collides(copy, body) for body in bodies):
                 continue
-            steadies = _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
-            is_called_for = steadies or _completes_four(figure.body, axis, middle, bodies)
+            is_called_for = completes_four or _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
             allowance = EVIDENCE + prices.unseen(copy) if is_called_for else -EVIDENCE
             tried = Layout.of([*layout.figures, replace(figure, body=copy)])
+            tried = tried.pruned() if completes_four else tried  # its lines may have been misread as another part's
             layout = tried if tried.misfit < layout.misfit + allowance else layout
     return layout
 
@@ -44,6 +45,11 @@ def _mirrored(body: Body, axis: int, middle: Floats) -> Body | None:
     if abs(body.vertices[:, axis].mean() - own[axis]) > LOPSIDED * size or abs(own - middle)[axis] < OFF_CENTRE * size:
         return None
     return replace(body, position=body.position + 2 * (middle - own) * (np.arange(3) == axis))
+
+
+def _collides(copy: Body, body: Body) -> bool:
+    """Whether two solids, or two cutters, are largely in one place."""
+    return copy.cutter == body.cutter and max(copy.share_in(body), body.share_in(copy)) > COLLIDING
 
 
 def _is_taken(copy: Body, bodies: list[Body]) -> bool:

@@ -46,10 +46,11 @@ class Pool:
         self._bridges = np.c_[dot(samples.facing | page.see_through, breaks), breaks.sum(1)].ravel()
         self._facing, self._cells = samples.facing, page.cells(samples.points)
         self._sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches])).T.copy()
-        both_ways = [[prices.price(replace(b.body(0), cutter=cutter)) for cutter in (False, True)] for b in batches]
-        self.prices = np.repeat(both_ways, [len(batch) for batch in batches], axis=0).ravel()
+        self.prices = np.concatenate([prices.prices(batch) for batch in batches]).ravel()
         # Solids of a template, as against cutters and free forms, which can be made to fit more than they should.
         self.plain = np.array([(batch.shape.template != "extrusion", False) for batch, _ in self.members]).ravel()
+        # Entries of a template whose edges each lie on one drawn line. Any other may span several parts.
+        self.unbroken = self.plain[::2].repeat(2) & (self._bridges == 0)
 
     @classmethod
     def of(cls, proposed: Iterable[Candidates], page: Page) -> Pool | None:

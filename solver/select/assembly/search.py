@@ -40,15 +40,19 @@ class Search:
         return self._fill(None, CAUTION)
 
     def finish(self, start: Layout) -> Layout:
-        """Improve on a start. While there is doubt, start again with plain solids: cautiously, then boldly."""
+        """Improve on a start. While there is doubt, start again: with plain solids, then with unbroken edges."""
         self.effort = 0
         best = self._improve(start)
-        for caution in (CAUTION, 0.0):
-            if not self._is_flawless(best) or (caution and not all(map(self.pool.is_plain, best.figures))):
-                other = self._fill(None, caution, self.pool.plain, best.cost + BEHIND)
-                other = self._fill(other, caution, True, best.cost + BEHIND)
-                if other and set(other.figures) != set(best.figures) and other.cost < best.cost + 2 * BEHIND:
-                    best = best.or_better(self._improve(other, best))
+        if not (self._is_flawless(best) and all(map(self.pool.is_plain, best.figures))):
+            best = self._restarted(best, self.pool.plain)
+        return best if self._is_flawless(best) else self._restarted(best, self.pool.unbroken)
+
+    def _restarted(self, best: Layout, first: Bools) -> Layout:
+        """The better of a layout and a new one, which takes what it can from some entries before any other."""
+        other = self._fill(None, CAUTION, first, best.cost + BEHIND)
+        other = self._fill(other, CAUTION, True, best.cost + BEHIND)
+        if other and set(other.figures) != set(best.figures) and other.cost < best.cost + 2 * BEHIND:
+            return best.or_better(self._improve(other, best))
         return best
 
     def _is_flawless(self, layout: Layout) -> bool:
@@ -82,7 +86,7 @@ class Search:
             and not figure.body.shape.curved
         ):
             return
-        own_price, others, alike = prices.price(figure.body), self.pool.others(figure), self.pool.alike(figure)
+        own_price, others, alike = figure.price, self.pool.others(figure), self.pool.alike(figure)
         if (partner := layout.partner(index)) is not None:
             rest = layout.without(layout.only(index) | layout.only(partner))
             both = self.pool.alike(figure, layout.figures[partner]) & others & self.pool.others(layout.figures[partner])

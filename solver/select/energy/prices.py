@@ -1,6 +1,9 @@
 """The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
 
+
 from ...catalogue.rarity import STANDS
+from ...core.arrays import Floats
+from ...core.fit import Candidates
 from ...core.reading import Body
 
 UNDRAWN = 0.7  # a length of edge that should show and was not drawn
@@ -40,15 +43,19 @@ OVERDRAWN_CREDIT = 0.5  # another part hides it, but may have been drawn over it
 UNSEEN_CREDIT = 0.15  # it is hidden and the ink is not, or the other way round
 
 
-def price(body: Body) -> float:
-    """What it costs to describe a body that relates to no other."""
-    shape, rarity = body.shape, RARITY.get(body.shape.template, USUAL_RARITY)
+def prices(candidates: Candidates) -> Floats:
+    """(b, 2): what it costs to describe each as a solid, and as a cutter, if it relates to no other."""
+    shape, is_tipped = candidates.shape, candidates.rotations[:, 2, 2] < STANDS
     numbers = shape.size + 3
     if shape.template == "extrusion":  # one of a profile's numbers only places it
         numbers += HIDDEN_IN_CURVES * shape.curved - 1
-    rarity += TIPPED * (shape.template in DOMES and body.rotation[2, 2] < STANDS)
+    rarity = RARITY.get(shape.template, USUAL_RARITY) + TIPPED * is_tipped * (shape.template in DOMES)
     # Most of a cutter is out of sight, so little can speak against an odd one.
-    return PART + NUMBER * numbers + rarity + body.cutter * (CUTTER + rarity)
+    return PART + NUMBER * numbers + rarity[:, None] * (1, 2) + (0, CUTTER)
+
+
+def price(body: Body) -> float:
+    return float(prices(Candidates.of([body]))[0, int(body.cutter)])
 
 
 def unseen(body: Body) -> float:
