@@ -25,7 +25,6 @@ LEAST_NOISE = 2e-4
 ACROSS = 0.98  # the least cosine between a mark's pull and the normal of its edge, if it pulls across that
 # The view's six numbers, which are the last of the unknowns.
 ANGLES, LENS, SHEAR = slice(-6, -3), -3, slice(-2, None)
-MOST_CORRELATION = 0.9
 AT_ODDS = 4.0  # a name or a tie that makes the errors this many times larger has crushed the bodies
 
 
@@ -76,23 +75,13 @@ def adjust(reading: Reading, steps: int = 3) -> Adjusted:
         unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2 + slides.T @ slides / SHRINK_SPREAD**2
         left = errors - free_slopes @ np.linalg.solve(stiffness + least**2 * unseen, pull)
         spread = max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
-        # Marks that repeat each other's errors are less sure than they seem, so what is expected counts for more.
         view_errors, view_slopes = _expectations(reading.view)
-        view_errors, view_slopes = (repeats(left) * rows for rows in (view_errors, view_slopes @ freedom[-6:]))
+        view_slopes = view_slopes @ freedom[-6:]
         inverse_stiffness = np.linalg.inv(stiffness / spread**2 + view_slopes.T @ view_slopes + unseen)
         step = -inverse_stiffness @ (pull / spread**2 + view_slopes.T @ view_errors)
         left = errors + free_slopes @ step
         reading = _moved(reading, onto_ties + freedom @ step, starts)
     return Adjusted(reading, starts, freedom @ inverse_stiffness @ freedom.T, float(left @ left), spread)
-
-
-def repeats(errors: Floats) -> float:
-    """How many marks say no more than one, as far as each repeats the error of the one before.
-
-    A line that is drawn off is off all along, so twenty marks on it say little more than two.
-    """
-    repeated = np.clip(errors[1:] @ errors[:-1] / (errors @ errors + 1e-30), 0, MOST_CORRELATION)
-    return float((1 + repeated) / (1 - repeated))
 
 
 def _held(view: View) -> Floats:

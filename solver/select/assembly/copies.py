@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..energy.layout import Layout
 EVIDENCE = 0.03  # a copy has to lower the picture's cost by this much, or with a reason to be there, raise it by less
 LOPSIDED = 0.03  # a body whose vertices lie this share of it off its middle is not its own mirror image
 OFF_CENTRE = 0.6  # a body nearer to the middle than this share of its size would run into its copy
-COLLIDING = 0.5  # the share of the smaller of two boxes
+SWALLOWED = 0.5  # the share of a solid that is inside a copy
 SAME_PLACE = 0.35  # of a body's size
 SAME_GAP = 0.05  # of its size: a thin body that is this far from another is not in its place
 
@@ -23,19 +24,18 @@ def with_copies(layout: Layout) -> Layout:
     """Adds each mirror image that the ink speaks for, or that it allows and a pattern or the balance calls for."""
     solids = [figure.body for figure in layout.figures if not figure.body.cutter]
     middle = max(solids, key=lambda body: body.size[:2].prod()).bounds.mean(0)
-    for figure in layout.figures:
-        for axis in (0, 1):
-            bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
-            if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
-                continue
-            completes_four = _completes_four(figure.body, axis, middle, bodies)
-            if not completes_four and any(_collides(copy, body) for body in bodies):
-                continue
-            is_called_for = completes_four or _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
-            allowance = EVIDENCE + prices.unseen(copy) if is_called_for else -EVIDENCE
-            tried = Layout.of([*layout.figures, replace(figure, body=copy)])
-            tried = tried.pruned() if completes_four else tried  # its lines may have been misread as another part's
-            layout = tried if tried.misfit < layout.misfit + allowance else layout
+    for figure, axis in product(layout.figures, (0, 1)):
+        bodies, copy = [f.body for f in layout.figures], _mirrored(figure.body, axis, middle)
+        if not copy or _is_taken(copy, bodies) or min(map(copy.gap_to, solids)) > figure.page.tolerance:
+            continue
+        completes_four = _completes_four(figure.body, axis, middle, bodies)
+        is_called_for = completes_four or _steadies(copy, axis, middle, bodies, 2 * figure.page.tolerance)
+        allowance = EVIDENCE + prices.unseen(copy) if is_called_for else -EVIDENCE
+        tried = Layout.of([*layout.figures, replace(figure, body=copy)])
+        # Its lines may have been misread as another part's, which is then needless.
+        if completes_four and tried.figures[-1] in (pruned := tried.pruned()).figures:
+            tried = pruned
+        layout = tried if tried.misfit < layout.misfit + allowance else layout
     return layout
 
 
@@ -47,16 +47,12 @@ def _mirrored(body: Body, axis: int, middle: Floats) -> Body | None:
     return replace(body, position=body.position + 2 * (middle - own) * (np.arange(3) == axis))
 
 
-def _collides(copy: Body, body: Body) -> bool:
-    """Whether two solids, or two cutters, are largely in one place."""
-    return copy.cutter == body.cutter and max(copy.share_in(body), body.share_in(copy)) > COLLIDING
-
-
 def _is_taken(copy: Body, bodies: list[Body]) -> bool:
-    """Whether a body of about its size is already about there."""
-    reach = SAME_PLACE * norm(copy.size)
+    """Whether a body of about its size is already about there, or a smaller solid is inside it."""
+    size = norm(copy.size)
     return any(
-        norm(body.bounds - copy.bounds).max() < reach and body.gap_to(copy) < SAME_GAP * norm(copy.size)
+        (norm(body.bounds - copy.bounds).max() < SAME_PLACE * size and body.gap_to(copy) < SAME_GAP * size)
+        or (not (copy.cutter or body.cutter) and body.share_in(copy) > SWALLOWED)
         for body in bodies
     )
 

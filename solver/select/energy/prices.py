@@ -1,6 +1,5 @@
 """The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
 
-
 from ...catalogue.rarity import STANDS
 from ...core.arrays import Floats
 from ...core.fit import Candidates
