@@ -95,6 +95,13 @@ def test_a_cylinder_with_a_coaxial_cutter_is_one_part(rng, floor, offset, expect
     assert [body.shape.template for body in hollowed(relate(reading), TEMPLATES).bodies] == expected
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_block_with_a_tunnel_along_the_ground_is_no_tray(seed):
+    bodies = [box(0.7, 0.4, 0.36, (0, 0, 0)), cut(box(0.48, 0.4, 0.33, (-0.09, 0, 0)))]
+    reading = hollowed(relate(drawn(bodies, np.random.default_rng(seed))), TEMPLATES)
+    assert [body.cutter for body in reading.bodies] == [False, True]
+
+
 def test_a_tie_that_differs_from_another_by_rounding_is_dropped():
     bodies = table()[:2]
     touching = ((0, np.array([0, 0, 0, 0, 0, 1.0])), (1, np.array([0, 0, -1.0, 0, 0, -1])))

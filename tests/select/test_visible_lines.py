@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, sketch_of
 from e3d.formats import read_sketch
+from e3d.solver.errors import E3DError
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.sketch import KnownCamera, Sketch, Stroke
 from wireframes import distance, solid
@@ -166,3 +167,9 @@ def test_a_house_behind_its_porch_stands_on_its_floor():
         box((-0.3, 0.3), (-1.3, -0.8), (0, 0.55)),
     ]
     assert error(read(house, camera()), house, camera()) < 0.04
+
+
+def test_an_object_of_too_many_lines_is_refused_with_the_limit():
+    steps = [box((0.1 * i, 0.1 * i + 0.1), (0, 1 + i % 2), (0, 0.3 + 0.07 * i)) for i in range(70)]
+    with pytest.raises(E3DError, match="the limit is 400"):
+        read(steps, camera(), wobble=0)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product, takewhile
 
 import doodles
@@ -9,7 +10,9 @@ from e3d.solver.core.lines import facing_faces
 from e3d.solver.core.view import View, orbit
 from e3d.solver.errors import E3DError
 from e3d.solver.pipeline import reconstruct
-from e3d.solver.propose.whole import match_drawing, match_edges
+from e3d.solver.propose.whole import match_drawing
+from e3d.solver.propose.whole.kinds import families_of
+from e3d.solver.propose.whole.match import match_edges
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
 
@@ -157,3 +160,10 @@ def test_flat_doodles_get_a_message():
         except E3DError as error:
             messages.append(str(error))
     assert sum("do not show a solid" in message for message in messages) >= 2 * len(FLAT) - 2
+
+
+def test_a_users_template_leaves_the_catalogues_families_as_they_were():
+    own = replace(CATALOGUE["shed"], id="mine", source="mine.blend")
+    *usual, users = families_of((*TEMPLATES, own), False, 20)
+    assert usual == families_of(TEMPLATES, False, 20)
+    assert [kind.fine.template for kind in users] == ["mine"]

@@ -197,6 +197,16 @@ def test_a_sample_of_the_templates_comes_back(noise, wanted):
     assert np.mean([trial(template, noise, 0)[0] for template in sample]) >= wanted
 
 
+@pytest.mark.parametrize("template", ["corner_tetrahedron", "offset_pyramid"])
+def test_few_vertices_are_not_all_put_down_to_noise(template):
+    assert np.mean([trial(template, 0.02, seed)[0] for seed in range(30)]) > 0.6
+
+
+@pytest.mark.parametrize(("template", "seed"), [("vase", 18), ("vase", 19), ("bottle", 5), ("bottle", 10)])
+def test_a_smooth_solid_whose_outlines_fall_apart_stays_one(template, seed):
+    assert trial(template, 0, seed) == (True, template)
+
+
 def ruled(example):
     """Each body drawn whole, as exact strokes with no links."""
     lines = [line for body in example.bodies for line in lines_of(body, example.rotation[2])]

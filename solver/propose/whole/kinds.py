@@ -10,26 +10,16 @@ import numpy as np
 
 from ...catalogue import Template, revolution
 from ...catalogue.forms import Prism, Turned
+from ...catalogue.rarity import ALONE, USUAL_ALONE
 from ...core.arrays import Bools, Floats, cross2, dot, unit
 from ...core.shape import Shape
 
 COARSE, FINE = 16, 32  # segments to a turn, for the search and for the last few candidates
-# The primitives that people mean when they doodle. Any other solid needs evidence, and more of it from a rough hand.
-RARITY = {
-    **dict.fromkeys(("cube", "post", "cuboid", "cylinder", "cone", "sphere"), 0.0),
-    **dict.fromkeys(("tent", "ramp", "square_pyramid", "gable_house", "cone_frustum", "hemisphere", "torus"), 0.35),
-    "spheroid": 0.5,
-    # What a box or a can looks like when it is drawn badly.
-    **dict.fromkeys(("rhombus_prism", "parallelogram_prism", "skew_box", "spout"), 1.5),
-    **dict.fromkeys(("slant_cylinder", "oblique_cylinder", "elliptic_cylinder", "elliptic_frustum"), 1.5),
-    "elbow": 1.8,  # seen along its plane, it is a silo
-}
 ANY_PROPORTIONS = ("post", "cuboid", "cylinder")  # slabs, rods and discs are as usual as blocks
 TRIES = 4  # draws for each set of parameters that is wanted
 CLEARANCE = 0.3  # of a typical solid's distance from each limit
 FEW_LINES = 9  # of a box. A planar solid shows more than half of its edges.
 MOST_RIMS = 4
-FREE_FORM_RARITY = 1.6
 PROPORTION_SPREAD, ANY_PROPORTION_SPREAD = 0.5, 1.3  # of the logarithms
 BASIC_SPREAD, RARE_SPREAD = 0.55, 0.3  # the same for the dimensions of thumbnails
 USUAL_BEND, LEAST_BEND = 0.6, 0.02  # sines, at a rim of a profile
@@ -57,7 +47,7 @@ class Kind:
 
     @property
     def basic(self) -> bool:
-        return self.rarity < 1
+        return self.rarity < USUAL_ALONE
 
     def oddness(self, parameters: Floats) -> Floats:
         """(b,): how much nearer to one of its limits a solid is than a typical one, in squared spreads."""
@@ -105,10 +95,10 @@ def _kinds(templates: tuple[Template, ...]) -> tuple[Kind, ...]:
 
 
 def _kind(template: Template) -> Kind:
-    rarity, form = RARITY.get(template.id, 1.0), template.form
+    rarity, form = ALONE.get(template.id, USUAL_ALONE), template.form
     shapes = template.shape(COARSE), template.shape(FINE)
     traits = template.curved, isinstance(form, Turned), isinstance(form, Prism)
-    return Kind(*shapes, *traits, rarity, template.defaults, BASIC_SPREAD if rarity < 1 else RARE_SPREAD)
+    return Kind(*shapes, *traits, rarity, template.defaults, BASIC_SPREAD if rarity < USUAL_ALONE else RARE_SPREAD)
 
 
 def _revolutions() -> list[Kind]:
@@ -142,4 +132,4 @@ def _smooth(count: int) -> Kind:
 def _revolution(profile: Floats, typical: Floats, spread: float) -> Kind:
     limits = np.vstack([profile[:, 0], np.diff(profile[:, 1], axis=0)])
     coarse, fine = (replace(revolution(profile, typical, segments), limits=limits) for segments in (COARSE, FINE))
-    return Kind(coarse, fine, True, True, False, FREE_FORM_RARITY, typical, spread)
+    return Kind(coarse, fine, True, True, False, ALONE["revolution"], typical, spread)

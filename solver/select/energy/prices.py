@@ -1,6 +1,6 @@
 """The terms of the energy. Each is in lengths of unexplained ink, where the drawing's diagonal is one."""
 
-from ...catalogue.rarity import STANDS
+from ...catalogue.rarity import AS_PART, STANDS, USUAL_PART
 from ...core.arrays import Floats
 from ...core.fit import Candidates
 from ...core.reading import Body
@@ -17,10 +17,6 @@ BRIDGE = 0.05  # the least length that a break in a drawn edge counts for
 PART = 0.03
 CUTTER = 0.015  # on top of that
 NUMBER = 0.012  # each of a part's parameters, and the three that place it
-# People draw boxes and cylinders most, and a free form can be bent to fit anything.
-RARITY: dict[str | None, float] = {"cube": 0, "post": 0, "cuboid": 0, "cylinder": 0.005, "hemisphere": 0.03}
-RARITY |= {"sphere": 0.04, "dome": 0.05, "spheroid": 0.06, "extrusion": 0.06, "revolution": 0.06, None: 0.1}
-USUAL_RARITY = 0.02
 DOMES, TIPPED = ("hemisphere", "dome"), 0.035  # on its side or upside down, a dome is more often a thin disc
 HIDDEN_IN_CURVES = 2  # numbers that the curved sides of a profile keep to themselves
 RELATION = 0.012  # given back for a number that follows from another part's
@@ -48,7 +44,7 @@ def prices(candidates: Candidates) -> Floats:
     numbers = shape.size + 3
     if shape.template == "extrusion":  # one of a profile's numbers only places it
         numbers += HIDDEN_IN_CURVES * shape.curved - 1
-    rarity = RARITY.get(shape.template, USUAL_RARITY) + TIPPED * is_tipped * (shape.template in DOMES)
+    rarity = AS_PART.get(shape.template, USUAL_PART) + TIPPED * is_tipped * (shape.template in DOMES)
     # Most of a cutter is out of sight, so little can speak against an odd one.
     return PART + NUMBER * numbers + rarity[:, None] * (1, 2) + (0, CUTTER)
 
