@@ -125,6 +125,14 @@ def are_among(points: Floats, others: Floats, within: float) -> bool:
     )
 
 
+def pairs_within(points: Floats, others: Floats, distance: float) -> tuple[Ints, Ints]:
+    """The numbers of each point (n, d) and each other (m, d) that are within a distance, in rising order."""
+    from scipy.spatial import cKDTree
+
+    pairs = cKDTree(points).sparse_distance_matrix(cKDTree(others), distance, output_type="ndarray")
+    return np.divmod(np.sort(pairs["i"] * len(others) + pairs["j"]), len(others))
+
+
 def box_of(points: Floats) -> Floats:
     """(2, d): the low and the high corner of the box round points (n, d)."""
     return np.array([points.min(0), points.max(0)])

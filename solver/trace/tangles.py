@@ -22,6 +22,7 @@ MOST_AIMLESS_LINES = 5_000  # on a page: joining more would take longer than any
 ROUND, FLAT_SIDED = 0.25, 0.8  # the share of straight ink below which a figure is the one, and above which the other
 MOSTLY_CURVED = 0.6  # one stroke with less of its ink straight is not a box that was drawn without lifting the pen
 LEAST_RIM = 0.4  # as a share of the figure's diagonal: a smaller closed curve may be the bowl of a letter
+LEAST_OVAL = 0.7  # and a smaller open one its loop
 MOST_OF_AN_OVAL = 1.7  # an arc's length over its diagonal: three quarters of a circle
 FEW_FORKS = 0.24  # lines cross only in a see-through drawing, whose edges fork at more of their ends than this
 LEAST_CROSSINGS = 3  # two rims may cross by chance
@@ -58,7 +59,7 @@ def _has_rim(figure: Drawing) -> bool:
     arcs = Arcs.of(figure)
     sizes, (first, last) = norm(np.ptp(arcs.points, axis=1)), figure.ends[arcs.edges].T
     is_oval = (arcs.weights > MOST_OF_AN_OVAL * sizes) & (arcs.errors(arcs.own_forms) < figure.tolerance / 2)
-    return bool(((sizes > LEAST_RIM) & ((first == last) | is_oval)).any())
+    return bool((((sizes > LEAST_RIM) & (first == last)) | ((sizes > LEAST_OVAL) & is_oval)).any())
 
 
 def _straight_share(lines: Sequence[Edge | Piece]) -> float:

@@ -170,6 +170,6 @@ def test_a_house_behind_its_porch_stands_on_its_floor():
 
 
 def test_an_object_of_too_many_lines_is_refused_with_the_limit():
-    steps = [box((0.1 * i, 0.1 * i + 0.1), (0, 1 + i % 2), (0, 0.3 + 0.07 * i)) for i in range(70)]
+    blocks = [box((i, i + 0.7), (j, j + 0.7), (0, 0.5 + 0.4 * (i * j % 3))) for i in range(9) for j in range(9)]
     with pytest.raises(E3DError, match="the limit is 400"):
-        read(steps, camera(), wobble=0)
+        read([*blocks, box((-1, 10), (-1, 10), (-0.3, 0))], camera(), wobble=0)

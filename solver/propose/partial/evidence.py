@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ...catalogue import CATALOGUE
-from ...core.arrays import Bools, Floats, Ints, cross2, dot, norm
+from ...core.arrays import Bools, Floats, Ints, cross2, dot, norm, pairs_within
 from ...core.clues import Arcs, Segments, circle_forms
 from ...core.drawing import Drawing
 from ...core.fit import Candidates
@@ -21,6 +21,7 @@ ONTO = np.array([[[0, 0, 1], [1, 0, 0], [0, 1, 0]], [[-1, 0, 0], [0, 0, 1], [0, 
 POINTING = np.array([ONTO, ONTO * [-1, 1, -1]])
 SEGMENTS = 24  # round shapes are searched for at this resolution
 LONGEST_GAP = 0.45  # between two stretches of one edge
+MOST_GAPS, MOST_CORNERS = 200, 2000  # a dense grid of lines has more, and gets a sample of them
 REACH = 1.5  # in tolerances
 IN_LINE = 0.4  # in reaches: how far two stretches of one edge may be from the line through both
 SHORT_REACH = 0.6  # no ends meet across more than this share of the shorter line
@@ -91,6 +92,8 @@ class Evidence:
         i, j = np.nonzero(
             (axes[:, None] == axes) & onward & (stray < IN_LINE * self.reach * norm(span)) & (norm(gap) < LONGEST_GAP)
         )
+        kept = np.sort(np.argsort(norm(gap[i, j]), kind="stable")[:MOST_GAPS])
+        i, j = i[kept], j[kept]
         ends, axes = np.concatenate([ends, np.stack([ends[i, 0], ends[j, 1]], axis=1)]), np.concatenate([axes, axes[i]])
         return np.concatenate([ends, ends[:, ::-1]]), np.tile(axes, 2)
 
@@ -103,6 +106,7 @@ class Evidence:
     def corners(self) -> Corners:
         lines, axes = self.lines
         i, j = np.nonzero(self.meet(lines[:, None], lines) & (axes[:, None] < axes))
+        i, j = (numbers[:: 1 + len(numbers) // MOST_CORNERS] for numbers in (i, j))
         points = self.view.rays((lines[i, 0] + lines[j, 0]) / 2)[0]
         arms = [self.distance(points, AXES[axes[k]], lines[k, 1])[:, None] * AXES[axes[k]] for k in (i, j)]
         return Corners(points, np.stack(arms, axis=1), 3 - axes[i] - axes[j])
@@ -141,8 +145,9 @@ class Evidence:
     def leaving(self, points: Floats, axes: Ints) -> tuple[Ints, Floats]:
         """The lines that leave sets of points (n, m, 3) along each set's axis: which set, and the signed length."""
         lines, line_axes = self.lines
-        near = norm(self.view.project(points)[:, :, None] - lines[:, 0]) < self.reach
-        which, corner, line = np.nonzero(near & (axes[:, None] == line_axes)[:, None])
+        point, line = pairs_within(self.view.project(points).reshape(-1, 2), lines[:, 0], self.reach)
+        which, corner = np.divmod(point, points.shape[1])
+        which, corner, line = np.array([which, corner, line])[:, axes[which] == line_axes[line]]
         return which, self.distance(points[which, corner], AXES[axes[which]], lines[line, 1])
 
 

@@ -20,6 +20,7 @@ IN_LINE = np.radians(9)  # two sides that turn less than this are one
 SQUARE = np.radians(7)  # a side this near to an axis lies along it
 SHORTEST, LONGEST = 0.012, 2.0  # in diagonals: a side, or the width of a sliver; and a whole outline
 CONVERGING = 0.3  # the least sine between the ends of a chain, for them to be run on until they cross
+MOST_OUTLINES = 600  # a tangle has more, and gets its loops and its shortest chains
 ON_THE_MIRROR = 1e-4  # a squared distance: so little beyond the mirror is on it
 
 
@@ -42,6 +43,7 @@ class Outlines:
         runs = [_spaced(path) for path in paths]
         drawn = [_walked(runs, chain, closed=True) for chain in loops]
         drawn += [closed for chain in open_chains for closed in _closures(_walked(runs, chain, closed=False))]
+        drawn = drawn[:MOST_OUTLINES]
         rows = np.array([point for outline in drawn for point in outline], complex).reshape(-1, 2)
         owners = np.repeat(np.arange(len(drawn)), [len(outline) for outline in drawn])
         simplified = cls(rows[:, :1].copy().view(float), rows[:, 1] != 0, owners)._without_stubs()._without_kinks()

@@ -115,4 +115,4 @@ def _reading(layout: Layout, drawing: Drawing) -> Reading:
         fitted = layout_of(adjust_within_limits(reading_of(layout, leeway), steps=3).reading, drawing, page.ink)
         if fitted.misfit < layout.misfit + SPOILT:
             break
-    return reading_of(with_copies(tucked_under(grown(fitted.pruned()))), TIGHT)
+    return reading_of(with_copies(grown(tucked_under(fitted.pruned()))), TIGHT)
