@@ -78,7 +78,9 @@ def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
         state = replace(state, model=on_surfaces(state.model, record.id if record else "", strokes))
     if solve.earlier and record and not (state.model.in_known_world or state.resized):
         state = replace(state, model=_out_of_the_way(state.model, solve.page, record))
-    record = record or Record.new(scene, name_of(sources))
+    if record is None:
+        record = Record.new(scene, name_of(sources))
+        record.state = State(state.viewpoint, Model(model.camera, ()))  # readable, even if no part can be built
     record.sources = sources
     show(record, sync(record, state, before), solve.page)
     return record

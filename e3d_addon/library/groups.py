@@ -101,7 +101,8 @@ def append(path: Path, name: str) -> Any:
     if not wanted.node_groups:
         raise E3DError(f"{path} has no node group named {name}")
     for block in all_blocks() - before:
-        if note := block.library_weak_reference:  # it has the whole path, which would go wherever the .blend is sent
+        # This has the whole path, which would go wherever the .blend is sent. Blender 4.3 does not let it be changed.
+        if (note := block.library_weak_reference) and not note.is_property_readonly("filepath"):
             note.filepath = " " * len(note.filepath.encode())  # a shorter text would leave the end of it in the file
             note.filepath = f"//{path.name}"
     return wanted.node_groups[0]

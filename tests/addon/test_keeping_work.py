@@ -15,6 +15,14 @@ def test_parts_have_plain_names_one_collection_and_one_parent(artist, solve):
     assert np.allclose(artist.bounds(artist.parts()["Cylinder"]), [[0.7, -0.3, 1], [1.3, 0.3, 2]], atol=1e-5)
 
 
+def test_a_first_run_that_fails_does_not_spoil_the_next(artist, solve, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("e3d.e3d_addon.rebuild.sync", lambda *_: 1 / 0)
+        solve("base")
+    solve("base")
+    assert list(artist.parts()) == ["Cuboid"]
+
+
 def test_a_cutter_cuts_until_it_is_erased_or_deleted(artist, solve):
     solve("base hole")
     base, hole = artist.parts()["Cuboid"], artist.parts()["Cube"]
