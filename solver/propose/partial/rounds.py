@@ -17,6 +17,7 @@ WIDEST_BAR = 0.3  # that is taken for round on its two outlines alone
 TAPERED = 0.08  # radii that differ by less than this share are no frustum's
 AT_TIP, BESIDE_TIP = (0.7, 1.05), 0.4  # in radii: how far out from the axis an outline starts, and how far along it
 ALONG = 0.4  # the least cosine between an outline and its axis
+LOW_CONE = 0.3  # in radii: the least distance of its outlines' feet from its axis
 ABREAST = 0.35  # of their length: how far one outline of a bar may be ahead of the other
 OFF_AXIS = 0.1  # in radii, beyond the reach: how far a rim may be from another's axis
 
@@ -64,7 +65,14 @@ def _to_outlines(evidence: Evidence) -> tuple[Ints, Floats, Floats]:
     at_tip = (np.abs(side) > AT_TIP[0] * radii - evidence.reach) & (np.abs(side) < AT_TIP[1] * radii + evidence.reach)
     at_tip &= np.abs(dot(heading, start)) < BESIDE_TIP * radii + evidence.reach
     far_radii = cross2(heading, stop) * np.sign(side)
-    i, j = np.nonzero(at_tip & (far_radii > -evidence.reach) & (np.abs(dot(heading, unit(stop - start))) > ALONG))
+    at_tip &= (far_radii > -evidence.reach) & (np.abs(dot(heading, unit(stop - start))) > ALONG)
+    # The outlines of a low cone leave its rim far from the tips, and meet on its axis.
+    to_apex = (
+        (np.abs(far_radii) < evidence.reach)
+        & (np.abs(side) > LOW_CONE * radii)
+        & (norm(start) < radii + evidence.reach)
+    )
+    i, j = np.nonzero(at_tip | (to_apex & (dot(heading, stop - start) > 0)))
     heights = evidence.distance(rims.centres[i], axes[i], lines[j, 1])
     return i, heights, np.maximum(far_radii[i, j], 0) * view.shrinkage(rims.centres[i] + heights[:, None] * axes[i])
 
