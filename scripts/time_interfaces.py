@@ -27,7 +27,8 @@ from e3d.solver.model import Model
 from e3d.solver.sketch import Sketch
 
 RUNS, SEED = 3, 100
-COMMAND = [sys.executable, "-c", "import sys, e3d.cli; sys.exit(e3d.cli.main())"]
+COMMAND = "import sys, e3d.cli; sys.exit(e3d.cli.main())"
+LIBRARIES = "import numpy, scipy.ndimage, scipy.spatial"
 
 
 def sketches() -> dict[str, Sketch]:
@@ -75,8 +76,10 @@ def in_blender(sketch: Sketch, model: Model) -> list[float]:
     return [seconds(bpy.ops.e3d.reconstruct, draw), solve, seconds(lambda: bpy.ops.e3d.reconstruct(live=True), erase)]
 
 
-def command(*arguments: object) -> float:
-    return seconds(lambda: subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, check=True))
+def python(code: str, *arguments: object) -> float:
+    """From a cold start."""
+    line = [sys.executable, "-c", code, *map(str, arguments)]
+    return seconds(lambda: subprocess.run(line, capture_output=True, check=True))
 
 
 def row(sketch: Sketch, folder: Path) -> list[float]:
@@ -85,7 +88,7 @@ def row(sketch: Sketch, folder: Path) -> list[float]:
     return [
         seconds(lambda: e3d.reconstruct(sketch)),
         *in_blender(sketch, model),
-        *(command("reconstruct", path, "-o", folder / name, "--force") for name in ("out.json", "out.blend")),
+        *(python(COMMAND, "reconstruct", path, "-o", folder / name, "--force") for name in ("out.json", "out.blend")),
         seconds(lambda: export.save(sketch, model, folder / "out.glb", "glb")),
     ]
 
@@ -98,7 +101,8 @@ def main() -> None:
     print("|---" * 8 + "|")
     for name, times in rows.items():
         print("|", " | ".join([name, *(f"{one:.2f}" for one in times)]), "|")
-    print(f"e3d --help: {command('--help'):.2f}")
+    print(f"e3d --help: {python(COMMAND, '--help'):.2f}")
+    print(f"{LIBRARIES}: {python(LIBRARIES):.2f}")
 
 
 if __name__ == "__main__":

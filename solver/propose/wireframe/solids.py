@@ -36,6 +36,7 @@ LEAST_NOISE_IN_SHAKES = 6.0
 FEW_PAIRS = 3  # too few to judge the noise by
 MOST_LINES, MOST_PIECES = 900, 80  # in one object: the joint fit grows as the cube of these
 MOST_OTHERS = 6  # components whose ink is matched against all templates
+FORKED = 0.75  # the share of its lines' ends at which others meet in twos
 RING = 0.2  # a loop at least this share of the size of another that it is inside is the hole in a ring
 # About two in three pairs of opposite sides are parallel, so the lower two fifths are a normal spread's lower three.
 PARALLEL_SHARE, ITS_SPREADS = 0.4, 0.7
@@ -101,7 +102,7 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     are_joined = (len(solids.rounded) > 1 and bool(solids.seams)) or any(map(stack_of, rest))
     if not (solids.faceted or solids.stacks or (solids.rounded and are_joined)):
         return None
-    for part in [part for part in rest if len(part.lines) > 1][:MOST_OTHERS]:
+    for part in [part for part in rest if _may_be_whole(part)][:MOST_OTHERS]:
         stack = stack_of(part)
         turned = stack and not stack.dome
         reading = whole_of(part.edges, drawing, lens, templates, SURE_COST if turned else WORST_COST)
@@ -112,6 +113,13 @@ def solids_of(drawing: Drawing, lens: View, templates: Sequence[Template]) -> So
     read = [solid.part for kind in (solids.faceted, solids.stacks, solids.rounded, solids.bars) for solid in kind]
     share = sum(len(part.edges) for part in read + solids.seams) / total
     return solids if share >= (LEAST_OF_A_GRAPH if drawing.trusted else LEAST_READ) else None
+
+
+def _may_be_whole(part: Component) -> bool:
+    """Whether a component that does not close may still be all of one see-through solid, and not a few loose faces."""
+    if part.trusted or len(part.lines) == 1:
+        return len(part.lines) > 1
+    return bool(part.curves.mean() > 0.5 or np.mean(part.degrees[part.ends] > 2) > FORKED)
 
 
 def _first_belief(sets: dict[Component, list[Faces]], stacks: list[Stack], drawing: Drawing, lens: View) -> Belief:
