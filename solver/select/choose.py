@@ -27,6 +27,7 @@ ONE_SOLID_CREDIT = 0.04, 0.28, 0.42
 MOST_BELIEVED = 0.5, 0.33, 0.27
 WIREFRAME_CREDIT = 0.08  # a graph that closes into faces is seldom an accident
 CLEAN_PICTURE = 0.06  # with a picture that costs less, no other proposer is asked
+CLEAN_RULED_WIRES = 0.085  # the same for a ruled wireframe, whose short outlines a polygon misses by part of a facet
 UNEXPLAINED, UNDRAWN = 0.03, 0.06  # the most ink and lines that a plain single solid leaves unpaired
 WITHIN_THE_HAND = 6.5  # and the most tolerance that it needs, in shakes
 CLEAN_COST = 0.36  # a match that costs more is contrived, however well it lies on the ink
@@ -73,12 +74,17 @@ class _Contest:
         if self.drawing.trusted or not self.ink.crossings:
             return None
         reading = read_wireframe(self.drawing, self.lens, self.templates)
-        return reading if reading and self._enter(reading, WIREFRAME_CREDIT) and self.shake < ROUGH else None
+        clean = CLEAN_PICTURE if self.drawing.shake else CLEAN_RULED_WIRES
+        return reading if reading and self._enter(reading, WIREFRAME_CREDIT, clean) and self.shake < ROUGH else None
 
     def assembly(self) -> Reading | None:
         to_beat = min([self._believed[0], *(share for share, _ in self.entries)])
         readings = assemble(self.drawing, self.lens, self.ink, most=to_beat) if to_beat > 0 else []
-        clean = [reading for reading in readings if self._enter(reading, ONE_SOLID_CREDIT[0] * _is_one_solid(reading))]
+        clean = [
+            reading
+            for reading in readings
+            if self._enter(reading, ONE_SOLID_CREDIT[0] * _is_one_solid(reading), CLEAN_PICTURE)
+        ]
         return self.best if clean else None
 
     def solid(self) -> Reading | None:
@@ -111,13 +117,13 @@ class _Contest:
             return CURLY_ENERGY, CURLY_PARTS
         return float(np.interp(self.shake, SHAKES, MOST_BELIEVED)), np.inf
 
-    def _enter(self, reading: Reading, credit: float = 0.0) -> bool:
+    def _enter(self, reading: Reading, credit: float, clean: float) -> bool:
         """Keep a reading of many parts if it is believed, and say whether its picture is clean too."""
         (most_energy, most_parts), cost = self._believed, energy(reading, self.drawing, self.ink)
         if cost.total >= most_energy * self.length or len(reading.bodies) > most_parts:
             return False
         self.entries.append((cost.total / self.length - credit, reading))
-        return bool(cost.picture < CLEAN_PICTURE * self.length)
+        return bool(cost.picture < clean * self.length)
 
 
 def _is_one_solid(reading: Reading) -> bool:

@@ -254,3 +254,12 @@ def test_an_outline_that_a_graph_leaves_loose_beside_its_rim_is_joined_to_it():
 @pytest.mark.parametrize(("template", "noise"), [("hemisphere", 0.04), ("dome", 0), ("dome", 0.02)])
 def test_a_lone_dome_is_judged_by_the_noise_that_its_rim_shows(template, noise):
     assert [names(reconstruct(Example([solid(template)]).sketch(noise, seed))) for seed in range(4)] == [template] * 4
+
+
+@pytest.mark.parametrize("angles", [(61, 33), (56, 35), (68, 17), (30, 25)])
+def test_ruled_discs_on_an_axle_stay_square_to_it(angles):
+    rotation = orbit(*np.radians(angles))
+    sizes = ((-0.6, 0.3, 0.2), (-0.4, 0.07, 0.8), (0.4, 0.3, 0.2))
+    bodies = [solid("cylinder", (x, 0, 0.3), (0, 90, 0), radius=radius, height=length) for x, radius, length in sizes]
+    lines = (line @ rotation[:2].T for body in bodies for line in lines_of(body, rotation[2]))
+    assert distance(reconstruct(Sketch(tuple(map(Stroke, lines)))), bodies, rotation) < 0.02

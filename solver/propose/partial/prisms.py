@@ -17,7 +17,7 @@ from .regular import regular_prisms
 NEAR_MISS = 2.2  # in reaches: two ends that meet nothing else are this much readier to meet each other
 SHALLOWEST = 1.2  # in reaches
 UNSEEN_DEPTHS = np.geomspace(0.06, 0.7, 16)  # tried where no line leaves a corner, as at a hole or a round side
-MOST_PROFILES = 3  # for each axis
+MOST_PROFILES = 5  # for each axis
 PROBES = np.array([0.15, 0.5, 0.85])[:, None, None, None]  # along each edge, to see if it is drawn
 # The share of its length that an edge has to lie on ink to count for a sweep: near, far, and from one to the other.
 OWED = np.array([[0.6], [0.25], [0.3]])

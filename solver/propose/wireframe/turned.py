@@ -17,12 +17,13 @@ from .graph import Component, Line
 from .stacks import AXIS_COSTS, STEADY, TILTED, Stack
 
 SIDE_POINTS = 11  # in the profile of a side that curves
+LEAST_TILT = np.radians(1)  # nobody means a smaller one, however exact the drawing is
 DOME_WEIGHT = 1.5  # beside a corner's: the top of a dome has only one mark
 
 
 def turned_piece(stack: Stack, belief: Belief) -> Piece:
     """The stack about the axis that suits it best."""
-    costs = stack.costs(belief, belief.angles[None], belief.slack)[0]
+    costs = stack.costs(belief, belief.angles[None], max(belief.slack, LEAST_TILT))[0]
     kind = int(costs.argmin())
     axis = np.eye(3)[kind] if kind < 3 else max(own_axes(stack, belief), key=lambda axis: abs(axis[2]))
     piece = about(stack, axis, belief)

@@ -16,7 +16,7 @@ from .savings import savings
 from .seats import seats, steps
 from .structure import Structure
 
-SEATS_DRAWN = 6  # of the depths offered, those at which the figures hold together best
+SEATS_DRAWN = 8  # of the depths offered, those at which the figures hold together best
 WHOLE = 0.012  # a figure whose faults and undrawn seams come to less than this has none
 SHARED = 4  # samples of ink: two figures that each account for more of one line share it
 MOST_GROUPS = 8  # that are slid at one time: the latest. Only a scribble falls into more.
