@@ -18,7 +18,7 @@ from e3d.solver.propose.wireframe.stacks import stack_of
 from e3d.solver.sketch import GraphEdge, Sketch, Stroke
 from e3d.solver.trace import trace
 from round_trip import trial
-from wireframes import distance, lines_of, solid
+from wireframes import distance, lines_of, solid, wireframe
 
 TEMPLATES = tuple(CATALOGUE.values())
 PARTS = {
@@ -263,3 +263,20 @@ def test_ruled_discs_on_an_axle_stay_square_to_it(angles):
     bodies = [solid("cylinder", (x, 0, 0.3), (0, 90, 0), radius=radius, height=length) for x, radius, length in sizes]
     lines = (line @ rotation[:2].T for body in bodies for line in lines_of(body, rotation[2]))
     assert distance(reconstruct(Sketch(tuple(map(Stroke, lines)))), bodies, rotation) < 0.02
+
+
+def test_wireframes_that_only_overlap_on_the_page_each_stand_on_the_ground():
+    rotation = orbit(0.5, 0.35)
+    bodies = [
+        solid("cuboid", width=1, depth=0.8, height=1.3),
+        solid("cuboid", (-1.9, 2.4, 0), width=0.9, depth=0.6, height=0.5),
+    ]
+    lines = (line @ rotation[:2].T for body in bodies for line in lines_of(body, rotation[2]))
+    assert distance(reconstruct(Sketch(tuple(map(Stroke, lines)))), bodies, rotation) < 0.02
+
+
+def test_a_large_exact_wireframe_does_not_take_its_noise_for_zero():
+    rotation = orbit(0.5, 0.45)
+    pegs = [solid("cylinder", (x, y, 0.2), radius=0.2, height=0.4) for x in range(-3, 4) for y in (-1, 0, 1)]
+    bodies = [solid("cuboid", width=7.4, depth=3.4, height=0.2), *pegs]
+    assert len(reconstruct(wireframe(bodies, rotation, 0, np.random.default_rng(0))).parts) == len(bodies)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...core.arrays import Floats, norm, overlap
+from ...core.planes import PARALLEL, planes
 from .assembly import Assembly
 from .bars import bulk, held_apart
 from .contacts import slide
@@ -12,6 +13,7 @@ from .contacts import slide
 UP = np.array([0.0, 0.0, 1.0])
 BESIDE = 0.35  # on the ground, a group is no further from the rest than this share of the two's size...
 SUNK = 0.02  # ...and no deeper inside it than this, in diagonals
+FURTHER = 1.5  # or than this, if it has a flat base: were that on another's face, the contact would have been found
 SLIDES = np.linspace(-1.5, 1.5, 301)  # the depths that are tried, in diagonals
 
 
@@ -42,7 +44,7 @@ def _place(assembly: Assembly, ours: list[int], theirs: list[int]) -> None:
 
     down = slide(view, foot, UP, others[0, 0, 2])
     size = sum(norm(np.ptp(boxes.reshape(-1, 3), axis=0)) for boxes in (own, others))
-    if -SUNK < gaps(np.array([down])).min() < BESIDE * size:
+    if -SUNK < gaps(np.array([down])).min() < (FURTHER if _has_base(assembly, ours[0]) else BESIDE) * size:
         assembly.join(ours[0], theirs[0], down)
         heights = [
             bodies[i].linear(bodies[i].shape.basis)[bodies[i].vertices[:, 2].argmin(), 2] for i in (ours[0], theirs[0])
@@ -57,6 +59,10 @@ def _place(assembly: Assembly, ours: list[int], theirs: list[int]) -> None:
     resting = slide(view, foot, UP, bodies[peer].bounds[1, 2])
     assembly.join(ours[0], peer, resting if abs(resting - SLIDES[best]) < 3 * SUNK else SLIDES[best])
     assembly.ties.append(held_apart(ours[0], bodies[ours[0]], peer, bodies[peer], _lowest(assembly, ours[0])[None], UP))
+
+
+def _has_base(assembly: Assembly, index: int) -> bool:
+    return any(plane.normal[2] < -PARALLEL for plane in planes(index, assembly.bodies[index]))
 
 
 def _lowest(assembly: Assembly, index: int) -> Floats:

@@ -148,7 +148,7 @@ def _learnt(belief: Belief, adjusted: Adjusted) -> Belief:
     spreads = np.minimum(np.sqrt(adjusted.angle_variances) + 1e-3 + belief.least_noise, USUAL_SPREADS)
     angles = angles_of(adjusted.reading.view.rotation)
     spare = max(sum(len(body.marks.along) - body.shape.size - 2 for body in adjusted.reading.bodies) - 3, 0)
-    noise = (adjusted.noise**spare * belief.noise**GUESS_WORTH) ** (1 / (spare + GUESS_WORTH))
+    noise = adjusted.noise * (belief.noise / adjusted.noise) ** (GUESS_WORTH / (spare + GUESS_WORTH))
     noise = max(noise, belief.least_noise)
     return replace(belief, angles=angles, spreads=spreads, noise=noise, doubt=min(belief.doubt, 0.2 + 2 / (spare + 1)))
 
