@@ -137,6 +137,11 @@ class Reading:
     see_through: bool = False  # hidden edges are drawn too
     least_noise: float = 0.0  # of a mark, where there are too few of them to show it
 
+    @property
+    def edges(self) -> frozenset[int]:
+        """The drawing's edges that any of its bodies accounts for."""
+        return frozenset().union(*(body.edges for body in self.bodies))
+
     def with_view(self, **changes: Any) -> Reading:
         return replace(self, view=replace(self.view, **changes))
 

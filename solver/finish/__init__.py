@@ -10,7 +10,7 @@ import numpy as np
 from ..cameras.lenses import FRONT
 from ..cameras.outlook import QUARTER, Outlook, azimuth_of
 from ..core.drawing import Drawing
-from ..core.reading import Body, Sighting
+from ..core.reading import Reading, Sighting
 from ..core.view import View, turned
 from ..core.world import camera_of, centred, extent, stand
 from ..errors import E3DError
@@ -42,7 +42,7 @@ def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outloo
     parts: list[Part] = []
     for group, (bodies, drawing) in enumerate(zip(placed, drawings, strict=True)):
         parts += parts_of(bodies, drawing, group, len(parts))
-    open_ends = tuple(end for drawing, reading in sightings for end in _open_ends(reading.bodies, drawing))
+    open_ends = tuple(end for drawing, reading in sightings for end in _open_ends(reading, drawing))
     return Model(camera, tuple(parts), _unexplained(sketch, sightings, parts), open_ends, outlook.in_known_world)
 
 
@@ -58,10 +58,9 @@ def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple
     return camera_of(replace(reading.view, rotation=turned(reading.view.rotation, -quarters * QUARTER)), drawing), 0.0
 
 
-def _open_ends(bodies: tuple[Body, ...], drawing: Drawing) -> list[tuple[float, float]]:
+def _open_ends(reading: Reading, drawing: Drawing) -> list[tuple[float, float]]:
     """Where a line that no part accounts for stops and meets no other's end."""
-    explained = frozenset().union(*(body.edges for body in bodies))
-    is_stray = ~np.isin(np.arange(len(drawing.edges)), list(explained))
+    is_stray = ~np.isin(np.arange(len(drawing.edges)), list(reading.edges))
     ends = drawing.ends[is_stray[:, None] & (drawing.degrees == 1)]
     return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
 
@@ -70,7 +69,7 @@ def _unexplained(sketch: Sketch, sightings: list[Sighting], parts: list[Part]) -
     """The strokes, or edges of a graph, of which parts account for less than half."""
     balance = Counter(dict.fromkeys((stroke for part in parts for stroke in part.strokes), 1e-9))
     for drawing, reading in sightings:
-        explained = frozenset().union(*(body.edges for body in reading.bodies))
+        explained = reading.edges
         for i, edge in enumerate(drawing.edges):
             length = drawing.size * drawing.lengths[i]
             balance.update(dict.fromkeys(edge.sources, length if i in explained else -length))

@@ -25,12 +25,11 @@ def trace(sketch: Sketch) -> Drawing:
 
 
 def _traced(sketch: Sketch) -> Drawing:
-    strokes = sketch.strokes
-    pieces, hand = split(chained(Paths.of(strokes)))
+    pieces, hand = split(chained(Paths.of(sketch.strokes)))
     pieces = without_clutter(pieces, hand)
     refuse_scribbled_page(pieces)
     vertices, edges = merge(pieces, hand)
-    links = [stroke.points[[0, -1]] for stroke in strokes if stroke.role == "link" and len(stroke.points)]
+    links = [stroke.points[[0, -1]] for stroke in sketch.strokes if stroke.role == "link" and len(stroke.points)]
     return Drawing(vertices, edges, np.reshape(links, (-1, 2, 2)), shake=hand.shake)
 
 

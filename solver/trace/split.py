@@ -37,10 +37,8 @@ NEAR_CORNER = 0.12  # the share of a piece at each end that is left out when wob
 MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 JITTER = 4  # in tremors: what the pen's jitter can add to a stray, or to a length
-KNOT_WOBBLE, FINEST_KNOTS = (
-    0.35,
-    0.001,
-)  # knots follow a path to this share of the wobble, but no closer than the second
+KNOT_WOBBLE = 0.35  # knots follow a path to this share of the wobble...
+FINEST_KNOTS = 0.001  # ...but no closer than this share of its reach
 FREE_DETOUR = 0.02  # a straight line may be this share longer than its chord
 ARC_HIDES, ARC_SAY = 1.5, 0.1  # an ellipse bends to the wobble, so it shows less of it, and counts for less
 MISS_IN_WOBBLES = 1.5  # how far a hand's ends miss

@@ -25,7 +25,7 @@ def share_axes(assembly: Assembly, pieces: Sequence[Piece], noise: float) -> Non
         if _is_ball(bodies[i]) and (abs(bodies[j].rotation[2, 2]) > UPRIGHT or not bodies[j].shape.curved):
             slack = slack_between(pieces[i].part, pieces[j].part, noise)
             _, left = _toward_axis(assembly, i, j)
-            gap = abs(left[2]) - (np.ptp(bodies[i].bounds[:, 2]) + np.ptp(bodies[j].bounds[:, 2])) / 2
+            gap = abs(left[2]) - (bodies[i].size[2] + bodies[j].size[2]) / 2
             if max(norm(left[:2]), gap) < OFF_AXIS * slack:
                 options.append((not bodies[j].shape.curved, float(norm(left[:2])) / slack, slack, i, j))
     for *_, slack, i, j in sorted(options):

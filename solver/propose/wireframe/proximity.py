@@ -11,9 +11,9 @@ from .bars import bulk, held_apart
 from .contacts import slide
 
 UP = np.array([0.0, 0.0, 1.0])
-BESIDE = 0.35  # on the ground, a group is no further from the rest than this share of the two's size...
-SUNK = 0.02  # ...and no deeper inside it than this, in diagonals
+BESIDE = 0.35  # on the ground, a group is no further from the rest than this share of the two's size
 FURTHER = 1.5  # or than this, if it has a flat base: were that on another's face, the contact would have been found
+SUNK = 0.02  # and it is no deeper inside the rest than this, in diagonals
 SLIDES = np.linspace(-1.5, 1.5, 301)  # the depths that are tried, in diagonals
 
 

@@ -27,10 +27,8 @@ from .turned import turned_piece
 from .wholes import SURE_COST, WORST_COST, Other, whole_of
 
 LEAST_CLOSED = 0.1  # with less than this share of its lines in hulls and stacks, a drawing is no wireframe...
-LEAST_READ, LEAST_OF_A_GRAPH = (
-    0.75,
-    0.45,
-)  # ...nor with less than this share in solids of any kind, if traced and if given as a graph
+LEAST_READ = 0.75  # ...nor with less than this share in solids of any kind...
+LEAST_OF_A_GRAPH = 0.45  # ...or this share, if it was given as a graph
 USUAL_NOISE = 0.015  # of a good hand: what is expected where too few lines show it
 LEAST_NOISE_IN_SHAKES = 6.0
 FEW_PAIRS = 3  # too few to judge the noise by

@@ -43,14 +43,14 @@ class Pool:
             page.ink.in_sight(samples.points), 1, prices.UNDRAWN_COVERED
         )
         breaks = break_costs(samples, drawn_edges, quality) / 2
-        self._bridges = np.c_[dot(samples.facing | page.see_through, breaks), breaks.sum(1)].ravel()
+        self._breaks = np.c_[dot(samples.facing | page.see_through, breaks), breaks.sum(1)].ravel()
         self._facing, self._cells = samples.facing, page.cells(samples.points)
         self._sizes = np.log(np.concatenate([np.ptp(batch.vertices, axis=1) for batch in batches])).T.copy()
         self.prices = np.concatenate([prices.prices(batch) for batch in batches]).ravel()
         # Solids of a template, as against cutters and free forms, which can be made to fit more than they should.
         self.plain = np.array([(batch.shape.template != "extrusion", False) for batch, _ in self.members]).ravel()
         # Entries of a template whose edges each lie on one drawn line. Any other may span several parts.
-        self.unbroken = self.plain[::2].repeat(2) & (self._bridges == 0)
+        self.unbroken = self.plain[::2].repeat(2) & (self._breaks == 0)
 
     @classmethod
     def of(cls, proposed: Iterable[Candidates], page: Page) -> Pool | None:
@@ -108,7 +108,7 @@ class Pool:
         gains, doubts = np.zeros((2, len(new), 2))
         gains[:, 0], gains[:, 1] = dot(showing, new), np.where(covered.take(self._cells), new, -self._inked).sum(1)
         doubts[:, 0], doubts[:, 1] = dot(showing * self._undrawn, shares), behind * self._undrawn.sum(1)
-        gains, doubts = gains.ravel(), prices.UNDRAWN * doubts.ravel() + self._bridges + self.prices
+        gains, doubts = gains.ravel(), prices.UNDRAWN * doubts.ravel() + self._breaks + self.prices
         return gains - doubts, doubts
 
     def _shadow(self, figure: Figure) -> Bools:
