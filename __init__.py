@@ -66,6 +66,9 @@ def to_json(model: Model) -> str:
 
 def build(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
     """Add the parts to Blender's current scene, in a new collection. The objects are in the order of the parts."""
+    from .libraries import require
+
+    require("bpy", "building parts")
     from .e3d_addon.document import build_parts
 
     return build_parts(model, name)
@@ -73,8 +76,9 @@ def build(model: Model, name: str = "E3D") -> list[bpy.types.Object]:
 
 def register() -> None:
     """Turn the add-on on, with `blender --command e3d`."""
-    from . import cli, e3d_addon
+    from . import cli, e3d_addon, libraries
 
+    libraries.require_blender()
     e3d_addon.register()
     cli.register()
     if not import_module("bpy").app.binary_path:  # the bpy 4.5 module hangs or crashes if it exits with this still on

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import as_completed
 from contextlib import contextmanager
 
+from ..libraries import require
 from ..solver.errors import E3DError
 from . import executors, tasks
 from .executors import Outcome, Runner, outcome_of
@@ -25,6 +26,8 @@ INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 def run(args: Namespace, blender: str) -> int:
     format = output_format(args)
+    if format not in tasks.WITHOUT_BLENDER and not args.scheduler:
+        require("bpy", f"the format {format}")
     try:
         with _interruptible(), executors.start(args.jobs, args.scheduler, args.time_limit, blender) as runner:
             jobs = guarded(plan(args, format, runner), format, args, runner)

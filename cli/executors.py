@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from ..libraries import require
 from ..solver.errors import E3DError
 from ..worker import Worker, WorkerError
 
@@ -61,11 +62,14 @@ def _dismiss(batch: str) -> None:
     _crew(batch).dismiss()
 
 
-def _attempt(batch: str, blender: str, time_limit: float, task: Callable[..., Any], args: tuple[Any, ...]) -> Outcome:
+def _attempt(batch: str, blender: str | None, time_limit: float, task: Callable[..., Any], *args: Any) -> Outcome:
+    """`blender` is None for a task that needs no bpy, and empty where bpy is a module."""
     began = time.perf_counter()
     value, error = None, None
     try:
-        worker = _crew(batch).worker(blender)
+        if blender == "":
+            require("bpy", "this file")
+        worker = _crew(batch).worker(blender or "")
         value = worker.submit(task, *args).result(time_limit)
     except TimeoutError:
         worker.stop()
@@ -85,8 +89,8 @@ class Runner:
     blender: str  # the executable that tasks need for bpy; empty where bpy is a module
 
     def submit(self, task: Callable[..., Any], *args: Any, needs_bpy: bool) -> Future[Outcome]:
-        blender = self.blender if needs_bpy else ""
-        return self.executor.submit(_attempt, self.batch, blender, self.time_limit, task, args)
+        blender = self.blender if needs_bpy else None
+        return self.executor.submit(_attempt, self.batch, blender, self.time_limit, task, *args)
 
 
 def outcome_of(future: Future[Outcome]) -> Outcome:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..libraries import require
 from ..solver.errors import E3DError
 from . import limits
 
@@ -27,6 +28,8 @@ def read_sketch(path: str | os.PathLike[str]) -> Sketch:
     reader = READERS.get(path.suffix.lower())
     if reader is None:
         raise E3DError(f"not a kind of file that E3D reads ({', '.join(READERS)})")
+    if reader == "picture":
+        require("skimage", "reading a picture")
     try:
         limits.FILE_BYTES.check(path.stat().st_size)
         data = path.read_bytes()

@@ -17,6 +17,8 @@ from importlib.metadata import files
 from pathlib import Path
 from zipfile import ZipFile
 
+from packaging.requirements import Requirement
+
 ROOT = Path(__file__).resolve().parent.parent
 PYTHONS = ("3.11", "3.13")  # one zip holds the wheels for both, and Blender picks its own
 PLATFORMS = {
@@ -43,8 +45,16 @@ def build_wheel(work: Path) -> Path:
     return next(work.glob("e3d-*.whl"))
 
 
+def pinned(version: str) -> list[str]:
+    """The pins for one Python. pip would judge their markers by the Python that it runs in."""
+    lines = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["e3d"]["extension-wheels"]
+    pins = (
+        pin for pin in map(Requirement, lines) if not pin.marker or pin.marker.evaluate({"python_version": version})
+    )
+    return [f"{pin.name}{pin.specifier}" for pin in pins]
+
+
 def download_wheels(platform: str, folder: Path) -> list[Path]:
-    pinned = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["e3d"]["extension-wheels"]
     options = [
         "--no-deps",
         "--only-binary=:all:",
@@ -52,7 +62,7 @@ def download_wheels(platform: str, folder: Path) -> list[Path]:
         *(f"--platform={t}" for t in PLATFORMS[platform]),
     ]
     for version in PYTHONS:
-        python("-m", "pip", "-q", "download", f"--python-version={version}", *options, *pinned)
+        python("-m", "pip", "-q", "download", f"--python-version={version}", *options, *pinned(version))
     return sorted(folder.glob("*.whl"))
 
 

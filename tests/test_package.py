@@ -3,6 +3,12 @@
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
+
+import e3d
+import numpy as np
+import pytest
+from e3d import libraries
 
 API = """
 import os, sys, e3d
@@ -17,6 +23,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.needs("bpy")
 def test_the_api_loads_little_and_builds_in_the_open_scene(root):
     line = [sys.executable, "-c", API, root / "tests/cli/box.svg"]
     printed = subprocess.run(line, stdout=subprocess.PIPE, text=True, check=True, timeout=120).stdout
@@ -32,3 +39,19 @@ def test_every_package_goes_into_the_wheel(root):
 def test_the_wheel_and_the_extension_have_one_version(root):
     project, manifest = (tomllib.loads((root / f).read_text()) for f in ("pyproject.toml", "blender_manifest.toml"))
     assert project["project"]["version"] == manifest["version"]
+
+
+def test_a_blender_with_an_old_numpy_is_told_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "bpy", SimpleNamespace(app=SimpleNamespace(version=(4, 3, 2))))
+    libraries.require_blender()
+    monkeypatch.setattr(np, "__version__", "1.24.3")
+    with pytest.raises(e3d.E3DError, match="numpy 1.24.3, .* use 4.5 or later"):
+        e3d.register()
+
+
+def test_the_api_names_the_python_for_a_missing_library(without_libraries, tmp_path):
+    outlined = tmp_path / "outlined.svg"
+    outlined.write_text('<svg><path d="M10 9.5H90.5V60H89.5V10.5H10z"/></svg>')
+    for call, *args in (e3d.register,), (e3d.build, None), (e3d.read_sketch, "a.png"), (e3d.read_sketch, outlined):
+        with pytest.raises(e3d.E3DError, match="needs .* Python 3.13"):
+            call(*args)

@@ -135,7 +135,9 @@ def damaged(data, rng):
     return [data[:start], data[:start] + data[end:], data[:end] + data[start:], swapped.tobytes()][rng.integers(4)]
 
 
-@pytest.mark.parametrize("suffix", ["json", "svg", "png", "jpg"])
+@pytest.mark.parametrize(
+    "suffix", ["json", "svg", *(pytest.param(kind, marks=pytest.mark.needs("skimage")) for kind in ("png", "jpg"))]
+)
 def test_damaged_files_give_a_sound_model_or_an_error_of_ours(tmp_path, root, suffix, rng):
     path = tmp_path / f"sketch.{suffix}"
     data = good_file(path, root, rng)

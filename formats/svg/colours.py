@@ -45,9 +45,11 @@ def contrast(paint: Paint | None, paper: Colour | None) -> float:
 def _srgb(colour: Any) -> Colour:
     """A wider RGB space is taken for sRGB: their black and white agree, and the rest is near enough to tell ink by."""
     if colour.space in LAB_SPACES:
-        from skimage.color import lab2rgb
+        from PIL import Image
 
-        channels = lab2rgb(colour.to("lab").coordinates)
+        light, *hue = colour.to("lab").coordinates
+        pixel = tuple(round(min(max(value, 0), 255)) for value in (2.55 * light, 128 + hue[0], 128 + hue[1]))
+        channels = [value / 255 for value in Image.new("LAB", (1, 1), pixel).convert("RGB").tobytes()]
     else:
         channels = colour.to("srgb" if colour.space in ("hsl", "hwb") else colour.space).coordinates
     red, green, blue = (min(max(float(channel), 0.0), 1.0) for channel in channels)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...libraries import require
 from ...solver.core.arrays import Floats, arc_length, norm
 from ...solver.sketch import Stroke
 from .. import raster
@@ -42,6 +43,7 @@ def width_of(mark: Mark) -> float:
 
 def centre_lines(marks: Sequence[Mark], width: float) -> list[Stroke]:
     """Paint thin shapes, and trace them as a picture. That also serves where a program has merged many into one."""
+    require("skimage", "an SVG whose lines are filled shapes")
     from ..picture.ink import Ink
     from ..picture.strokes import strokes_of
 

@@ -67,7 +67,7 @@ def test_a_drawing_is_replaced_when_it_is_named(box, run):
 
 @pytest.mark.parametrize("name", ["drawngs", "nope.blend", "nope.svg"])
 def test_a_mistyped_name_is_told_as_one(run, name):
-    assert run(name) == (1, f"{name}: cannot be read: no such file or folder\n")
+    assert run(f"{name} --format json") == (1, f"{name}: cannot be read: no such file or folder\n")
 
 
 @pytest.mark.parametrize("place", ["--out-dir b.svg/deep", "-o b.svg/a.json", "-o folder.json --force"])
@@ -75,7 +75,7 @@ def test_an_output_that_cannot_be_written_is_found_before_the_solve(box, run, fi
     box("b.svg")
     Path("folder.json").mkdir()
     Path("a.svg").write_text("<svg")
-    status, said = run(f"a.svg {place}")
+    status, said = run(f"a.svg --format json {place}")
     assert (status, files()) == (1, ["a.svg", "b.svg"])
     assert said.startswith("a.svg: cannot write")
 
@@ -129,7 +129,7 @@ def test_a_resumed_run_does_only_what_is_left(box, run, files):
 )
 def test_wrong_calls_change_nothing(box, run, files, line, cause):
     box("a.svg", "b.svg")
-    status, said = run(line)
+    status, said = run(f"--format json {line}")
     assert (status, files()) == (2, ["a.svg", "b.svg"])
     assert cause in said
     assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
@@ -170,9 +170,18 @@ def test_a_sketch_that_is_named_in_two_ways_is_one_job(box, run, files):
     assert files("in") == ["a.json", "a.svg"]
 
 
-@pytest.mark.parametrize("format", ["png", "blend"])
+@pytest.mark.parametrize("format", ["png", pytest.param("blend", marks=pytest.mark.needs("bpy"))])
 def test_a_stroke_with_no_points_is_passed_over(box, run, format):
     box("a.svg")
     lines = [[], *(stroke.points.tolist() for stroke in e3d.read_sketch("a.svg").strokes)]
     Path("b.json").write_text(json.dumps({"strokes": [{"points": line} for line in lines]}))
     assert run(f"b.json --format {format}")[0] == 0
+
+
+def test_without_bpy_the_command_names_the_python_to_use(box, run, files, without_libraries):
+    box("in/a.svg", "in/b.blend")
+    status, said = run("in")
+    assert (status, said.count("\n")) == (2, 1) and "Python 3.13" in said
+    status, said = run("in --out-dir out --format json")
+    assert (status, files("out")) == (1, ["a.json"])
+    assert "b.blend: this file needs Blender's bpy module: install E3D with Python 3.13" in said

@@ -121,6 +121,7 @@ def test_opacity_and_paleness_give_strength():
     assert [stroke.strength for stroke in strokes] == pytest.approx([1, 0.2, 0.2], abs=0.01)
 
 
+@pytest.mark.needs("skimage")
 def test_a_thin_outline_gives_its_centre_line():
     (stroke,) = read('<path d="M10 9.5H90.5V60H89.5V10.5H10z" opacity=".5"/>')
     x, y = stroke.points.T
@@ -129,12 +130,14 @@ def test_a_thin_outline_gives_its_centre_line():
     assert stroke.strength == 0.5
 
 
+@pytest.mark.needs("skimage")
 def test_an_outlined_ring_gives_one_closed_stroke():
     (stroke,) = read('<path fill-rule="evenodd" d="M9 9H91V61H9zM11 11H89V59H11z"/>')
     assert (stroke.points[0] == stroke.points[-1]).all()
     assert arc_length(stroke.points)[-1] == pytest.approx(260, abs=3)
 
 
+@pytest.mark.needs("skimage")
 def test_broad_brush_strokes_in_two_colours_give_centre_lines():
     dab = '<rect x="10" y="{}" width="80" height="2" rx="1" fill="{}"/>'
     strokes = read(dab.format(9, "black") + dab.format(69, "blue"))
