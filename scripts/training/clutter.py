@@ -1,0 +1,89 @@
+"""Lines that belong to no solid: construction, shadows, captions, and whole drawings of something else."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from e3d.solver.core.arrays import Floats, box_of, unit
+from e3d.solver.see.outputs import Line
+
+from .kit import CORNERS, arc, smoothed
+from .lines import Lines
+from .thing import Thing
+
+BOX_EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (a ^ b).bit_count() == 1])
+
+
+def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
+    """In space: boxes round the thing and its parts, their diagonals and middle lines, and edges carried on."""
+    paths: list[Floats] = []
+    largest = np.argsort(-thing.parts.sizes.prod(1))[: rng.integers(3)]
+    for low, high in [box_of(thing.vertices)] * rng.integers(2) + list(thing.parts.bounds[largest]):
+        corners = (low + high + CORNERS * (high - low)) / 2
+        paths += list(corners[BOX_EDGES[rng.random(12) < 0.75]])
+        for _ in range(rng.integers(4)):
+            face = corners[CORNERS[:, rng.integers(3)] == rng.choice([-1, 1])]
+            middles = (face[[0, 2, 0, 1]] + face[[1, 3, 2, 3]]) / 2
+            paths += [face[[0, 3]], face[[1, 2]]] if rng.random() < 0.5 else [middles[:2], middles[2:]]
+    long = edges.ends[edges.lengths > 0.12]
+    paths += list(long[rng.random(len(long)) < rng.uniform(0.1, 0.6)])
+    reach = rng.choice([0.04, 0.08, 0.25])
+    carried = [path + np.outer(np.minimum(rng.exponential(reach, 2), 0.6) * (-1, 1), unit(path[1] - path[0])) for path in paths]
+    return Lines.of(carried, Line.CLUTTER)
+
+
+def strays(rng: np.random.Generator) -> Lines:
+    """On the page: a horizon, a frame, a hatched shadow, a caption, an arrow or a slip of the pen."""
+    at = unit(rng.normal(0, 1, 2)) * rng.uniform(0.4, 0.6)
+    match rng.integers(6):
+        case 0:
+            paths = [np.array([[-0.65, 0], [0.65, rng.normal(0, 0.02)]]) + (0, rng.uniform(-0.45, 0.3))]
+        case 1:
+            paths = [arc(0, 0, rng.uniform(0.75, 0.9, 2), 45, 405, 5)]
+        case 2:
+            paths = [np.array([[0, 0], [0.08, 0.06]]) + (at[0] / 2 + 0.02 * i, -0.42) for i in range(rng.integers(5, 14))]
+        case 3:
+            paths = [path * rng.uniform(0.15, 0.3) + at for path in writing(rng)]
+        case 4:
+            paths = [np.array([at * 1.2, at * 0.8, at * 0.9 + at[::-1] * (0.06, -0.06)])]
+        case _:
+            paths = [smoothed(at + rng.normal(0, 0.06, (3, 2)).cumsum(0))]
+    return Lines.of(paths, Line.CLUTTER, 2)
+
+
+def writing(rng: np.random.Generator) -> list[Floats]:
+    """A word in joined or in printed letters, one unit wide."""
+    count = rng.integers(3, 9)
+    if rng.random() < 0.5:
+        t = np.linspace(0, 2 * np.pi * count, 12 * count)
+        heights = np.interp(t, np.linspace(0, t[-1], count + 1), rng.choice([1, 1, 2.5], count + 1))
+        return [np.c_[t + rng.uniform(1, 2.5) * np.sin(t), -np.cos(t) * heights * 2] / t[-1] - (0.5, 0)]
+    letters = [rng.integers(0, 3, (rng.integers(2, 6), 2)) * (0.35, 0.7) + (i, -0.7) for i in range(count) for _ in range(rng.integers(1, 3))]
+    return [smoothed(letter, rng.integers(3)) / count - (0.5, 0) for letter in letters]
+
+
+def no_solid(rng: np.random.Generator) -> Lines:
+    """A whole drawing of writing, a face, a flower or a sun, a spiral, scribble, or loose lines."""
+    match rng.integers(6):
+        case 0:
+            paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
+        case 1:
+            gap, eye = rng.uniform(0.12, 0.2), rng.uniform(0.01, 0.08)
+            paths = [arc(0, 0, rng.uniform(0.38, 0.5, 2), 0, 360, 25), arc(0, -0.05, rng.uniform(0.1, 0.28, 2), 200, 340)]
+            paths += [arc(x, 0.12, eye, 0, 360) for x in (-gap, gap)]
+            extras = [np.array([[0, 0.05], [0.05, -0.07], [-0.02, -0.08]])]
+            extras += [np.array([[0.15, 0.4], [0.35, 0.65], [0.38, 0.25]]) * (way, 1) for way in (1, -1)]
+            extras += [np.array([[0.15, -0.05], [0.6, y]]) * (way, 1) for way in (1, -1) for y in (0.05, -0.15)]
+            paths += extras[: rng.choice([0, 1, 3, 7])]
+        case 2:
+            count, r = rng.integers(5, 11), rng.uniform(0.08, 0.25)
+            petal = arc(r + 0.13, 0, (0.15, rng.choice([0, 0.07])), -150, 150) @ (1, 1j)
+            turns = np.exp(2j * np.pi * np.arange(count) / count)
+            paths = [arc(0, 0, r, 0, 360, 17), *((petal * turn).view(float).reshape(-1, 2) for turn in turns)]
+        case 3:
+            paths = [arc(0, 0, 1, 0, rng.uniform(700, 2000), 120) * np.linspace(rng.uniform(0, 0.1), 0.5, 120)[:, None]]
+        case 4:
+            paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(6, 40), 2)), rng.integers(3))]
+        case _:
+            paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]
+    return Lines.of(paths, Line.CLUTTER, 2)

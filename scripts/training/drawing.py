@@ -1,0 +1,199 @@
+"""One training drawing, with its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from e3d.solver.core.arrays import Floats, Ints, box_of, dot, norm
+from e3d.solver.core.view import orbit
+from e3d.solver.see import outputs as o
+from e3d.solver.see.outputs import FORMS, Line
+from e3d.solver.see.page import INK_PIXELS, PIXELS, framing, inked, pixel_of, point_of
+
+from .clutter import construction, no_solid, strays
+from .hand import by_hand
+from .kinds import KINDS
+from .kit import Kit
+from .lines import Lines, edges_of, rods_of
+from .manner import Distortion, Manner, camera_for
+from .marks import marks_on
+from .thing import UNKNOWN, Rays, Thing, built, form_numbers
+
+ON_SURFACE, ON_INK = 672, 96  # the pixels of a drawing that have answers
+RECORD = np.dtype(
+    [
+        ("ink", np.uint8, (INK_PIXELS, INK_PIXELS)),
+        ("solid", np.uint8, PIXELS * PIXELS // 8),  # a bit for each pixel
+        ("pixels", np.int16, ON_SURFACE + ON_INK),
+        ("answers", np.float16, (ON_SURFACE, o.FORM.start)),
+        ("forms", np.int8, ON_SURFACE),
+        ("lines", np.int8, ON_INK),
+        ("camera", np.float32, (3, 4)),
+        ("frontal", bool),
+    ]
+)
+PROP, NO_SOLID = "a prop", "no solid"  # what may be drawn besides the kinds
+STEP = 0.01  # lines are hidden and drawn in segments of this length
+ROD, SHEET = 0.035, 0.012  # in shorthand, a thinner part is one line, and lines that are nearer than this are one
+MIRRORED = 0.015  # surface this near to a mirror image counts as being there
+DOWN = np.array([0.0, 0, -1])
+
+
+@dataclass(frozen=True, eq=False)
+class Sitting:
+    """A thing as it is seen."""
+
+    thing: Thing
+    camera: Floats  # (3, 4)
+    eye: Floats  # (3,)
+    distortion: Distortion
+
+    def place(self, points: Floats) -> tuple[Floats, Floats]:
+        """Points (n, 3) as page x, page y and nearness, and how many times smaller things look there (n,)."""
+        moved = self.distortion(points)
+        x, y, shrinkage = (moved @ self.camera[:, :3].T + self.camera[:, 3]).T
+        return np.c_[x, y, moved @ self.eye] / shrinkage[:, None], shrinkage
+
+    @cached_property
+    def corners(self) -> tuple[Floats, Floats]:
+        return self.place(self.thing.vertices)
+
+    @cached_property
+    def rays(self) -> Rays:
+        return Rays(self.corners[0], self.thing.triangles)
+
+    def seen(self, page: Floats) -> tuple[Ints, Floats, Floats]:
+        """At page points (n, 2): the triangle or -1, its nearness, and the shares of its corners."""
+        triangles, distances, shares = self.rays.cast(np.c_[page, np.full(len(page), 5)], DOWN)
+        return triangles, 5 - distances, shares
+
+    def drawn(self, lines: Lines, hidden_too: bool, slack: float) -> Lines:
+        """Lines in space as the segments on the page that show. Marks may be `slack` under the distorted surface."""
+        lines = replace(lines, ends=self.place(lines.ends.reshape(-1, 3))[0].reshape(-1, 2, 3)).divided(STEP)
+        middles = (lines.ends[:, 0] + lines.ends[:, 1]) / 2
+        slack = np.choose(lines.labels, [0.003, 0, 0.003 + slack, ROD, 0])
+        hidden = (self.seen(middles[:, :2])[1] > middles[:, 2] + slack) & (lines.labels != Line.CLUTTER)
+        flat = Lines(lines.ends[..., :2], lines.strokes, np.where(hidden, Line.HIDDEN, lines.labels))
+        return flat[~hidden | (hidden_too & (lines.labels == Line.EDGE))]
+
+
+def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndarray:
+    """A `RECORD` of a kind of thing, of one of the `props`, or of something that is no solid."""
+    manner, record = Manner.random(rng), np.zeros((), RECORD)
+    if kind == NO_SOLID:
+        _ink(record, by_hand(no_solid(rng).divided(STEP), replace(manner, hidden=False), rng), rng)
+        return record
+    if kind == PROP:
+        manner = replace(manner, shorthand=False, seams=rng.random() < 0.9, marked=False)
+        thing = props[rng.integers(len(props))]
+    else:
+        KINDS[kind](kit := Kit(rng, manner.shorthand))
+        thing = built(kit)
+    thing = _posed(thing, manner, rng)
+    camera, eye = camera_for(manner, _is_turned(thing), rng)
+    sitting = Sitting(thing, camera, eye, Distortion(manner, eye, rng))
+    lines = by_hand(_lines(sitting, manner, rng), manner, rng)
+    if not len(lines.labels):
+        return draw(kind, props, rng)
+    middle, side = _ink(record, lines, rng)
+    if not _answer(record, sitting, middle, side, rng):
+        return draw(kind, props, rng)
+    record["frontal"] = manner.frontal
+    return record
+
+
+def _posed(thing: Thing, manner: Manner, rng: np.random.Generator) -> Thing:
+    """One unit across, with its front to the viewer's left or right, or now and then away."""
+    width, depth, _ = np.ptp(thing.vertices, axis=0)
+    quarters = int(depth > width * rng.uniform(1, 2)) if manner.frontal else rng.choice(4, p=(0.45, 0.45, 0.05, 0.05))
+    turn = orbit(-quarters * np.pi / 2, np.pi / 2).round() @ np.diag([rng.choice([-1, 1]), 1, 1])
+    return thing.moved(1 / float(norm(np.ptp(thing.vertices, axis=0))), turn)
+
+
+def _is_turned(thing: Thing) -> bool:
+    parts = thing.parts
+    is_round = np.isin(form_numbers(parts), [FORMS.index(("revolution", 2)), FORMS.index(("ball", 2))])
+    return bool(is_round.all() and np.abs(parts.bounds.mean(1)[:, :2]).max() < 0.02)
+
+
+def _lines(sitting: Sitting, manner: Manner, rng: np.random.Generator) -> Lines:
+    thing, sizes = sitting.thing, np.sort(sitting.thing.parts.sizes, axis=1)
+    rods = manner.shorthand & (sizes[:, 1] < ROD) & (sizes[:, 2] > 3 * sizes[:, 1]) & ~thing.parts.cutters
+    crease = np.radians(rng.choice([38, 38, 28, 50]))
+    lines = edges = edges_of(thing, sitting.corners[0][:, :2], crease, manner.seams, rods)
+    lines += rods_of(thing, rods)
+    if manner.marked:
+        lines += marks_on(thing, sitting.eye, rng)
+    if manner.style == "working":
+        lines += construction(thing, edges, rng)
+    flat = sitting.drawn(lines, manner.hidden, 0.3 * manner.skew)
+    if manner.style in ("doodle", "flat"):
+        flat = _without_doubles(flat, SHEET * (2 if manner.shorthand else 0.6))
+    for _ in range(rng.poisson(0.7 if manner.style == "working" else 0.05)):
+        flat += strays(rng).divided(STEP)
+    return flat
+
+
+def _without_doubles(lines: Lines, gap: float) -> Lines:
+    """Without the strokes that run along longer ones."""
+    lengths = np.bincount(lines.strokes, lines.lengths)
+    rank = np.argsort(np.argsort(lengths))[lines.strokes]
+    pairs = KDTree(lines.ends.mean(1)).query_pairs(gap, output_type="ndarray")
+    covered = np.zeros(len(rank), bool)
+    for a, b in (pairs.T, pairs.T[::-1]):
+        covered[a[rank[a] < rank[b]]] = True
+    return lines[(np.bincount(lines.strokes, lines.lengths * covered) < 0.8 * lengths)[lines.strokes]]
+
+
+def _ink(record: np.ndarray, lines: Lines, rng: np.random.Generator) -> tuple[Floats, float]:
+    """Frame the lines and fill in the record's ink and their labels: the frame's middle and side."""
+    if not len(lines.labels):
+        return np.zeros(2), 1.0
+    if rng.random() < 0.03:  # cut off by the edge of the paper, or by something in front
+        reach = lines.ends.mean(1) @ rng.normal(0, 1, 2)
+        lines = lines[reach <= np.quantile(reach, rng.uniform(0.75, 0.95))]
+    middle, side = framing(lines.ends.reshape(-1, 2))
+    middle, side = middle + side * rng.normal(0, 0.006, 2), side * rng.uniform(0.98, 1.04)
+    ends = (lines.ends - middle) / side
+    record["ink"] = np.round(255 * inked(ends[:, 0], ends[:, 1]))
+    weights = np.bincount(lines.labels)[lines.labels] ** -0.5
+    picked = rng.choice(len(ends), ON_INK, p=weights / weights.sum())
+    record["pixels"][ON_SURFACE:], record["lines"] = pixel_of(ends[picked].mean(1)), lines.labels[picked]
+    return middle, side
+
+
+def _answer(record: np.ndarray, sitting: Sitting, middle: Floats, side: float, rng: np.random.Generator) -> bool:
+    """Fill in what shows at some pixels, more of them on small parts. False if too little shows."""
+    thing, page = sitting.thing, middle + side * point_of(np.arange(PIXELS**2))
+    low, high = box_of(sitting.corners[0][:, :2])
+    pixels = np.flatnonzero(((page > low) & (page < high)).all(1))
+    triangles, _, shares = sitting.seen(page[pixels])
+    pixels, triangles, shares = (values[triangles >= 0] for values in (pixels, triangles, shares))
+    if len(pixels) < 50:
+        return False
+    record["solid"] = np.packbits(np.bincount(pixels, minlength=PIXELS**2) > 0)
+    weights = (np.bincount(thing.owners[triangles])[thing.owners[triangles]] + 60.0) ** -0.4
+    picked = rng.choice(len(pixels), ON_SURFACE, p=weights / weights.sum())
+    triangles, corners = triangles[picked], thing.triangles[triangles[picked]]
+    shares = shares[picked] / sitting.corners[1][corners]
+    points = np.einsum("nc,ncd->nd", shares / shares.sum(1, keepdims=True), thing.vertices[corners])
+    a, b, c = sitting.corners[0][corners.T, :2]
+    normals = thing.normals[triangles] * np.where((b - a)[:, 0] * (c - a)[:, 1] > (b - a)[:, 1] * (c - a)[:, 0], 1, -1)[:, None]
+    parts = thing.parts[thing.owners[triangles]]
+    spread = parts.frames * np.log(np.maximum(parts.sizes / side / 2, 0.004))[:, None] @ parts.frames.swapaxes(1, 2)
+    answers = record["answers"]
+    answers[:, o.POSITION], answers[:, o.NEARNESS], answers[:, o.NORMAL] = points / side, dot(points, sitting.eye) / side, normals
+    answers[:, o.SIDES] = np.sqrt(np.abs(parts.bounds - points[:, None]).reshape(-1, 6) / side)
+    answers[:, o.SPREAD], answers[:, o.CUTTER] = spread[:, o.ROWS, o.COLUMNS], parts.cutters
+    for axis, mirror in enumerate(1 - 2 * np.eye(3)[:2]):
+        distances = thing.rays.cast((points + MIRRORED * normals) * mirror, -normals * mirror)[1]
+        answers[:, o.MIRRORED.start + axis] = distances < 2 * MIRRORED
+    record["pixels"][:ON_SURFACE] = pixels[picked]
+    record["forms"] = np.where(parts.forms == UNKNOWN, UNKNOWN, form_numbers(parts))
+    record["camera"] = np.array([[1 / side, 0, -middle[0] / side], [0, 1 / side, -middle[1] / side], [0, 0, 1]]) @ sitting.camera * (side, side, side, 1)
+    return True

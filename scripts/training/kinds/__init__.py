@@ -1,0 +1,23 @@
+"""The kinds of thing that are drawn. A kind is a public function of one of these modules that fills a `Kit`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import getmembers, isfunction
+
+from ..kit import Kit
+from . import abstract, buildings, furniture, machines, nature, vehicles, vessels
+
+Kind = Callable[[Kit], None]
+
+# Each module's share of the drawings. Its kinds share that equally, but for those that it lists in `OFTEN`.
+SHARES = {furniture: 0.3, buildings: 0.16, vehicles: 0.07, machines: 0.12, vessels: 0.14, nature: 0.05, abstract: 0.16}
+HELD_OUT = ("trolley", "crib", "kiosk", "lighthouse", "tractor", "camera", "pulley", "kettle", "cactus", "anvil")
+
+KINDS: dict[str, Kind] = {}
+WEIGHTS: dict[str, float] = {}
+for module, share in SHARES.items():
+    own = {n: f for n, f in getmembers(module, isfunction) if f.__module__ == module.__name__ and n[0] != "_"}
+    times = {name: module.OFTEN.get(name, 1) for name in own}
+    KINDS |= own
+    WEIGHTS |= {name: share * count / sum(times.values()) for name, count in times.items()}

@@ -1,0 +1,115 @@
+"""The solver's network in PyTorch, and how far its outputs are from the answers."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from e3d.solver.see import outputs as o
+from e3d.solver.see.network import Network
+from e3d.solver.see.page import INK_PIXELS, PIXELS
+
+from .drawing import ON_SURFACE
+
+# What each error counts for in the loss.
+WEIGHTS = {"solid": 6, "position": 14, "normal": 1.5, "sides": 10, "spread": 1, "mirrored": 0.4, "cutter": 1}
+WEIGHTS |= {"form": 0.4, "line": 0.4, "errors": 0.1, "camera": 8, "is solid": 0.5}
+
+
+class Trainable(Network):
+    def __init__(self) -> None:
+        self.weights: dict[str, Tensor] = {}
+        self.at(self.look(torch.zeros(1, INK_PIXELS, INK_PIXELS)), torch.zeros(1).long(), torch.zeros(1).long())
+
+    def weight(self, name: str, shape: tuple[int, ...]) -> Tensor:
+        if name not in self.weights:
+            spread = {1: 0, 2: shape[-1] ** -0.5 * (0.2 if name.endswith(".out") else 1.2), 3: 0.1}[len(shape)]
+            self.weights[name] = (torch.randn(shape) * spread).requires_grad_()
+        return self.weights[name].to(torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32)
+
+    def linear(self, name: str, x: Tensor, width: int) -> Tensor:
+        return functional.linear(x, self.weight(name, (width, x.shape[-1])), self.weight(f"{name}.bias", (width,)))
+
+    def convolution(self, name: str, x: Tensor, width: int, stride: int = 1) -> Tensor:
+        kernel = self.weight(name, (width, 9 * x.shape[3])).reshape(width, 3, 3, -1).permute(0, 3, 1, 2)
+        bias = self.weight(f"{name}.bias", (width,))
+        return functional.conv2d(x.permute(0, 3, 1, 2), kernel, bias, stride, 1).permute(0, 2, 3, 1)
+
+    def rows(self, table: Tensor, numbers: Tensor) -> Tensor:
+        return table.index_select(0, numbers.flatten()).reshape(*numbers.shape, -1)
+
+    def relu(self, x: Tensor) -> Tensor:
+        return x.relu()
+
+    def softmax(self, x: Tensor) -> Tensor:
+        return x.softmax(-1)
+
+
+class Batch(NamedTuple):
+    ink: Tensor
+    solid: Tensor
+    pixels: Tensor
+    answers: Tensor
+    forms: Tensor
+    lines: Tensor
+    camera: Tensor
+
+    @classmethod
+    def of(cls, records: list[np.ndarray], mirrored: np.ndarray) -> Batch:
+        """Some of the records are mirrored."""
+        rows = []
+        for record, mirror in zip(records, mirrored, strict=True):
+            ink, solid = record["ink"], np.unpackbits(record["solid"]).reshape(PIXELS, PIXELS)
+            pixels, forms, camera = record["pixels"].astype(np.int64), record["forms"].astype(np.int64), record["camera"]
+            answers = np.zeros((ON_SURFACE, o.PER_PIXEL), np.float32)
+            answers[:, : o.FORM.start] = record["answers"]
+            answers[np.arange(ON_SURFACE), o.FORM.start + forms.clip(0)] = forms >= 0
+            if mirror:
+                ink, solid, pixels = ink[:, ::-1], solid[:, ::-1], pixels ^ (PIXELS - 1)
+                answers, camera = o.mirrored_pixels(answers, record["frontal"]), o.mirrored_camera(camera, record["frontal"])
+            forms = np.where(forms < 0, forms, answers[:, o.FORM].argmax(1))
+            rows.append((ink, solid.ravel(), pixels, answers, forms, record["lines"].astype(np.int64), camera.ravel().astype(np.float32)))
+        return cls(*(torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)))
+
+
+def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
+    """The mean of each error that `WEIGHTS` names."""
+    with torch.autocast("cpu", torch.bfloat16):
+        features = network.look(batch.ink.bfloat16() / 255)
+        found = network.at(features, torch.arange(len(batch.ink))[:, None], batch.pixels).float()
+    found, lines, page = found[:, :ON_SURFACE], found[:, ON_SURFACE:, o.LINE], features.page.float()
+    is_solid = batch.camera[:, -1]
+    shown, in_part = is_solid[:, None].expand(-1, ON_SURFACE), is_solid[:, None] * (batch.forms >= 0)
+    off = (found[..., : o.MIRRORED.start] - batch.answers[..., : o.MIRRORED.start]).abs()
+    flags = slice(o.MIRRORED.start, o.FORM.start)
+    surprise = functional.binary_cross_entropy_with_logits(found[..., flags], batch.answers[..., flags], reduction="none")
+    sides = off[..., o.SIDES].mean(2)
+    made = torch.cat([off[..., : o.NORMAL.start], sides[..., None]], 2).detach() + 0.002
+    doubt = found[..., o.ERRORS] + o.USUAL_ERROR  # the likely error is fitted as the scale of a Laplace distribution
+    misjudged = made / doubt.exp() + doubt - made.log() - 1
+
+    def mean(errors: Tensor, weights: Tensor) -> Tensor:
+        return (errors * weights).sum() / weights.sum().clamp(min=1)
+
+    return {
+        "solid": functional.binary_cross_entropy_with_logits(features.solid.float(), batch.solid.float()),
+        "position": mean(off[..., : o.NORMAL.start].mean(2), shown),
+        "normal": mean(off[..., o.NORMAL].mean(2), shown),
+        "sides": mean(sides, in_part),
+        "spread": mean(off[..., o.SPREAD].mean(2), in_part),
+        "mirrored": mean(surprise[..., :2].mean(2), shown),
+        "cutter": mean(surprise[..., 2], in_part),
+        "form": mean(functional.cross_entropy(found[..., o.FORM].flatten(0, 1), batch.forms.clamp(min=0).flatten(), reduction="none"), in_part.flatten()),
+        "line": functional.cross_entropy(lines.flatten(0, 1), batch.lines.flatten()),
+        "errors": mean(misjudged[..., :4].mean(2), shown) + mean(misjudged[..., 4], in_part),
+        "camera": mean((page[:, o.CAMERA] - batch.camera).abs().mean(1), is_solid),
+        "is solid": functional.binary_cross_entropy_with_logits(page[:, o.SOLID], is_solid),
+    }
+
+
+def loss_of(errors: dict[str, Tensor]) -> Tensor:
+    return torch.stack([WEIGHTS[name] * error for name, error in errors.items()]).sum()
