@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from ..solver.sketch import Sketch
 
 # Each reader is a module with `read(data: bytes) -> Sketch`. It is imported on first use, with its libraries.
-READERS = {".json": "sketch_json", ".svg": "svg", ".png": "picture", ".jpg": "picture", ".jpeg": "picture"}
+READERS = {".json": "sketch_json", ".svg": "svg", ".svgz": "svgz"}
+READERS |= dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"), "picture")
 
 # What the result file and the preview picture have in their first bytes.
 SIGNATURES = (b'"e3d_result"', b"tEXtSoftware\0E3D")
@@ -23,7 +24,7 @@ SIGNED_WITHIN = 64  # bytes: past a PNG's header, or the indent of a JSON file t
 
 
 def read_sketch(path: str | os.PathLike[str]) -> Sketch:
-    """The drawing in a JSON, SVG, PNG or JPEG file. The message of an E3DError does not repeat the file's name."""
+    """The drawing in a JSON, SVG or picture file. The message of an E3DError does not repeat the file's name."""
     path = Path(path)
     reader = READERS.get(path.suffix.lower())
     if reader is None:

@@ -28,5 +28,5 @@ PIXELS = Limit(150_000_000, "pixels")  # an A3 sheet at 600 dpi has 70 million
 BRANCHES = Limit(50_000, "pieces of line in a picture")
 SVG_ELEMENTS = Limit(100_000, "SVG elements")
 SVG_NESTING = Limit(100, "levels of SVG nesting")
-SVG_CLIPS = Limit(2_000, "clip paths that cut into shapes")
+SVG_CLIPS = Limit(2_000, "clip paths and masks that cut into shapes")
 SVG_RULES = Limit(20_000, "CSS rules")

@@ -1,7 +1,8 @@
 """SVG as drawing programs save it. The page is its CSS pixels with y negated, and each visible subpath is a stroke.
 
-`document` finds the marks, with the help of `style`, `colours` and `geometry`, and `page` sets aside those that are not
-the drawing. This file decides which lines the others stand for, and `hiding` how much of each shows.
+`document` finds the `marks`, with the help of `style`, `colours` and `geometry`, and `page` sets aside those that are
+not the drawing. This file decides which lines the others stand for, and `hiding` has a renderer tell how much of each
+shows. resvg cannot do the rest: it gives only pixels, and knows no CSS variables, level 4 colours or `pathLength`.
 """
 
 from __future__ import annotations
@@ -14,14 +15,15 @@ from ...solver.core.arrays import Floats, arc_length, norm
 from ...solver.errors import E3DError
 from ...solver.sketch import Role, Sketch, Stroke
 from .colours import Colour, contrast
-from .document import Mark, read_marks
-from .fills import centre_lines, length_of, width_of
+from .document import read_marks
+from .fills import centre_lines, width_of
 from .geometry import bounds
-from .hiding import clipped, cutting_clips, uncovered
+from .hiding import covers, shown
+from .marks import Mark, length_of
 from .page import drawing_on
 
-OPAQUE = 0.95  # a line under a fill that is more opaque than this has next to no contrast
 FAINT = 0.5  # thin shapes that are less opaque are construction, and are not traced together with the others
+UNBROKEN = 0.99  # a line whose first dash is this share of it is solid
 DOTTED = 3  # a pattern whose longest dash is this many times its shortest has dots between the dashes
 # The widest that a filled shape is and still a stroke, as a share of the drawing's diagonal.
 PEN = 0.012  # where a wider one may be a narrow face or a shadow
@@ -38,14 +40,8 @@ def read(data: bytes) -> Sketch:
     if not marks:
         raise E3DError("there are no visible lines in the file (text and pictures in an SVG are not read)")
     ribbons = _ribbons(marks, paper)
-    clips = [cutting_clips(mark) for mark in marks]
-    covers = {i: mark for i, mark in enumerate(marks) if mark not in ribbons and _is_opaque(mark) and not clips[i]}
-    strokes = uncovered(clipped(_layers(marks, ribbons, paper), clips), covers)
+    strokes = shown(_layers(marks, ribbons, paper), covers([mark for mark in marks if mark not in ribbons], paper))
     return Sketch(tuple(replace(stroke, points=stroke.points * (1, -1)) for stroke in strokes))
-
-
-def _is_opaque(mark: Mark) -> bool:
-    return mark.fill is not None and mark.fill.opacity > OPAQUE
 
 
 def _is_solid_ink(mark: Mark, paper: Colour | None) -> bool:
@@ -75,7 +71,7 @@ def _ribbons(marks: list[Mark], paper: Colour | None) -> dict[Mark, float]:
     return {mark: width for mark in inked if 0 < (width := width_of(mark)) < widest(mark) * norm(high - low)}
 
 
-def _layers(marks: list[Mark], ribbons: dict[Mark, float], paper: Colour | None) -> list[list[Stroke]]:
+def _layers(marks: list[Mark], ribbons: dict[Mark, float], paper: Colour | None) -> dict[Mark, list[Stroke]]:
     """The strokes of each mark."""
     pens = {mark: pen for mark in marks if (pen := mark.fill if mark in ribbons else mark.stroke)}
     lines = {mark: pen for mark, pen in pens.items() if contrast(pen, paper)}
@@ -89,7 +85,7 @@ def _layers(marks: list[Mark], ribbons: dict[Mark, float], paper: Colour | None)
         # Hidden lines are grey by custom, and no less sure for that.
         strength = pen.opacity * contrast(pen, paper) / darkest
         layers[mark] = [replace(one, strength=pen.opacity if one.role == "hidden" else strength) for one in strokes]
-    return [layers.get(mark, []) for mark in marks]
+    return {mark: layers.get(mark, []) for mark in marks}
 
 
 def _traced(ribbons: dict[Mark, float]) -> dict[Mark, list[Stroke]]:
@@ -97,7 +93,7 @@ def _traced(ribbons: dict[Mark, float]) -> dict[Mark, list[Stroke]]:
     groups: dict[object, list[Mark]] = {}
     for mark in ribbons:
         is_faint = mark.fill is not None and mark.fill.opacity < FAINT
-        group = mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint, *cutting_clips(mark))
+        group = mark if len(ribbons) <= SEPARATELY else (mark.role, is_faint, *mark.veils)
         groups.setdefault(group, []).append(mark)
     return {
         group[-1]: [
@@ -116,6 +112,6 @@ def _role(mark: Mark, line: Floats) -> Role:
     """Dashes are a hidden line, and dashes with dots are a centre line."""
     pattern = mark.dashes * 2
     dashes, gaps = pattern[::2], pattern[1::2]
-    if mark.role != "line" or not any(gaps) or dashes[0] >= arc_length(line)[-1]:
+    if mark.role != "line" or not any(gaps) or dashes[0] >= UNBROKEN * arc_length(line)[-1]:
         return mark.role
     return "guide" if len(mark.dashes) % 2 == 0 and max(dashes) > DOTTED * min(dashes) else "hidden"

@@ -16,47 +16,23 @@ import numpy as np
 from cssselect2 import ElementWrapper
 from svgelements import Matrix, Viewbox
 
-from ...solver.core.arrays import Floats
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
 from .. import limits
 from ..roles import named_role
 from ..text import decoded
-from .colours import Paint
-from .geometry import SHAPES, Pair, bounds, count_points, length, origin, path_data, polylines
-from .style import INHERITED, Sheet, Style, numbers, opacity_of, paint_of, resolved
+from .geometry import SHAPES, Pair, bounds, count_points, length, origin, path_data, polylines, transform
+from .marks import CLEAR, Mark, Page, Veil, in_a_clip_path, in_a_mask, painted
+from .style import INHERITED, OF_A_SHAPE, Sheet, Style, numbers, opacity_of, paint_of, resolved
 
 SVG = "http://www.w3.org/2000/svg"
 CONTAINERS = ("svg", "g", "a", "switch", "use")  # what is in any other, such as defs, mask or text, is not drawn
 NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "data-name", "id")
 LETTERING = re.compile(r"(text|glyph)[-_\d]*")  # the ids that text keeps when programs turn it into outlines
+FRAME = re.compile(r"frame_\d{4,}|blender_frame\.\d+")  # of an animation, from Freestyle and Grease Pencil
+INSTRUCTION = re.compile(r"<\?[^<>]*\?>")  # none matters here, and Blender 4.2 writes illegal ones
+VEIL_UNITS = {"clipPath": "clipPathUnits", "mask": "maskContentUnits"}
 LOCAL_URL = re.compile(r"""url\(\s*["']?#([^"')\s]+)""")
-
-
-@dataclass(frozen=True, eq=False)
-class Clip:
-    """What is outside all of its shapes does not show."""
-
-    shapes: list[tuple[list[Floats], bool]]  # the loops of each, and whether its rule is even-odd
-
-
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """One shape, in CSS pixels with y down."""
-
-    lines: list[Floats]  # one for each subpath
-    stroke: Paint | None
-    fill: Paint | None
-    role: Role
-    dashes: list[float]
-    even_odd: bool
-    clips: tuple[Clip, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Page:
-    size: Floats  # width and height: zeros where the file gives none
-    background: Paint | None
 
 
 @dataclass(frozen=True)
@@ -69,7 +45,12 @@ class _Context:
     variables: ChainMap[str, str]
     opacity: float = 1.0
     role: Role = "line"
-    clips: tuple[Clip, ...] | None = ()  # None inside a clip path, whose own clips are not followed
+    veils: tuple[Veil, ...] | None = ()  # None inside a clip path or a mask, whose own are not followed
+    blends: bool = False
+    frame: str = ""
+
+    def behind(self, veil: Veil | None) -> _Context:
+        return self if veil is None or self.veils is None else replace(self, veils=(*self.veils, veil))
 
 
 def read_marks(data: bytes) -> tuple[list[Mark], Page]:
@@ -77,7 +58,7 @@ def read_marks(data: bytes) -> tuple[list[Mark], Page]:
     limits.SVG_ELEMENTS.check(data.count(b"<") - data.count(b"</"))
     try:
         # The byte order mark decides, since an editor that saves as UTF-16 leaves the XML declaration as it was.
-        root = ElementTree.fromstring(decoded(data).lstrip())
+        root = ElementTree.fromstring(INSTRUCTION.sub("", decoded(data)))
     except ElementTree.ParseError as fault:
         raise E3DError(f"not valid SVG, or cut off: {fault}") from fault
     if root.tag not in ("svg", f"{{{SVG}}}svg"):
@@ -93,9 +74,9 @@ class _Document:
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
         self._sizes: dict[ElementTree.Element, tuple[int, int]] = {}
         limits.SVG_ELEMENTS.check(self._measure(root, 1)[0])
-        self._clips: dict[tuple[Any, ...], Clip] = {}
-        self._boxes: dict[ElementTree.Element, tuple[Pair, Pair]] = {}
-        self._unseen_elements = self._unseen_points = 0  # of clip paths, and of shapes that are only measured
+        self._veils: dict[tuple[Any, ...], Veil | None] = {}
+        self._boxes: dict[tuple[ElementTree.Element, bool], tuple[Pair, Pair]] = {}
+        self._unseen_elements = self._unseen_points = 0  # of veils, and of shapes that are only measured
         self._sheet = Sheet(root)
         self._root = ElementWrapper.from_xml_root(root)
         self._nodes = {node.etree_element: node for node in self._root.iter_subtree()}
@@ -109,12 +90,15 @@ class _Document:
             limits.STROKES.check(strokes)
             limits.POINTS.check(points)
             shapes.append((data, context))
+        _refuse_animation([context.frame for _, context in shapes])
         marks, points = [], 0
         for mark in (_mark(*shape) for shape in shapes):
             points += sum(map(len, mark.lines))
             limits.POINTS.check(points)
             marks.append(mark)
-        return [mark for mark in marks if mark.lines], Page(np.array(outside.viewport), background)
+        return [mark for mark in marks if mark.lines and (mark.stroke or mark.fill)], Page(
+            np.array(outside.viewport), background
+        )
 
     def _target(self, use: ElementTree.Element) -> ElementTree.Element | None:
         link = (use.get("href") or use.get("{http://www.w3.org/1999/xlink}href") or "").strip()
@@ -140,8 +124,9 @@ class _Document:
             return
         if tag == "use":
             context = _shifted(context, node.etree_element)
-        if context.clips is not None and (clip := self._clip(own.get("clip-path", ""), context)):
-            context = replace(context, clips=(*context.clips, clip))
+        for name in ("clip-path", "mask"):
+            if name in own and context.veils is not None:
+                context = context.behind(self._veil(own[name], node, context, use))
         yield from self._contents(node, context, use)
 
     def _contents(self, node: Any, context: _Context, use: Any) -> Iterator[tuple[str, _Context]]:
@@ -161,38 +146,56 @@ class _Document:
             for child in children:
                 yield from self._shapes(child, context)
 
-    def _clip(self, value: str, context: _Context) -> Clip | None:
-        """The clip path that a property names, unless it is measured in its object's own box."""
+    def _veil(self, value: str, node: Any, context: _Context, use: Any) -> Veil | None:
+        """The clip path or mask that a property of a node names."""
         element = self._by_id.get(link[1]) if (link := LOCAL_URL.match(value)) else None
-        if element is None or not element.tag.endswith("clipPath") or "Box" in element.get("clipPathUnits", ""):
+        if element is None or (veil := self._nodes[element]).local_name not in VEIL_UNITS:
             return None
-        key = element, repr(context.matrix)
-        if key not in self._clips:
-            node = self._nodes[element]
-            inside = self._entered(node, replace(context, style={}, clips=None))[1]
-            outlines = self._outlines(node, inside, None)
-            self._clips[key] = Clip([(loops, style.get("clip-rule") == "evenodd") for loops, style in outlines])
-        return self._clips[key]
+        matrix = context.matrix
+        if element.get(VEIL_UNITS[veil.local_name]) == "objectBoundingBox":
+            (x, y), (width, height) = self._box(node, context, use, shifted=False)
+            matrix = Matrix(width, 0, 0, height, x, y) * matrix
+        key = element, repr(matrix)
+        if key not in self._veils:
+            own, inside = self._entered(veil, _Context(matrix, context.viewport, {}, context.variables, veils=None))
+            marks = list(self._unseen(veil, inside, None))
+            if veil.local_name == "clipPath":
+                self._veils[key] = Veil([in_a_clip_path(*pair) for pair in marks])
+            elif self._has_effects(element):
+                self._veils[key] = None  # what it lets through cannot be told from its shapes
+            else:
+                by_alpha = own.get("mask-type") == "alpha"
+                self._veils[key] = Veil([in_a_mask(mark, by_alpha) for mark, _ in marks])
+        return self._veils[key]
 
-    def _outlines(self, node: Any, context: _Context, use: Any) -> Iterator[tuple[list[Floats], Style]]:
-        """The lines and the style of each shape in an element, whether or not it is painted."""
+    def _has_effects(self, element: ElementTree.Element) -> bool:
+        """Whether it holds a picture, text or a filter."""
+        if element.tag.endswith(("image", "text")) or "filter" in self._sheet.style_of(self._nodes[element]):
+            return True
+        return any(map(self._has_effects, element if (target := self._target(element)) is None else [target]))
+
+    def _unseen(self, node: Any, context: _Context, use: Any) -> Iterator[tuple[Mark, Style]]:
+        """The mark and the style of each shape in an element that is not itself on the page."""
         self._unseen_elements += self._measure(node.etree_element, 1)[0]
         limits.SVG_ELEMENTS.check(self._unseen_elements)
         for data, its in self._contents(node, context, use):
-            if lines := polylines(data, its.matrix):
-                self._unseen_points += sum(map(len, lines))
+            if (mark := _mark(data, its)).lines:
+                self._unseen_points += sum(map(len, mark.lines))
                 limits.POINTS.check(self._unseen_points)
-                yield lines, its.style
+                yield mark, its.style
 
     def _entered(self, node: Any, outer: _Context, use: Any = None) -> tuple[Style, _Context]:
         """An element's own style, and what it hands down."""
         own, variables = resolved(self._sheet.style_of(node), outer.variables)
-        style = outer.style | {name: value for name, value in own.items() if name in INHERITED}
+        style = {name: value for name, value in outer.style.items() if name in INHERITED}
+        style |= {name: value for name, value in own.items() if name in INHERITED or name in OF_A_SHAPE}
         opacity, role = outer.opacity * opacity_of(own, "opacity"), _named_role(node.etree_element) or outer.role
-        context = _Context(outer.matrix, outer.viewport, style, variables, opacity, role, outer.clips)
+        blends = outer.blends or own.get("mix-blend-mode", "normal") != "normal"
+        frame = node.id if FRAME.fullmatch(node.id or "") else outer.frame
+        context = _Context(outer.matrix, outer.viewport, style, variables, opacity, role, outer.veils, blends, frame)
         if "transform" not in own or own.get("display") == "none":
             return own, context
-        matrix = Matrix(own["transform"]).render(ppi=96)
+        matrix = transform(own["transform"])
         in_own_box = own.get("transform-box", "view-box") != "view-box"
         if in_own_box or "transform-origin" in own:
             corner, size = self._box(node, context, use) if in_own_box else ((0.0, 0.0), context.viewport)
@@ -200,15 +203,22 @@ class _Document:
             matrix = Matrix.translate(-x, -y) * matrix * Matrix.translate(x, y)
         return own, replace(context, matrix=matrix * outer.matrix)
 
-    def _box(self, node: Any, context: _Context, use: Any) -> tuple[Pair, Pair]:
-        """The corner and the size of the box round an element, before its own transform."""
-        element = node.etree_element
-        if element not in self._boxes:
-            inside = replace(context, matrix=Matrix(), clips=None)
-            outlines = self._outlines(node, _shifted(inside, element) if node.local_name == "use" else inside, use)
-            low, high = bounds([line for lines, _ in outlines for line in lines] or [np.zeros((1, 2))])
-            self._boxes[element] = tuple(low.tolist()), tuple((high - low).tolist())
-        return self._boxes[element]
+    def _box(self, node: Any, context: _Context, use: Any, shifted: bool = True) -> tuple[Pair, Pair]:
+        """The corner and size of the box round an element before its transform, with or without a <use>'s shift."""
+        key = node.etree_element, shifted
+        if key not in self._boxes:
+            inside = replace(context, matrix=Matrix(), veils=None)
+            marks = self._unseen(
+                node, _shifted(inside, key[0]) if shifted and node.local_name == "use" else inside, use
+            )
+            low, high = bounds([line for mark, _ in marks for line in mark.lines] or [np.zeros((1, 2))])
+            self._boxes[key] = tuple(low.tolist()), tuple((high - low).tolist())
+        return self._boxes[key]
+
+
+def _refuse_animation(frames: list[str]) -> None:
+    if len(named := sorted(set(frames) - {""})) > 1:
+        raise E3DError(f"{len(named)} frames of an animation show at once, {named[0]} to {named[-1]}: keep only one")
 
 
 def _named_role(element: ElementTree.Element) -> Role | None:
@@ -241,6 +251,8 @@ def _in_viewport(context: _Context, element: ElementTree.Element, use: Any, is_r
         given = element.attrib | ({} if use is None else use.attrib)
         width, height = length(given.get("width", "100%"), width), length(given.get("height", "100%"), height)
         context = _shifted(context, element)
+        if width and height and context.style.get("overflow") not in ("visible", "auto"):
+            context = context.behind(Veil([Mark(polylines(f"M0 0H{width}V{height}H0z", context.matrix), fill=CLEAR)]))
     box = _view_box(element)
     if box is None or not width or not height:
         return replace(context, viewport=(width, height))
@@ -249,10 +261,7 @@ def _in_viewport(context: _Context, element: ElementTree.Element, use: Any, is_r
 
 
 def _mark(data: str, context: _Context) -> Mark:
-    style, matrix = context.style, context.matrix
-    stroke, fill = (paint_of(style, kind, context.opacity) for kind in ("stroke", "fill"))
-    if stroke and "fill" not in style:  # black by default, but its author never thought of one
-        fill = None
-    lines = polylines(data, matrix) if stroke or fill else []
-    dashes = [size * abs(matrix.determinant) ** 0.5 for size in numbers(style.get("stroke-dasharray", ""))]
-    return Mark(lines, stroke, fill, context.role, dashes, style.get("fill-rule") == "evenodd", context.clips or ())
+    lines = polylines(data, context.matrix)
+    mark = painted(lines, context.style, context.opacity, context.matrix, context.viewport)
+    veils = tuple(veil for veil in context.veils or () if lines and not veil.spares(lines))
+    return replace(mark, role=context.role, veils=veils, blends=context.blends)

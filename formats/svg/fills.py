@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...libraries import require
-from ...solver.core.arrays import Floats, arc_length, norm
+from ...solver.core.arrays import arc_length, norm
 from ...solver.sketch import Stroke
 from .. import raster
-from .document import Mark
 from .geometry import bounds
+from .marks import Mark
 
 MEASURING_ROWS = 200  # across a shape, which gives its area to about a hundredth
 RIBBON_PIXELS = 5.0  # the width at which a thin shape is traced
 LARGEST_CANVAS = 3000  # pixels on the longer side, which bounds the time to trace a hairline
 HAIRLINE = 2  # pixels: a thinner shape may fall between them
-
-
-def length_of(marks: Iterable[Mark]) -> float:
-    return sum(arc_length(line)[-1] for mark in marks for line in mark.lines)
-
-
-def box_share(loop: Floats) -> float:
-    """How much of the box round it a loop encloses: all, for an upright rectangle."""
-    x, y = (loop - loop[0]).T
-    return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 / (np.ptp(x) * np.ptp(y) or 1))
 
 
 def width_of(mark: Mark) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -29,11 +30,20 @@ def count_points(text: bytes) -> int:
 
 
 def length(text: str | None, whole: float) -> float:
-    """In user units. `whole` is what 100% stands for."""
+    """In user units. `whole` is what 100% stands for. What cannot be read is zero, as in a browser."""
     try:
         return float(text or 0)
     except ValueError:
-        return float(Length(text).value(ppi=96, relative_length=whole, font_size=16, font_height=8))
+        value = Length(text).value(ppi=96, relative_length=whole, font_size=16, font_height=8)
+        return float(value) if isinstance(value, int | float) else 0.0
+
+
+def transform(text: str) -> Matrix:
+    """A browser passes over one that it cannot read."""
+    try:
+        return Matrix(text).render(ppi=96)
+    except (ValueError, TypeError, IndexError):
+        return Matrix()
 
 
 def origin(text: str, corner: Pair, size: Pair) -> Pair:
@@ -50,6 +60,12 @@ def bounds(lines: Sequence[Floats]) -> tuple[Floats, Floats]:
     return points.min(axis=0), points.max(axis=0)
 
 
+def box_share(loop: Floats) -> float:
+    """How much of the box round it a loop encloses: all, for an upright rectangle."""
+    x, y = (loop - loop[0]).T
+    return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 / (np.ptp(x) * np.ptp(y) or 1))
+
+
 def path_data(tag: str, element: Element, viewport: Pair) -> str:
     """Any shape as a path's `d`."""
 
@@ -57,8 +73,7 @@ def path_data(tag: str, element: Element, viewport: Pair) -> str:
         return length(element.get(across), viewport[0]), length(element.get(down), viewport[1])
 
     if tag == "path":
-        data = element.get("d", "")
-        return "" if data.strip() == "none" else data
+        return element.get("d", "")
     if tag == "line":
         return "M{} {} {} {}".format(*pair("x1", "y1"), *pair("x2", "y2"))
     if tag in ("polyline", "polygon"):
@@ -81,15 +96,10 @@ def path_data(tag: str, element: Element, viewport: Pair) -> str:
 
 
 def polylines(data: str, matrix: Matrix) -> list[Floats]:
-    """(n, 2) for each subpath that has any length."""
-    pen, parser = _Pen(), SVGLexicalParser()
-    try:
-        parser.parse(pen, data)
-        if parser.pos < len(data.rstrip()):
-            raise ValueError(data)
-    except (ValueError, TypeError, IndexError, ArithmeticError) as fault:
-        near = " ".join(data[max(parser.pos - 15, 0) : parser.pos + 15].split())
-        raise E3DError(f'not valid SVG: a path cannot be read near "{near}"') from fault
+    """(n, 2) for each subpath that has any length. A path is drawn up to its first error."""
+    pen = _Pen()
+    with suppress(ValueError, TypeError, IndexError, ArithmeticError):
+        SVGLexicalParser().parse(pen, data)
     lines = []
     for controls in (controls for controls in pen.subpaths if len(controls) > 1):
         with np.errstate(all="ignore"):

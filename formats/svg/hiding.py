@@ -1,94 +1,133 @@
-"""The parts of lines that an SVG does not show: those under an opaque shape, and those outside a clip path."""
+"""How much of each line shows. resvg paints each mark's lines in a colour of their own, and what hides them in black.
+
+It never sees the file, only a picture that is written here from numbers, so it has no link to follow.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
-from ...solver.core.arrays import Floats
+from ...solver.core.arrays import Floats, Ints
 from ...solver.sketch import Stroke
 from .. import limits, raster
-from .document import Clip, Mark
-from .fills import box_share
+from .colours import Colour, Paint, contrast
 from .geometry import bounds
+from .marks import COVER, Mark, Veil
 
-COVER_PIXELS = 1500  # the size of the canvas that tells which shape is on top
-CLIP_PIXELS = 700  # and of that for a clip path, of which there may be many
-MARGIN = 2  # pixels: a line along a shape's own edge is neither under it nor outside it
-SHORTEST = 4 * MARGIN  # pixels: less than this of a line shows only because of the margin
+# Sizes are in pixels of the picture.
+SIZE = 1500
+LINE = 3  # so wide that a line along a shape's own edge is neither under it nor outside it
+ERASER = 3 * LINE  # the least width that wipes out such a line
+SHORTEST = 8  # less than this of a line shows only because of its width
+CAPS = ("round", "square")
+NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1, 1)
 
 
-class _Canvas:
-    """A whole number for each pixel of the box round some strokes."""
+def covers(marks: Sequence[Mark], paper: Colour | None) -> dict[Mark, Mark]:
+    """Of each mark that hides what is under it, the part that does: an opaque fill, or a stroke in the paper's colour.
 
-    def __init__(self, strokes: Sequence[Stroke], size: int) -> None:
-        low, high = bounds([stroke.points for stroke in strokes])
-        self.scale = size / (high - low).max()
-        self.corner = low - 2 * MARGIN / self.scale
-        self.values = np.zeros((size + 4 * MARGIN,) * 2, np.int32)
+    An eraser that is finer than the usual line leaves both sides of the line to be seen.
+    """
+    usual = np.median([mark.width for mark in marks if contrast(mark.stroke, paper)] or [0])
 
-    def paint(self, loops: Sequence[Floats], even_odd: bool, value: int) -> None:
-        raster.paint(self.values, [(loop - self.corner) * self.scale for loop in loops], even_odd, value)
+    def cover(mark: Mark) -> Mark:
+        erases = mark.is_opaque(mark.stroke) and not contrast(mark.stroke, paper) and not mark.dashes
+        stroke = COVER if erases and mark.width >= usual else None
+        return replace(mark, stroke=stroke, fill=COVER if mark.is_opaque(mark.fill) else None)
 
-    def shrink(self) -> None:
-        """Lower values spread over higher ones by the margin."""
-        from scipy import ndimage
+    return {mark: part for mark in marks if (mark.fill or mark.stroke) and ((part := cover(mark)).fill or part.stroke)}
 
-        self.values = ndimage.minimum_filter(self.values, 2 * MARGIN + 1)
 
-    def shown(self, stroke: Stroke, level: int) -> list[Stroke]:
-        """The runs of a stroke over pixels that are no higher than a level."""
-        places, steps = raster.every_pixel((stroke.points - self.corner) * self.scale)
-        seen = self.values[places[:, 1].astype(int), places[:, 0].astype(int)] <= level
+def shown(layers: dict[Mark, list[Stroke]], hiders: dict[Mark, Mark]) -> list[Stroke]:
+    """What is left of the strokes of each mark, when later marks and its own veils have hidden their share."""
+    strokes = [stroke for layer in layers.values() for stroke in layer]
+    if not strokes:
+        return []
+    picture = _Picture(*bounds([stroke.points for stroke in strokes]))
+    painted: list[Mark] = []
+    for number, (mark, layer) in enumerate(layers.items(), 1):
+        if painted and mark in hiders:
+            painted.append(replace(hiders[mark], width=max(mark.width, ERASER / picture.scale)))
+        if layer:
+            red, green, blue = (channel / 255 for channel in number.to_bytes(3, "little"))
+            lines, pen = [stroke.points for stroke in layer], Paint((red, green, blue), 1.0)
+            painted.append(Mark(lines, pen, width=LINE / picture.scale, cap="round", veils=mark.veils))
+    if not any(COVER in (mark.stroke, mark.fill) or mark.veils for mark in painted):
+        return strokes
+    tops = picture.numbers(painted)
+    numbered = ((number, stroke) for number, layer in enumerate(layers.values(), 1) for stroke in layer)
+    return [run for number, stroke in numbered for run in picture.runs(stroke, number, tops)]
+
+
+class _Picture:
+    """Of the box round some lines."""
+
+    def __init__(self, low: Floats, high: Floats) -> None:
+        self.scale = float(SIZE / (high - low).max())
+        self._corner = low - LINE / self.scale
+        self._size = np.ceil((high - low) * self.scale).astype(int) + 2 * LINE
+        self._masks: dict[Veil, int] = {}
+        self._veiled = 0
+
+    def numbers(self, marks: list[Mark]) -> Ints:
+        """The colour that the marks leave in each pixel, as one number."""
+        from PIL import Image
+        from resvg_py import svg_to_bytes
+
+        body = "".join(self._groups(marks, 0))
+        size = 'width="{}" height="{}"'.format(*self._size)
+        masks = "".join(
+            f'<mask id="m{number}" maskUnits="userSpaceOnUse" x="0" y="0" {size}>'
+            f"{''.join(map(self._path, veil.marks))}</mask>"
+            for veil, number in self._masks.items()
+        )
+        style = 'stroke-linejoin="round" shape-rendering="crispEdges"'
+        text = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>{masks}{body}</svg>'
+        png = svg_to_bytes(text, background="black", skip_system_fonts=True)
+        return np.asarray(Image.open(io.BytesIO(png))).view("<u4")[..., 0] & 0xFFFFFF
+
+    def runs(self, stroke: Stroke, number: int, tops: Ints) -> list[Stroke]:
+        """The parts of a stroke that are on ink, and on its own somewhere: other lines may run over it."""
+        places, steps = raster.every_pixel((stroke.points - self._corner) * self.scale)
+        columns, rows = places.astype(int).T[:, None] + NEIGHBOURS
+        seen, own = tops[rows, columns].any(axis=0), (tops[rows, columns] == number).any(axis=0)
         if seen.all():
             return [stroke]
         runs = []
         for first, after in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2):
-            if after - first > SHORTEST:
+            if after - first > SHORTEST and own[first:after].any():
                 kept = [first, *(first + 1 + np.flatnonzero(steps[first + 1 : after - 1] == 0)), after - 1]
-                runs.append(replace(stroke, points=places[kept] / self.scale + self.corner))
+                runs.append(replace(stroke, points=places[kept] / self.scale + self._corner))
         return runs
 
+    def _groups(self, marks: list[Mark], depth: int) -> Iterator[str]:
+        """Marks that follow each other share a group for each veil that they share."""
+        for veils, run in groupby(marks, lambda mark: mark.veils[depth : depth + 1]):
+            if veils:
+                self._veiled += 1
+                limits.SVG_CLIPS.check(self._veiled)
+                yield f'<g mask="url(#m{self._masks.setdefault(veils[0], len(self._masks))})">'
+                yield from self._groups(list(run), depth + 1)
+                yield "</g>"
+            else:
+                yield from map(self._path, run)
 
-def uncovered(layers: Sequence[Sequence[Stroke]], covers: dict[int, Mark]) -> list[Stroke]:
-    """The strokes of each layer, less what lies under the opaque shape of a later one. `covers` is by layer."""
-    strokes = [stroke for layer in layers for stroke in layer]
-    if not any(layers[: max(covers, default=0)]):
-        return strokes
-    canvas = _Canvas(strokes, COVER_PIXELS)
-    for number, mark in covers.items():
-        canvas.paint(mark.lines, mark.even_odd, number)
-    canvas.shrink()
-    return [run for number, layer in enumerate(layers) for stroke in layer for run in canvas.shown(stroke, number)]
-
-
-def cutting_clips(mark: Mark) -> list[Clip]:
-    """Most clip paths are a frame round the page or round the shape, and cut nothing."""
-    return [clip for clip in mark.clips if not any(_frames(loops, mark) for loops, _ in clip.shapes)]
-
-
-def clipped(layers: Sequence[list[Stroke]], clips: Sequence[list[Clip]]) -> list[list[Stroke]]:
-    """The strokes of each layer, less what lies outside any of its clip paths."""
-    layers = list(layers)
-    users: dict[Clip, list[int]] = {}
-    for number, own in enumerate(clips):
-        for clip in own:
-            users.setdefault(clip, []).append(number)
-    limits.SVG_CLIPS.check(len(users))
-    for clip, numbers in users.items():
-        if strokes := [stroke for number in numbers for stroke in layers[number]]:
-            canvas = _Canvas(strokes, CLIP_PIXELS)
-            for loops, even_odd in clip.shapes:
-                canvas.paint(loops, even_odd, -1)
-            canvas.shrink()
-            for number in numbers:
-                layers[number] = [run for stroke in layers[number] for run in canvas.shown(stroke, -1)]
-    return layers
+    def _path(self, mark: Mark) -> str:
+        lines = (((line - self._corner) * self.scale).round(1).ravel().tolist() for line in mark.lines)
+        data = "".join("M" + " ".join(map(str, line)) for line in lines)
+        return (
+            f'<path d="{data}" {_paint("fill", mark.fill)} fill-rule="{"evenodd" if mark.even_odd else "nonzero"}" '
+            f'{_paint("stroke", mark.stroke)} stroke-width="{mark.width * self.scale:f}" '
+            f'stroke-linecap="{mark.cap if mark.cap in CAPS else "butt"}"/>'
+        )
 
 
-def _frames(loops: list[Floats], mark: Mark) -> bool:
-    """Whether the loops are one upright rectangle that holds the mark."""
-    (low, high), (start, end) = bounds(loops), bounds(mark.lines)
-    return bool(len(loops) == 1 and box_share(loops[0]) > 1 - 1e-6 and (low <= start).all() and (end <= high).all())
+def _paint(kind: str, paint: Paint | None) -> str:
+    if paint is None or paint.colour is None:
+        return f'{kind}="none"'
+    return f'{kind}="#{bytes(round(255 * channel) for channel in paint.colour).hex()}"'

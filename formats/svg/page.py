@@ -8,9 +8,8 @@ import numpy as np
 
 from ...solver.core.arrays import Bools, Floats
 from .colours import BLACK, WHITE, Colour, Paint, contrast
-from .document import Mark, Page
-from .fills import box_share, length_of
-from .geometry import bounds
+from .geometry import bounds, box_share
+from .marks import Mark, Page, length_of
 
 MOST_FRAMES = 4  # a page, a card on it, and a border for each
 RECTANGULAR = 0.96  # a shape that fills this share of its box is a rectangle, though its corners be round
@@ -27,7 +26,8 @@ def drawing_on(page: Page, marks: list[Mark]) -> tuple[list[Mark], Colour | None
     for _ in range(MOST_FRAMES):
         if (frame := _frame(marks, page.size)) is None:
             break
-        marks = [mark for mark in marks if mark is not frame]
+        under, over = marks[: (place := marks.index(frame))], marks[place + 1 :]
+        marks = over if over and frame.is_opaque(frame.fill) and not frame.veils else under + over  # a fresh page
         backdrops.append(frame.fill)
     marks = _without_scraps(marks, page.size)
     papers = [paint.colour for paint in backdrops if paint and paint.opacity > TINTS_PAPER]

@@ -19,10 +19,11 @@ Style = dict[str, str]
 Declarations = list[tuple[str, str]]
 
 INHERITED = {"color", "visibility", "clip-rule", "fill", "fill-opacity", "fill-rule"}
-INHERITED |= {"stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"}
-PROPERTIES = INHERITED | {"background-color", "clip-path", "display", "opacity"}
-PROPERTIES |= {"transform", "transform-box", "transform-origin"}
-SHORTHANDS = {"background": "background-color"}
+INHERITED |= {"stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap"}
+OF_A_SHAPE = {"overflow", "pathLength", "vector-effect"}  # these shape an element, and are not handed down
+PROPERTIES = INHERITED | OF_A_SHAPE | {"background-color", "clip-path", "display", "mask", "mask-type", "opacity"}
+PROPERTIES |= {"filter", "mix-blend-mode", "transform", "transform-box", "transform-origin"}
+SHORTHANDS = {"background": "background-color", "mask-image": "mask"}
 PAINTED = {"background-color", "color", "fill", "stroke"}
 AS_THE_PARENT = ("inherit", "unset", "revert", "")
 PAINT_WORDS = ("none", "currentcolor", "initial", *AS_THE_PARENT)
@@ -33,14 +34,19 @@ INVISIBLE = 0.02  # an opacity that shows nothing: Illustrator and Figma give su
 
 
 class Sheet:
-    """The rules of a document's <style> elements. @import and other at-rules are not followed."""
+    """The rules of a document's <style> elements. @import is not followed."""
 
     def __init__(self, root: Element) -> None:
         text = "\n".join("".join(element.itertext()) for element in root.iterfind(".//{*}style"))
         limits.SVG_RULES.check(text.count("{"))
         self._matcher = cssselect2.Matcher()
-        for rule in tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True):
-            if rule.type == "qualified-rule":
+        self._add(text)
+
+    def _add(self, rules: Any) -> None:
+        for rule in tinycss2.parse_stylesheet(rules, skip_comments=True, skip_whitespace=True):
+            if rule.type == "at-rule" and rule.content and _applies(rule):
+                self._add(rule.content)
+            elif rule.type == "qualified-rule":
                 with suppress(cssselect2.SelectorError):  # as a browser does
                     declared = _declared(rule.content)
                     for selector in cssselect2.compile_selector_list(rule.prelude):
@@ -59,6 +65,12 @@ class Sheet:
                 if name not in PAINTED or name not in style or _is_known_paint(value):
                     style[name] = value
         return style
+
+
+def _applies(rule: Any) -> bool:
+    """Whether the rules inside an at-rule hold on any screen."""
+    media = {medium.strip().removeprefix("only ") for medium in tinycss2.serialize(rule.prelude).lower().split(",")}
+    return rule.lower_at_keyword == "layer" or (rule.lower_at_keyword == "media" and bool(media & {"all", "screen"}))
 
 
 def _is_known_paint(value: str) -> bool:

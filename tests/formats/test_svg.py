@@ -1,7 +1,9 @@
+import gzip
+
 import numpy as np
 import pytest
-from e3d import E3DError
-from e3d.formats import svg
+from e3d import E3DError, read_sketch
+from e3d.formats import limits, svg
 from e3d.solver.core.arrays import arc_length, norm
 
 NAMESPACES = (
@@ -83,6 +85,20 @@ def test_smooth_curves_mirror_their_last_control():
         f'<clipPath id="c">{LINE}</clipPath><mask>{LINE}</mask><marker>{LINE}</marker>{LINE}',
         f'<switch><foreignObject requiredExtensions="x"/><g>{LINE}</g><g>{LINE}</g></switch>',
         f'<ellipse cx="60" cy="60" rx="9" ry="3" fill="#ccc"/>{LINE}',
+        '<path d="M10 20L30 60L" stroke="black"/><path d="L5 5" stroke="black"/>',
+        '<path d="M10 20L30 60L5 NaN L9 9" stroke="black"/>',
+        '<polyline points="10 20 30 60 5" stroke="black"/>',
+        f'<g transform="matrix(1 2)">{LINE}</g><circle r="wide" stroke="black"/>',
+        "<style>@media print { path { display: none } } @media screen { path { stroke: red } }</style>"
+        '<path d="M10 20 30 60"/>',
+        f'<g display="none"><g id="blender_frame.1">{LINE}</g><g id="blender_frame.2">{LINE}</g></g>'
+        '<use href="#blender_frame.1"/>',
+        f'<path d="M5 5 9 40" stroke="black"/><rect width="100" height="100" fill="white"/>{LINE}',
+        f'{LINE}<circle cx="20" cy="40" r="9" fill="yellow" style="mix-blend-mode: multiply"/>',
+        f'<path d="M60 10 70 20H90" stroke="black"/><path d="M50 15H99" stroke="white" stroke-width="20"/>{LINE}',
+        f'<path d="M60 10 90 80" stroke="black" stroke-width=".1"/><g stroke-width=".1">{LINE}</g>'
+        '<path d="M60 10 90 80" stroke="white" stroke-width=".1"/>',
+        f'{LINE}<path d="M10 20 30 60" stroke="white" stroke-width=".5"/>',
     ],
 )
 def test_ways_of_saving_one_line(body):
@@ -178,13 +194,13 @@ def test_no_other_file_is_read(tmp_path):
 
 DOUBLING = "".join(f'<g id="g{i}"><use href="#g{i + 1}"/><use href="#g{i + 1}"/></g>' for i in range(30))
 ENTITIES = "".join(f'<!ENTITY e{i} "{f"&e{i + 1};" * 10}">' for i in range(10))
+FRAMES = f'<g id="frame_0001">{LINE}</g><g id="frame_0002">{LINE}</g>'
 BAD = {
     "cut off": document(LINE)[:-9],
     "not an SVG": "<html/>",
     "no visible lines": document("<text>Box</text>"),
-    'path cannot be read near "M0 0 L5 NaN': document('<path d="M0 0 L5 NaN" stroke="black"/>'),
+    "2 frames of an animation show at once, frame_0001 to frame_0002": document(FRAMES),
     "past the limit of 1e": document('<path d="M0 0 1e999 1" stroke="black"/>'),
-    "transform cannot be read": document(f'<g transform="matrix(1 2)">{LINE}</g>'),
     "limit of 100 levels": document("<g>" * 5000 + "</g>" * 5000),
     "levels of SVG nesting": document('<g id="a"><use href="#a"/></g>'),
     "limit of 100,000 SVG elements": document(DOUBLING),
@@ -201,6 +217,12 @@ def test_bad_files_name_their_fault(cause):
 
 ACROSS = '<path d="M0 50H100"/>'
 WINDOW = '<clipPath id="c"><rect x="20" y="20" width="40" height="60"/></clipPath>'
+CLIPPED = 'clip-path="url(#c)"'
+CLEAR = '<rect width="100" height="100" fill="white"/>'
+
+
+def masked(contents, attributes=""):
+    return f'<mask id="m" {attributes}>{contents}</mask><g mask="url(#m)">{ACROSS}</g>'
 
 
 @pytest.mark.parametrize(
@@ -216,13 +238,32 @@ WINDOW = '<clipPath id="c"><rect x="20" y="20" width="40" height="60"/></clipPat
         (f'{WINDOW}<path clip-path="url(#c)" d="M10 20H60"/>', [(20, 60)]),  # along its edge
         (f'<g clip-path="url(#missing)">{ACROSS}</g>', [(0, 100)]),
         (
+            '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height="1"/></clipPath>'
+            '<path d="M20 20 100 50" clip-path="url(#c)"/>',
+            [(20, 60)],
+        ),
+        (f'<svg width="30" height="99">{ACROSS}</svg>', [(0, 30)]),
+        (f'<svg width="30" height="99" overflow="visible">{ACROSS}</svg>', [(0, 100)]),
+        (masked('<rect width="60" height="99" fill="white"/>'), [(0, 60)]),
+        (masked('<rect width="60" height="99" fill="black"/>', 'style="mask-type: alpha"'), [(0, 60)]),
+        (masked(f'{CLEAR}<path d="M50 0V99" stroke="black" stroke-width="20"/>'), [(0, 40), (60, 100)]),
+        ('<image id="i" href="data:,"/>' + masked('<use href="#i"/>'), [(0, 100)]),
+        (masked('<g filter="url(#to-white)"><rect width="100" height="99"/></g>'), [(0, 100)]),
+        (f'{ACROSS}<path d="M50 0V48" stroke="white" stroke-width="20"/>', [(0, 100)]),
+        (
+            f'{ACROSS}<path d="M50 0V48" stroke="white" stroke-width="20" stroke-linecap="square"/>',
+            [(0, 40), (60, 100)],
+        ),
+        (f'{ACROSS}<path d="M5 0V9" transform="scale(10)" stroke="#fff" stroke-width="2"/>', [(0, 40), (60, 100)]),
+        (f'{WINDOW}{ACROSS}<circle cx="70" cy="50" r="20" fill="#fff" stroke="none" {CLIPPED}/>', [(0, 50), (60, 100)]),
+        (
             '<clipPath id="c"><path clip-rule="evenodd" clip-path="url(#c)" d="M10 0H90V99H10zM40 9H60V90H40z"/>'
             f'</clipPath><g clip-path="url(#c)">{ACROSS}</g>',
             [(10, 40), (60, 90)],
         ),
     ],
 )
-def test_a_clip_path_cuts_off_what_is_outside_it(body, spans):
+def test_clip_paths_masks_and_erasers_cut_lines(body, spans):
     np.testing.assert_allclose([stroke.points[[0, -1], 0] for stroke in drawn(body)], spans, atol=0.5)
 
 
@@ -331,3 +372,39 @@ def test_a_transform_turns_about_its_origin(style, start):
 
 def test_a_path_of_none_is_empty():
     assert points(read(f'<path d="none" stroke="black"/>{LINE}')) == [LINE_POINTS]
+
+
+@pytest.mark.parametrize(("dashes", "role"), [("1 1", "line"), (".05 .05", "hidden")])
+def test_dashes_are_measured_in_the_length_that_a_path_claims(dashes, role):
+    assert [one.role for one in drawn(f'<path d="M0 0 70 90" pathLength="1" stroke-dasharray="{dashes}"/>')] == [role]
+
+
+def test_the_illegal_instructions_of_blender_4_2_are_passed_over():
+    text = f"<?:anonymous?>\n<!-- Generator: Blender -->\n<?xml?>\n{document(LINE)}"
+    assert points(svg.read(text.encode()).strokes) == [LINE_POINTS]
+
+
+def test_a_mask_reads_no_other_file(tmp_path):
+    (black := tmp_path / "black.svg").write_text(document('<rect width="100" height="100"/>'))
+    body = masked(f'{CLEAR}<image href="{black}" width="100" height="100"/><use href="{black}"/>')
+    assert points(drawn(f'{WINDOW}{body}<path d="M0 5H9" {CLIPPED}/>')) == [[[0, -50], [100, -50]]]
+
+
+def test_compressed_svg(tmp_path, monkeypatch):
+    path, packed = tmp_path / "line.SVGZ", gzip.compress(document(LINE + " " * 9000).encode())
+    path.write_bytes(packed)
+    assert points(read_sketch(path).strokes) == [LINE_POINTS]
+    monkeypatch.setattr(limits, "FILE_BYTES", limits.Limit(5000, "bytes"))
+    with pytest.raises(E3DError, match="limit of 5,000 bytes"):
+        read_sketch(path)
+    path.write_bytes(packed[:50])
+    with pytest.raises(E3DError, match="cut off"):
+        read_sketch(path)
+
+
+def test_a_covered_line_does_not_show_where_others_cross_it():
+    face = '<rect y="30" width="100" height="40" fill="white" stroke="none"/>'
+    assert points(drawn(f'{ACROSS}<path d="M0 0V9"/>{face}<path d="M0 45 100 55"/>')) == [
+        [[0, 0], [0, -9]],
+        [[0, -45], [100, -55]],
+    ]
