@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from skimage.morphology import remove_small_holes, skeletonize
+from skimage.morphology import skeletonize
 
 from ...solver.core.arrays import Bools, Floats, Ints, components
 from .. import limits
+from .pixels import without_holes
 
 # Lengths are in widths of the line.
 PINHOLE = 1.5  # a hole in the ink that is smaller than a square of this side is grain
@@ -17,47 +18,49 @@ BRIDGE = 1.8  # thinning splits a crossing into two junctions this far apart
 
 
 @dataclass(frozen=True, eq=False)
-class Branch:
-    points: Floats  # (n, 2): x and y of the middles of its pixels
-    ends: tuple[int, int]  # branches that meet share a number
+class Branches:
+    points: Floats  # (n, 2): x and y of the middles of their pixels, one branch after another
+    counts: Ints  # of points in each
+    junctions: Ints  # (branches, 2): ends that meet share a number
 
 
-def branches_of(mask: Bools, width: float) -> list[Branch]:
-    thin = skeletonize(remove_small_holes(np.pad(mask, 1), max_size=int((PINHOLE * width) ** 2)))
-    rows, columns = np.nonzero(thin)
-    places = np.stack([columns, rows], axis=1) - 0.5  # the middle of the pixel, less the padding
-    chains = _chains(_neighbours(thin, rows, columns))
-    ends = np.array([(chain[0], chain[-1]) for chain in chains], int).reshape(-1, 2)
+def branches_of(mask: Bools, width: float) -> Branches:
+    thin = skeletonize(without_holes(mask, (PINHOLE * width) ** 2))
+    places = np.flatnonzero(thin)
+    pixels, counts = _chains(*_steps(thin, places))
+    ends = pixels[np.c_[counts.cumsum() - counts, counts.cumsum() - 1]]
     dead_ends = (np.bincount(ends.ravel())[ends] == 1).sum(axis=1)
-    long = np.array([len(chain) for chain in chains]) > np.array([BRIDGE, SPUR, 0])[dead_ends] * width
-    junctions = components(len(places), ends[~long])[ends].tolist()
-    return [Branch(places[chains[i]], tuple(junctions[i])) for i in np.flatnonzero(long)]
+    long = counts > np.array([BRIDGE, SPUR, 0])[dead_ends] * width
+    rows, columns = np.divmod(places[pixels[long.repeat(counts)]], thin.shape[1])
+    points = np.c_[columns, rows] - 0.5  # the middle of the pixel, less the border
+    return Branches(points, counts[long], components(len(places), ends[~long])[ends[long]])
 
 
-def _neighbours(thin: Bools, rows: Ints, columns: Ints) -> list[list[int]]:
-    """For each pixel, those that it touches. A corner counts only where no side leads the same way."""
-    number = np.full(thin.shape, -1, np.int32)
-    number[rows, columns] = np.arange(len(rows))
-    touching = [number[rows + down, columns + right] for down, right in ((0, 1), (1, 0), (0, -1), (-1, 0))]
-    for down, right in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        roundabout = thin[rows + down, columns] | thin[rows, columns + right]
-        touching.append(np.where(roundabout, -1, number[rows + down, columns + right]))
-    table = np.stack(touching, axis=1)
-    counts = (table >= 0).sum(axis=1)
+def _steps(thin: Bools, places: Ints) -> tuple[Ints, Ints]:
+    """From each pixel in turn to each that it touches. A corner counts only where no side leads the same way."""
+    row, flat = thin.shape[1], thin.ravel()
+    offsets = np.array([1, row, -1, -row, 1 + row, row - 1, -1 - row, 1 - row])
+    touches = flat[places[:, None] + offsets]
+    touches[:, 4:] &= ~(touches[:, :4] | touches[:, [1, 2, 3, 0]])
+    counts = touches.sum(axis=1)
     limits.BRANCHES.check(counts[counts != 2].sum() / 2)
-    return [[other for other in row if other >= 0] for row in table.tolist()]
+    starts, ways = np.nonzero(touches)
+    return starts, np.searchsorted(places, places[starts] + offsets[ways])
 
 
-def _chains(neighbours: list[list[int]]) -> list[list[int]]:
-    """The runs of pixels between ends and junctions, and then the rings that have neither. Empties `neighbours`."""
-    stops = [len(others) != 2 for others in neighbours]
-    chains = []
-    for start in sorted(range(len(stops)), key=stops.__getitem__, reverse=True):
-        while neighbours[start]:
-            chain = [start]
-            while len(chain) == 1 or not (stops[chain[-1]] or chain[-1] == start):
-                onward = neighbours[chain[-1]].pop()
-                neighbours[onward].remove(chain[-1])
-                chain.append(onward)
-            chains.append(chain)
-    return chains
+def _chains(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The pixels of the runs between ends and junctions, and of the rings that have neither, and how many each has."""
+    is_stop = np.bincount(starts) != 2
+    figures = components(len(is_stop), np.c_[starts, ends])
+    is_stop[np.unique(figures, return_index=True)[1][np.bincount(figures, is_stop) == 0]] = True  # one on each ring
+    # Each step points to the one before it, then to the one twice as far back, and so on up to the first of its run.
+    steps = np.arange(len(starts))
+    back = np.lexsort((starts, ends))[np.lexsort((ends, starts)).argsort()]  # the same step, the other way
+    sibling = np.where(np.diff(starts, append=-1), steps - 1, steps + 1)
+    first, rank = np.where(is_stop[starts], steps, back[sibling]), (~is_stop[starts]).astype(int)
+    while rank[first].any():
+        first, rank = first[first], rank + rank[first]
+    once = np.flatnonzero(first < first[back])
+    order = once[np.lexsort((rank[once], first[once]))]
+    heads = np.flatnonzero(rank[order] == 0)
+    return np.insert(ends[order], heads, starts[order[heads]]), np.diff(heads, append=len(order)) + 1

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ...solver.core.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, unit
+from ...solver.core.arrays import Bools, Floats, Ints, across, arc_length, cross2, dot, norm, ranges, unit
 from ...solver.sketch import Stroke
 from ...solver.trace.paths import Line, Paths
 from .ink import Ink
-from .skeleton import Branch, branches_of
+from .skeleton import Branches, branches_of
 
 # Lengths are in widths of the line, unless they say otherwise.
 BLOT = 1.2  # so near to a junction, the skeleton is bent by the other lines
@@ -30,7 +28,9 @@ LONGEST = 0.06  # no aim or gap is more than this share of the drawing, however 
 TRUST = 0.03  # the weight of the skeleton's own junction against that of a line: it settles near-parallel lines
 ON_INK = 0.7  # a place with this share of a line's darkness is on it
 DASHED = 0.2  # a stroke of three dashes or more is a hidden line if this share of it is gaps
+DARK_SHARE = 0.7  # a stroke counts as dark as the point that is darker than this share of it
 FIRM = 0.75  # a line with this share of the usual darkness has full strength: a fine line only looks paler
+SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16
 FAITHFUL = 0.35  # pixels by which a stroke may stray from the middle of the ink
 
 
@@ -49,7 +49,7 @@ class Ends:
 def strokes_of(ink: Ink) -> list[Stroke]:
     """In the picture's pixels, from its top left."""
     branches = branches_of(ink.mask, ink.width)
-    if not branches:
+    if not branches.counts.size:
         return []
     lines, ends = _trimmed(branches, ink)
     partner = _partners(ends, ink.width)
@@ -58,7 +58,8 @@ def strokes_of(ink: Ink) -> list[Stroke]:
         points, dashed = _drawn(run, lines, ends, partner, ink.width)
         is_stub = ends.free[run[0]] != ends.free[run[-1] ^ 1]
         if arc_length(points)[-1] > max(SPECK * ink.width, is_stub * STUB * max(ink.mask.shape)):
-            found.append(Line(points, (), dashed, float(np.percentile(ink.darkness_at(points), 70))))
+            darkness = np.sort(ink.darkness_at(points))
+            found.append(Line(points, (), dashed, float(darkness[int(DARK_SHARE * len(darkness))])))
     return _simplified(Paths(found)) if found else []
 
 
@@ -73,50 +74,60 @@ def _simplified(paths: Paths) -> list[Stroke]:
     ]
 
 
-def _trimmed(branches: list[Branch], ink: Ink) -> tuple[list[Floats], Ends]:
+def _trimmed(branches: Branches, ink: Ink) -> tuple[list[Floats], Ends]:
     """Each branch's points, centred on the ink and cut back from its junctions."""
-    junctions = defaultdict(list)
-    for end, junction in enumerate(junction for branch in branches for junction in branch.ends):
-        junctions[junction].append(end)
-    hubs = np.concatenate([branch.points[[0, -1]] for branch in branches])
-    free = np.zeros(len(hubs), bool)
-    free[[members[0] for members in junctions.values() if len(members) == 1]] = True
-    lines = []
+    _, junctions, sizes = np.unique(branches.junctions.ravel(), return_inverse=True, return_counts=True)
+    free = sizes[junctions] == 1
+    firsts = branches.counts.cumsum() - branches.counts
+    guesses = branches.points[np.c_[firsts, firsts + branches.counts - 1].ravel()]
+    cuts = np.minimum(round(BLOT * ink.width), (branches.counts - 2) // 3)[:, None] * ~free.reshape(-1, 2)
+    counts = branches.counts - cuts.sum(axis=1)
+    points = _centred(branches.points[ranges(firsts + cuts[:, 0], counts)[0]], counts, ink)
     aim = round(min(AIM * ink.width, max(ink.width, LONGEST * max(ink.mask.shape))))
-    for branch, (start_free, end_free) in zip(branches, free.reshape(-1, 2), strict=True):
-        cut = min(round(BLOT * ink.width), (len(branch.points) - 2) // 3)
-        first, after = 0 if start_free else cut, len(branch.points) - (0 if end_free else cut)
-        lines.append(_centred(branch.points[first:after], ink))
-    headings = np.array([_heading(points[::way][:aim]) for points in lines for way in (1, -1)])
-    tips = np.concatenate([points[[0, -1]] for points in lines])
-    for members in (members for members in junctions.values() if len(members) > 1):
-        hubs[members] = _hub(tips[members], headings[members], hubs[members].mean(axis=0), ink)
-    dashes = np.array([len(points) < DASH * ink.width for points in lines]) & free.reshape(-1, 2).any(axis=1)
-    return lines, Ends(tips, headings, hubs, free, dashes.repeat(2), list(junctions.values()))
+    tips = points[np.c_[counts.cumsum() - counts, counts.cumsum() - 1].ravel()]
+    headings = _headings(points, counts, aim)
+    hubs = np.where(free[:, None], guesses, _hubs(junctions, tips, headings, guesses, ink)[junctions])
+    dashes = (counts < DASH * ink.width) & free.reshape(-1, 2).any(axis=1)
+    members = [ends.tolist() for ends in np.split(np.argsort(junctions, kind="stable"), sizes.cumsum()[:-1])]
+    return np.split(points, counts.cumsum()[:-1]), Ends(tips, headings, hubs, free, dashes.repeat(2), members)
 
 
-def _hub(tips: Floats, headings: Floats, guess: Floats, ink: Ink) -> Floats:
-    """Where ends would meet if carried straight on, as long as that is on the ink. Thinning cuts corners."""
-    normals = across(headings)
-    pulls = normals.T @ normals + TRUST * np.eye(2)
-    hub = guess + np.linalg.solve(pulls, normals.T @ dot(normals, tips - guess))
-    return hub if ink.darkness_at(hub[None]) > ON_INK * np.median(ink.darkness_at(tips)) else guess
+def _hubs(junctions: Ints, tips: Floats, headings: Floats, guesses: Floats, ink: Ink) -> Floats:
+    """Where each junction's ends would meet if carried straight on, if that is on the ink. Thinning cuts corners."""
+
+    def summed(values: Floats) -> Floats:
+        sums = np.zeros((junctions.max() + 1, *values.shape[1:]))
+        np.add.at(sums, junctions, values)
+        return sums
+
+    sizes, normals = np.bincount(junctions), across(headings)
+    guess = summed(guesses) / sizes[:, None]
+    pulls = summed(normals[:, :, None] * normals[:, None]) + TRUST * np.eye(2)
+    misses = summed(normals * dot(normals, tips - guess[junctions])[:, None])
+    hubs = guess + np.linalg.solve(pulls, misses[..., None])[..., 0]
+    is_on_ink = ink.darkness_at(hubs) > ON_INK * summed(ink.darkness_at(tips)) / sizes
+    return np.where(is_on_ink[:, None], hubs, guess)
 
 
-def _centred(points: Floats, ink: Ink) -> Floats:
+def _centred(points: Floats, counts: Ints, ink: Ink) -> Floats:
     """Smooth away the steps of the pixels, and move each point sideways to the middle of the ink."""
-    points = ndimage.gaussian_filter1d(points, 1.0, axis=0, mode="nearest")
-    sideways = across(unit(np.gradient(points, axis=0)))
+    after = counts.cumsum().repeat(counts)
+    near = np.clip(np.arange(len(points)) + np.arange(-2, 3)[:, None], after - counts.repeat(counts), after - 1)
+    points = np.tensordot(SMOOTHING, points[near], 1)
+    sideways = across(unit(points[near[3]] - points[near[1]]))
     offsets = np.linspace(-0.7, 0.7, 7) * ink.width
     weights = np.maximum(ink.darkness_at(points[:, None] + offsets[:, None] * sideways[:, None]), 1e-3) ** 2
     points = points + sideways * (weights @ offsets / weights.sum(axis=1))[:, None]
-    return ndimage.gaussian_filter1d(points, 1.0, axis=0, mode="nearest")
+    return np.tensordot(SMOOTHING, points[near], 1)
 
 
-def _heading(points: Floats) -> Floats:
-    """The direction in which a run of points leaves by its first."""
-    half = len(points) // 2
-    return unit(points[:half].mean(axis=0) - points[-half:].mean(axis=0))
+def _headings(points: Floats, counts: Ints, aim: int) -> Floats:
+    """The direction in which each end leaves its branch: from the inner half of a stretch to the outer."""
+    sums = np.concatenate([np.zeros((1, 2)), points.cumsum(axis=0)])
+    outer, inwards = np.c_[counts.cumsum() - counts, counts.cumsum()].ravel(), np.tile([1, -1], len(counts))
+    stretch = np.minimum(counts, aim).repeat(2)
+    inner, half = outer + inwards * stretch, inwards * (stretch // 2)
+    return unit(inwards[:, None] * (sums[outer + half] - sums[outer] - sums[inner] + sums[inner - half]))
 
 
 def _partners(ends: Ends, width: float) -> Ints:

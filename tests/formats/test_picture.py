@@ -1,11 +1,13 @@
 import io
+import zlib
 
 import numpy as np
 import pytest
-from e3d import E3DError
+from e3d import E3DError, read_sketch
 from e3d.formats import picture
 from e3d.solver.core.arrays import arc_length, resample
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 WIDTH, HEIGHT = 600, 450
@@ -40,9 +42,9 @@ def photo(ink, rng):
     return np.where(on_sheet, 1 - 0.6 * ink, 0.22 + 0.07 * np.sin(y / 2)) * light + rng.normal(0, 0.015, ink.shape)
 
 
-def rotation_tag():
+def rotation_tag(value=6):
     tags = Image.Exif()
-    tags[picture.ORIENTATION_TAG] = 6
+    tags[picture.decoding.ORIENTATION_TAG] = value
     return tags
 
 
@@ -56,6 +58,21 @@ def sheet(shades):
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     opaque = (np.abs(x - 300) < 260) & (np.abs(y - 225) < 190)
     return np.dstack([shades * opaque, opaque])
+
+
+def with_chunk(png, kind, content, checksum):
+    return png[:33] + len(content).to_bytes(4) + kind + content + checksum.to_bytes(4) + png[33:]
+
+
+def with_huge_note(png):
+    note = b"note\0\0" + zlib.compress(bytes(9_000_000))
+    return with_chunk(png, b"zTXt", note, zlib.crc32(b"zTXt" + note))
+
+
+def with_thumbnail(ink):
+    thumbnail = Image.new("L", (60, 45))
+    thumbnail.encoderinfo = {"tiffinfo": {picture.decoding.SUBFILE_TAG: 1}}
+    return saved(1 - ink, "tiff", save_all=True, append_images=[thumbnail])
 
 
 WAYS = {
@@ -73,6 +90,20 @@ WAYS = {
     "16 bits": lambda ink, rng: saved(Image.fromarray((60000 - 40000 * ink).astype(np.uint16))),
     "palette": lambda ink, rng: saved(Image.fromarray(ink < 0.5).convert("P")),
     "rotation tag": lambda ink, rng: saved(np.rot90(1 - ink), "jpeg", exif=rotation_tag()),
+    "WebP": lambda ink, rng: saved(1 - ink, "webp"),
+    "WebP on nothing": lambda ink, rng: saved(np.dstack([0 * ink, ink]), "webp", lossless=True),
+    "TIFF from a fax": lambda ink, rng: saved(Image.fromarray(ink < 0.5), "tiff", compression="group4"),
+    "TIFF of floats": lambda ink, rng: saved(Image.fromarray((1 - ink).astype(np.float32)), "tiff"),
+    "TIFF for print": lambda ink, rng: saved(
+        Image.fromarray(ink < 0.5).convert("CMYK"), "tiff", compression="tiff_lzw"
+    ),
+    "TIFF with a rotation tag": lambda ink, rng: saved(np.rot90(1 - ink), "tiff", exif=rotation_tag()),
+    "TIFF with a thumbnail": lambda ink, rng: with_thumbnail(ink),
+    "PNG with a damaged note": lambda ink, rng: with_chunk(saved(1 - ink), b"tEXt", b"note\0text", 0),
+    "PNG with a huge note": lambda ink, rng: with_huge_note(saved(1 - ink)),
+    "PNG with no end": lambda ink, rng: saved(1 - ink)[:-12],
+    "JPEG with no end": lambda ink, rng: saved(1 - ink, "jpeg")[:-2],
+    "progressive JPEG with no end": lambda ink, rng: saved(1 - ink, "jpeg", progressive=True)[:-2],
     "squared paper": lambda ink, rng: saved(squared(ink)),
 }
 
@@ -112,8 +143,12 @@ def test_dashes_become_one_hidden_line_and_a_pale_line_is_weak():
 
 def test_bad_files_name_their_fault(rng):
     cases = {
-        "not a PNG or JPEG": b"GIF89a" + bytes(99),
+        "not a PNG, JPEG, WebP or TIFF": b"GIF89a" + bytes(99),
         "damaged": saved(1 - coverage())[:2000],
+        "the file is cut off": saved(1 - coverage(), "jpeg")[:5000],
+        "picture is damaged": saved(1 - coverage(), "tiff")[:9000],
+        "is damaged": saved(1 - coverage(), "webp")[:900],
+        "several pages": saved(1 - coverage(), "tiff", save_all=True, append_images=[Image.new("L", (9, 9))]),
         "no lines": saved(0.8 + rng.normal(0, 0.02, (HEIGHT, WIDTH))),
         "no lines were found": saved(np.zeros((HEIGHT, WIDTH, 2))),
         "limit of 150,000,000 pixels": saved(Image.new("1", (13000, 12000)), compress_level=1),
@@ -121,3 +156,36 @@ def test_bad_files_name_their_fault(rng):
     for cause, data in cases.items():
         with pytest.raises(E3DError, match=cause):
             picture.read(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [("a.webp", "webp"), ("a.TIF", "tiff"), ("a.tiff", "tiff"), ("a.jpg", "webp")]
+)
+def test_names_of_pictures(tmp_path, name, format):
+    (tmp_path / name).write_bytes(saved(1 - coverage(), format))
+    assert_traced(read_sketch(tmp_path / name).strokes, within=3)
+
+
+@pytest.mark.parametrize("tag", range(1, 9))
+def test_each_rotation_tag_turns_the_picture_as_viewers_do(tag, rng):
+    data = saved(rng.random((4, 6)), exif=rotation_tag(tag))
+    shown = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    grey, size = picture.decoding.decode(data)
+    assert (grey.tobytes(), size) == (shown.tobytes(), shown.size)
+
+
+def test_a_fine_line_close_beside_a_bold_one_survives():
+    bold, fine = np.array([[50, 100], [550, 300]]), np.array([[50, 104.3], [550, 304.3]])
+    ink = coverage([bold, *(LINES[2] - (shift, 0) for shift in (250, 350))], pen=3) + coverage([fine], pen=2)
+    straight = [stroke for stroke in picture.read(saved(1 - ink)).strokes if np.ptp(stroke.points[:, 0]) > 450]
+    heights = sorted(np.median(resample(stroke.points, 99) @ (-0.4, 1)) for stroke in straight)
+    assert heights == pytest.approx([80, 84.3], abs=0.7)
+
+
+def test_pencil_that_skips_and_fades_gives_whole_lines(rng):
+    tooth = ndimage.gaussian_filter(rng.normal(size=(HEIGHT, WIDTH)), 1) > -0.03
+    strokes = picture.read(saved(1 - coverage() * tooth * np.linspace(1.1, 0.1, WIDTH))).strokes
+    drawn = np.concatenate([resample(line, 1000) for line in LINES])
+    found = np.concatenate([resample(stroke.points, 1000) for stroke in strokes])
+    assert {stroke.role for stroke in strokes} == {"line"} and len(strokes) <= 6
+    assert KDTree(drawn).query(found)[0].max() < 4 and (KDTree(found).query(drawn)[0] < 4).mean() > 0.95
