@@ -16,7 +16,7 @@ from .graph import given_graph
 from .merge import merge
 from .paths import NO_LINES, Paths
 from .split import split
-from .tangles import refuse_scribbled_page
+from .tangles import refuse_black_page, refuse_scribbled_page
 
 
 def trace(sketch: Sketch) -> Drawing:
@@ -26,6 +26,7 @@ def trace(sketch: Sketch) -> Drawing:
 
 def _traced(sketch: Sketch) -> Drawing:
     pieces, hand = split(chained(Paths.of(sketch.strokes)))
+    refuse_black_page(pieces)
     pieces = without_clutter(pieces, hand)
     refuse_scribbled_page(pieces)
     vertices, edges = merge(pieces, hand)

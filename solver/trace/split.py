@@ -35,6 +35,7 @@ STEADIEST, ROUGHEST = 0.0025, 0.02  # the range of freehand wobble
 USUAL_ENOUGH = 0.6, 1.3  # a hand within these times the assumed one would be cut no differently
 NEAR_CORNER = 0.12  # the share of a piece at each end that is left out when wobble is measured
 MOST_KNOTS = 200_000  # a page of a hundred objects has about 10,000
+MOST_CORNERS = 30_000  # inside strokes. Each makes a piece, and this many take seconds to join.
 CHUNK = 20_000  # stretches fitted at once, which bounds the memory
 JITTER = 4  # in tremors: what the pen's jitter can add to a stray, or to a length
 KNOT_WOBBLE = 0.35  # knots follow a path to this share of the wobble...
@@ -73,6 +74,8 @@ def _describe(paths: Paths, hand: Hand) -> Ints:
     # On a smooth curve, a chord sags by an eighth of its length times the turn, and no more than the tolerance.
     sharp = (turns > CORNER) & (turns * arms > SHARP * tolerances[owner]) | (turns > REVERSAL)
     stops = np.flatnonzero(sharp | (knots == paths.first[owner]) | (knots == paths.last[owner]))
+    if len(stops) - 2 * len(paths.lines) > MOST_CORNERS:
+        raise E3DError(f"the sketch's strokes have over {MOST_CORNERS:,} corners: remove its scribbles, or split it up")
     runs = np.stack([stops[:-1], stops[1:]], axis=1)[owner[stops[:-1]] == owner[stops[1:]]]
     prices, kinds = _prices(paths, knots, runs, hand)
     plain = (runs[:, 1] - runs[:, 0] == 1) | (prices < np.where(kinds == ARC, ARC_PRICE, LINE_PRICE) + WELL_FITTED)

@@ -19,6 +19,7 @@ ALIKE = 5  # degrees: lines this near to one direction are parallel
 SOME_LINES, MANY_LINES = 30, 100
 AIMLESS = 1.6, 1.2
 MOST_AIMLESS_LINES = 5_000  # on a page: joining more would take longer than anyone waits for a refusal
+MOST_INK = 1_000  # in diagonals of the page: even a fine pen turns it black with that
 ROUND, FLAT_SIDED = 0.25, 0.8  # the share of straight ink below which a figure is the one, and above which the other
 MOSTLY_CURVED = 0.6  # one stroke with less of its ink straight is not a box that was drawn without lifting the pen
 LEAST_RIM = 0.4  # as a share of the figure's diagonal: a smaller closed curve may be the bowl of a letter
@@ -27,6 +28,12 @@ MOST_OF_AN_OVAL = 1.7  # an arc's length over its diagonal: three quarters of a 
 FEW_FORKS = 0.24  # lines cross only in a see-through drawing, whose edges fork at more of their ends than this
 LEAST_CROSSINGS = 3  # two rims may cross by chance
 ROUND_CROSSINGS, MIXED_CROSSINGS, STRAIGHT_CROSSINGS = 0.45, 0.15, 1.0  # for each edge, in a tangle of each sort
+
+
+def refuse_black_page(pieces: Sequence[Piece]) -> None:
+    ends = np.reshape([piece.points[[0, -1]] for piece in pieces], (-1, 2, 2))
+    if len(ends) > MOST_INK and norm(ends[:, 1] - ends[:, 0]).sum() > MOST_INK * norm(np.ptp(ends, axis=(0, 1))):
+        raise E3DError(f"the sketch's lines would cross its page over {MOST_INK:,} times: remove its scribbles")
 
 
 def refuse_scribbled_page(pieces: Sequence[Piece]) -> None:

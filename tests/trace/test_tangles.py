@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -42,6 +43,21 @@ def test_a_page_of_scribble_is_refused_before_it_is_joined():
     rng = np.random.default_rng(0)
     with pytest.raises(E3DError, match="run every way"):
         trace(sketch_of(rng.random((200, 1, 2)) + rng.normal(0, 0.01, (200, 200, 2)).cumsum(1)))
+
+
+def test_a_page_of_zigzags_is_refused_before_its_pieces_are_made(rng):
+    sketch = sketch_of(rng.random((500, 380, 2)))
+    tracemalloc.start()
+    with pytest.raises(E3DError, match="over 30,000 corners"):
+        trace(sketch)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+
+
+def test_a_page_that_is_black_with_lines_is_refused_before_it_is_joined(rng):
+    with pytest.raises(E3DError, match="over 1,000 times"):
+        trace(sketch_of(rng.random((200, 40, 2))))
 
 
 def test_a_box_beside_a_tangle_is_still_read():
