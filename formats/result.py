@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -84,7 +85,9 @@ def _reading(part: Part) -> dict[str, Any]:
     if part.curve is not None:
         parameters["path" if part.curve.shape[1] == 3 else "profile"] = _rounded(part.curve)
     entry = {"template": part.template, "parameters": parameters, "matrix": _rounded(part.matrix)}
-    return entry | {"cuts": _indices(part.cuts)} | ({"source": part.source} if part.source else {})
+    # Whoever gets the file is not told where its maker keeps their templates. This splits at either kind of slash.
+    source = {"source": PureWindowsPath(part.source).name} if part.source else {}
+    return entry | {"cuts": _indices(part.cuts)} | source
 
 
 def _rounded(values: ArrayLike) -> Any:

@@ -58,3 +58,10 @@ def test_the_nearer_part_shows_and_unexplained_lines_are_red():
     assert (model[256, 256] == model[256, 330]).all() and (model[256, 256] != model[256, 430]).any()
     rows, columns = np.nonzero(sketch[..., 0] - sketch[..., 1] > 80)
     assert len(rows) and (np.minimum(rows, columns) < 40).all()
+
+
+@pytest.mark.parametrize("source", ["/home/ann/secret/mine.blend", "C:\\Users\\ann\\mine.blend"])
+def test_a_result_names_a_users_template_file_without_its_folder(source):
+    part = replace(make_part("cuboid", {"width": 1, "depth": 1, "height": 1}, np.eye(4)), source=source)
+    text = to_json(Model(Camera("orthographic", np.eye(4)), (replace(part, alternatives=(part,)),), ()))
+    assert text.count('"source":"mine.blend"') == 2 and "ann" not in text
