@@ -1,11 +1,12 @@
 """The command line, both as `e3d` and as `blender --background --command e3d`.
 
-A batch goes `plan` (which sketch gives which file), `guard` (which files must stay), `batch` (hand out, save, tell),
-`executors` (on which machine and in which process) and `tasks` (the work on one sketch).
+A batch goes `inputs` (which files are meant), `plan` (which sketch gives which file), `guard` (which files must stay),
+`batch` (hand out, save, tell), `executors` (on which machine, in which process) and `tasks` (the work on one sketch).
 """
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from typing import Any
 from ..solver.errors import E3DError
 
 WRONG_CALL = 2
+CLOSED_PIPE = {errno.EPIPE, errno.EINVAL if os.name == "nt" else errno.EPIPE}  # as in `e3d templates | head`
 
 _commands: list[Any] = []  # Blender's handle on the registered command
 
@@ -37,7 +39,9 @@ def main(argv: Sequence[str] | None = None, blender: str = "") -> int:
     except E3DError as fault:
         print(f"e3d: {fault}", file=sys.stderr)
         return WRONG_CALL
-    except BrokenPipeError:  # as in `e3d templates | head`
+    except OSError as fault:
+        if fault.errno not in CLOSED_PIPE:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
 

@@ -30,14 +30,14 @@ def parser(program: str) -> argparse.ArgumentParser:
 
 def _add_batch_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("sketches", nargs="+", type=Path, metavar="SKETCH", help="a JSON, SVG, PNG, JPEG or .blend file, or a folder")
+    add("sketches", nargs="+", type=Path, metavar="SKETCH", help="a JSON, SVG, picture or .blend file, or a folder")
     add = command.add_mutually_exclusive_group().add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="the output of one sketch; its extension picks the format")
     add("--out-dir", type=Path, metavar="DIR", help="the folder for the outputs")
     command.add_argument("--format", choices=FORMATS, type=str.lower, help="default: blend")
     add = command.add_mutually_exclusive_group().add_argument
     add("--force", action="store_true", help="replace outputs that exist")
-    add("--skip-existing", action="store_true", help="leave out sketches whose output exists, to resume a run")
+    add("--skip-existing", action="store_true", help="leave out sketches whose output is whole, to resume a run")
     add = command.add_argument
     add("--jobs", type=count, metavar="N", help="the number of processes on this machine (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")

@@ -7,15 +7,16 @@ import signal
 import threading
 from argparse import Namespace
 from collections.abc import Iterator
-from concurrent.futures import as_completed
 from contextlib import contextmanager
 
 from ..libraries import require
 from ..solver.errors import E3DError
 from . import executors, tasks
-from .executors import Outcome, Runner, outcome_of
+from .damage import is_cut_off
+from .executors import Outcome, Runner, as_finished, outcome_of
 from .guard import guarded
-from .plan import Job, output_format, plan
+from .inputs import Job
+from .plan import output_format, plan
 from .progress import Progress
 from .report import Entry, Report
 from .saving import check_writable, refuse_to_replace, save
@@ -38,7 +39,8 @@ def run(args: Namespace, blender: str) -> int:
 
 def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> int:
     templates = users_templates(args.templates, runner)
-    settled = {job: entry for job in jobs if (entry := _without_running(job, args))}
+    broken = {job for job in jobs if args.skip_existing and _has_broken_output(job, format)}
+    settled = {job: entry for job in jobs if (entry := _without_running(job, job in broken, args))}
     again = {job.label for job in jobs if job not in settled or settled[job].status == "failed"}
     report = Report(args.report, args.force, args.skip_existing, again) if args.report else None
     progress = Progress(len(jobs))
@@ -56,9 +58,10 @@ def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> 
             needs_bpy = job.name is not None or format not in tasks.WITHOUT_BLENDER
             call = job.path.absolute(), job.name, format, templates
             running[runner.submit(tasks.convert, *call, needs_bpy=needs_bpy)] = job
-        for future in as_completed(running):
-            record(_saved(running.pop(future), outcome_of(future), args.force))
-    except E3DError as fault:  # the report cannot be written, so the rest would go unrecorded
+        for future in as_finished(running):
+            job = running.pop(future)
+            record(_saved(job, outcome_of(future), args.force or job in broken))
+    except E3DError as fault:  # the cluster is gone, or the report cannot be written and the rest would go unrecorded
         progress.say(f"e3d: {fault}")
         return 1
     finally:
@@ -66,14 +69,22 @@ def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> 
     return int(progress.counts["failed"] > 0)
 
 
-def _without_running(job: Job, args: Namespace) -> Entry | None:
+def _has_broken_output(job: Job, format: str) -> bool:
+    return job.output is not None and os.path.isfile(job.output) and is_cut_off(job.output, format)
+
+
+def _without_running(job: Job, is_broken: bool, args: Namespace) -> Entry | None:
     """What becomes of a job that must not run, or need not."""
     if job.error or job.output is None:
         return Entry(job.label, "failed", error=job.error)
-    if args.skip_existing and os.path.isfile(job.output):
+    if (
+        is_broken and job.output.suffix.lower() == ".blend" and os.path.getsize(job.output)
+    ):  # it may hold someone's work
+        return Entry(job.label, "failed", error=f"{job.output} is cut off: delete it to have it made again")
+    if args.skip_existing and os.path.isfile(job.output) and not is_broken:
         return Entry(job.label, "skipped", str(job.output))
     try:
-        if not args.force:
+        if not args.force and not is_broken:
             refuse_to_replace(job.output)
         check_writable(job.output)
     except E3DError as fault:
@@ -95,7 +106,8 @@ def _saved(job: Job, outcome: Outcome, replace: bool) -> Entry:
 @contextmanager
 def _interruptible() -> Iterator[None]:
     """Make Ctrl-C, which Blender takes for itself, and a farm's request to end both raise KeyboardInterrupt."""
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    names = ("SIGINT", "SIGTERM", "SIGBREAK") if threading.current_thread() is threading.main_thread() else ()
+    numbers = (getattr(signal, name) for name in names if hasattr(signal, name))  # a Windows farm sends Ctrl-Break
     before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
     try:
         yield

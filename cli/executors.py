@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import os
+import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from ..libraries import require
 from ..solver.errors import E3DError
 from ..worker import Worker, WorkerError
+from .cluster import ClusterError, connect
 
-CONNECT_SECONDS = 10
+WAKE_SECONDS = 0.2  # Windows lets Ctrl-C through only between waits
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,22 @@ class Runner:
         return self.executor.submit(_attempt, self.batch, blender, self.time_limit, task, *args)
 
 
+def as_finished(futures: Collection[Future[Outcome]]) -> Iterator[Future[Outcome]]:
+    finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+    left = len(futures)
+    for future in futures:
+        future.add_done_callback(finished.put)
+    while left:
+        with suppress(queue.Empty):
+            yield finished.get(timeout=WAKE_SECONDS)
+            left -= 1
+
+
 def outcome_of(future: Future[Outcome]) -> Outcome:
     try:
-        return future.result()
+        return next(as_finished([future])).result()
+    except ClusterError:
+        raise
     except Exception as fault:  # a cluster has many ways to lose a task, and each costs only that task
         return Outcome(error=" ".join(f"the task was lost: {fault!r}".split()))
 
@@ -104,8 +119,7 @@ def outcome_of(future: Future[Outcome]) -> Outcome:
 def start(jobs: int | None, scheduler: str | None, time_limit: float, blender: str) -> Iterator[Runner]:
     """A runner whose work and workers all end with the block."""
     batch = os.urandom(16).hex()
-    place: AbstractContextManager[Executor] = _cluster(scheduler, batch) if scheduler else _threads(jobs, batch)
-    with place as executor:
+    with _cluster(scheduler, time_limit, batch) if scheduler else _threads(jobs, batch) as executor:
         yield Runner(executor, batch, time_limit, blender)
 
 
@@ -121,18 +135,9 @@ def _threads(jobs: int | None, batch: str) -> Iterator[Executor]:
 
 
 @contextmanager
-def _cluster(address: str, batch: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError as fault:
-        raise E3DError("--scheduler needs Dask: install the pip package with its extra, [dask]") from fault
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as fault:
-        raise E3DError(f"cannot reach a Dask scheduler at {address}: {str(fault).splitlines()[0]}") from fault
-    with client:
+def _cluster(address: str, time_limit: float, batch: str) -> Iterator[Executor]:
+    with connect(address, time_limit) as cluster:
         try:
-            yield client.get_executor(pure=False)
+            yield cluster
         finally:
-            with suppress(OSError):  # the cluster has gone, and its workers with it
-                client.run(_dismiss, batch, on_error="ignore")
+            cluster.on_each_worker(_dismiss, batch)

@@ -4,35 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-import stat
 import unicodedata
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from ..formats import READERS, made_by_e3d
 from ..solver.errors import E3DError
 from . import tasks
 from .arguments import FORMATS
 from .executors import Runner, outcome_of
+from .inputs import Job, jobs_in
 from .progress import tell
-from .report import is_report
-
-
-@dataclass(frozen=True)
-class Job:
-    path: Path
-    folder: Path = Path()  # where it lies inside the folder that was named
-    named: bool = True  # False when it was found in a folder
-    name: str | None = None  # of a sketch in a .blend
-    output: Path | None = None
-    error: str | None = None  # why it cannot be run
-
-    @property
-    def label(self) -> str:
-        return str(self.path) if self.name is None else f"{self.path}:{self.name}"
 
 
 def output_format(args: Namespace) -> str:
@@ -49,7 +33,7 @@ def output_format(args: Namespace) -> str:
 def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     if args.out_dir and os.path.isfile(args.out_dir):
         raise E3DError(f"--out-dir {args.out_dir} is a file")
-    files = {_place(job.path): job for path in args.sketches for job in _files(path)}
+    files = {_place(job.path): job for path in args.sketches for job in jobs_in(path)}
     jobs = _open_blends(list(files.values()), args.out_dir, runner)
     if args.output is None:
         jobs = _with_outputs(jobs, args.out_dir, format)
@@ -61,30 +45,6 @@ def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     if args.report and _identity(args.report) in inputs | {_identity(job.output) for job in jobs if job.output}:
         raise E3DError(f"the report {args.report} is also an input or an output")
     return list(_checked(jobs, inputs))
-
-
-def _files(path: Path) -> list[Job]:
-    try:
-        if not stat.S_ISDIR(path.stat().st_mode):
-            return [Job(path)]
-    except OSError as fault:
-        cause = "no such file or folder" if isinstance(fault, FileNotFoundError) else fault.strerror
-        return [Job(path, error=f"cannot be read: {cause}")]
-    jobs = []
-
-    def unreadable(fault: OSError) -> None:
-        jobs.append(Job(Path(fault.filename), error=f"cannot read the folder: {fault.strerror}"))
-
-    for folder, folders, names in os.walk(path, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            if file.suffix.lower() in (*READERS, ".blend") and not _is_ours(file):
-                jobs.append(Job(file, file.parent.relative_to(path), named=False))
-    return jobs or [Job(path, error="there are no sketches in the folder")]
-
-
-def _is_ours(path: Path) -> bool:
-    return os.path.isfile(path) and (made_by_e3d(path) or is_report(path))
 
 
 def _open_blends(files: list[Job], out_dir: Path | None, runner: Runner) -> list[Job]:

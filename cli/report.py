@@ -40,8 +40,8 @@ class Report:
         if entry.sketch in self._kept:
             return
         try:
-            with self._path.open("a") as file:
-                file.write(json.dumps(asdict(entry)) + "\n")
+            with self._path.open("ab") as file:
+                file.write(json.dumps(asdict(entry)).encode() + b"\n")
         except OSError as fault:
             raise E3DError(f"cannot write {self._path}: {fault.strerror}") from fault
 

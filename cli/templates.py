@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,7 +33,9 @@ def show(args: Namespace, blender: str) -> int:
         templates: list[Any] = [*CATALOGUE.values(), *FREE_FORMS.values(), *users_templates(args.templates, runner)]
     width = max(len(template.id) for template in templates)
     family_width = max(len(template.family) for template in templates)
+    encoding = sys.stdout.encoding or "utf-8"  # a pipe on Windows lacks most of the letters that a name may have
     for template in templates:
         dimensions = " ".join(f"{dimension.name}={dimension.default:g}" for dimension in template.dimensions)
-        print(f"{template.id:{width}}  {template.family:{family_width}}  {dimensions}".rstrip())
+        line = f"{template.id:{width}}  {template.family:{family_width}}  {dimensions}".rstrip()
+        print(line.encode(encoding, "backslashreplace").decode(encoding))
     return 0

@@ -1,14 +1,17 @@
 """Which files a call reads and writes, and what it says."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import e3d
 import pytest
 from e3d.cli import main
+from e3d.cli.damage import is_cut_off
 from e3d.solver.catalogue import CATALOGUE
 
 
@@ -185,3 +188,57 @@ def test_without_bpy_the_command_names_the_python_to_use(box, run, files, withou
     status, said = run("in --out-dir out --format json")
     assert (status, files("out")) == (1, ["a.json"])
     assert "b.blend: this file needs Blender's bpy module: install E3D with Python 3.13" in said
+
+
+def test_what_a_folder_holds_and_is_not_read_is_told(box, run):
+    box("in/a.svg", "in/scan.pdf", "in/deep/photo.HEIC", "in/a.glb", "in/Thumbs.db", "other/b.svg")
+    os.symlink("../other", "in/link")
+    status, said = run("in --format json")
+    assert status == 0 and said.splitlines()[:2] == [
+        "in/link: left out, as a link to a folder: name it to have it searched",
+        "in: left out, as E3D does not read their kind: scan.pdf, deep/photo.HEIC",
+    ]
+    box(*(f"in/{number}.heic" for number in range(5)))
+    assert "their kind: 6 .heic, 1 .pdf\n" in run("in --format json --skip-existing")[1]
+
+
+def test_a_pattern_that_the_shell_left_is_spelt_out(box, run, files):
+    box("[1]/a.svg", "[1]/b.json", "1/c.svg")
+    assert run("[1]/*.svg --out-dir out --format json")[0] == 0
+    assert files("out") == ["a.json"]
+
+
+def needing_bpy(*formats):
+    return [pytest.param(format, marks=pytest.mark.needs("bpy")) for format in formats]
+
+
+@pytest.mark.parametrize("format", ["json", "png", *needing_bpy("glb", "obj", "stl", "usd", "blend")])
+def test_an_empty_or_cut_off_output_is_no_result(box, run, format):
+    box("whole.svg", "empty.svg", "cut.svg")
+    assert run(f"whole.svg --format {format}")[0] == 0
+    whole, cut = Path(f"whole.{format}").read_bytes(), Path(f"cut.{format}")
+    for size in (3, 70, len(whole) // 3, len(whole) - 3):
+        cut.write_bytes(whole[:size])
+        assert is_cut_off(cut, format)
+    Path(f"empty.{format}").touch()
+    said = run(f"whole.svg empty.svg cut.svg --format {format} --jobs 1 --skip-existing")[1]
+    assert not is_cut_off(Path(f"empty.{format}"), format)
+    if format == "blend":
+        assert "cut.blend is cut off" in said and "1 ok, 1 failed, 1 skipped" in said
+        assert cut.read_bytes() == whole[:-3]
+    else:
+        assert "2 ok, 0 failed, 1 skipped" in said and not is_cut_off(cut, format)
+
+
+@pytest.mark.parametrize("format", needing_bpy("glb", "obj", "stl", "usd", "blend"))
+def test_a_resumed_run_keeps_what_another_program_wrote(box, run, format):
+    box("a.svg")
+    Path(f"a.{format}").write_text("solid mine")
+    assert run(f"a.svg --format {format} --skip-existing") == (0, f"a.svg -> a.{format}: exists, skipped\n")
+
+
+def test_templates_are_listed_in_a_pipe_that_lacks_their_letters(monkeypatch):
+    monkeypatch.setitem(CATALOGUE, "mine", replace(CATALOGUE["cuboid"], id="椅子"))
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert main(["templates"]) == 0
+    assert rb"\u6905\u5b50" in sys.stdout.buffer.getvalue()

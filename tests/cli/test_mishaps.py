@@ -90,3 +90,45 @@ def test_a_cluster_gives_the_same_files_and_survives_a_crash(box, run, files):
     assert (status, files("far")) == (1, ["a.json", "b.json"])
     assert "in/bad.json: not valid JSON" in said
     assert all(Path("far", name).read_bytes() == Path("local", name).read_bytes() for name in files("far"))
+
+
+SCHEDULER = """
+import sys, distributed
+local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "processes": False}
+cluster = distributed.LocalCluster(n_workers=0, **local)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def scheduler():
+    """The process of a cluster with no workers, and its address."""
+    line = [sys.executable, "-c", SCHEDULER]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        yield process, process.stdout.readline().strip()
+        process.kill()
+
+
+def test_a_cluster_with_no_workers_says_so_and_gives_up(box, run, scheduler):
+    box("a.json")
+    status, said = run(f"a.json -o out.json --scheduler {scheduler[1]} --time-limit 1")
+    assert status == 1 and said.splitlines()[:2] == [
+        "e3d: the cluster has no workers: waiting up to 1 s for one",
+        f"e3d: no worker joined the cluster at {scheduler[1]}: start one, or raise --time-limit",
+    ]
+
+
+def test_a_lost_scheduler_is_told_in_one_line(box, scheduler):
+    box("a.json", "b.json")
+    process, address = scheduler
+    line = [*COMMAND, "a.json", "b.json", *OPTIONS, "--scheduler", address]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as batch:
+        assert "no workers" in batch.stderr.readline()
+        process.kill()
+        loss, summary = batch.communicate(timeout=120)[1].splitlines()
+    assert (batch.returncode, loss) == (
+        1,
+        f"e3d: lost the Dask scheduler at {address}: --skip-existing resumes the run",
+    )
+    assert "stopped with 2 to go" in summary
