@@ -44,7 +44,7 @@ def __getattr__(name: str) -> Any:
 
 
 def read_sketch(path: str | os.PathLike[str]) -> Sketch:
-    """The drawing in a JSON, SVG, PNG or JPEG file."""
+    """The drawing in a JSON, SVG or picture file."""
     from . import formats
 
     return formats.read_sketch(path)

@@ -7,6 +7,8 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
+from ..formats import SIGNED_WITHIN, made_by_e3d
+
 EDGE = 1024  # bytes that are looked at, at each end
 ZSTD, SEEK_TABLE = b"\x28\xb5\x2f\xfd", b"\xb1\xea\x92\x8f"  # how Blender starts and ends a compressed file
 STL_HEADER, STL_TRIANGLE, USD_SECTION = 84, 50, 32  # bytes
@@ -16,12 +18,12 @@ def is_cut_off(path: Path, format: str) -> bool:
     """Whether a file is empty, or starts as E3D writes that format and does not end so. Other files may be anything."""
     try:
         with path.open("rb") as file:
-            return _is_cut_off(file, format)
+            return _is_cut_off(path, file, format)
     except OSError:
         return False
 
 
-def _is_cut_off(file: BinaryIO, format: str) -> bool:
+def _is_cut_off(path: Path, file: BinaryIO, format: str) -> bool:
     head, size = file.read(EDGE), file.seek(0, os.SEEK_END)
 
     def at(start: int, count: int) -> bytes:
@@ -43,14 +45,14 @@ def _is_cut_off(file: BinaryIO, format: str) -> bool:
         case "usd":  # its table of sections comes last
             table = number(16, 8)
             return starts(b"PXR-USDC") and (not table or size < table + 8 + USD_SECTION * number(table, 8))
-        case "obj":  # faces come last. A cut between two of them cannot be told.
+        case "obj":  # these come before faces. A cut at the end of another line may leave a sound file.
             last = tail[:-1].rpartition(b"\n")[2]
-            return starts(b"# Blender") and not (tail.endswith(b"\n") and last.startswith((b"f ", b"l ")))
+            return starts(b"# Blender") and (not tail.endswith(b"\n") or last.startswith((b"vn ", b"vt ", b"s ")))
         case "png":
-            return starts(b"\x89PNG") and b"IEND" not in tail[:-4]
+            return starts(b"\x89PNG") and (size < SIGNED_WITHIN or made_by_e3d(path)) and b"IEND" not in tail[:-4]
         case "blend":
             return (starts(ZSTD) and not tail.endswith(SEEK_TABLE)) or (starts(b"BLENDER") and b"ENDB" not in tail)
-    return starts(b"{") and not _is_json(at(0, size))
+    return starts(b'{"e3d_result"') and not _is_json(at(0, size))
 
 
 def _is_json(content: bytes) -> bool:

@@ -242,3 +242,10 @@ def test_templates_are_listed_in_a_pipe_that_lacks_their_letters(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     assert main(["templates"]) == 0
     assert rb"\u6905\u5b50" in sys.stdout.buffer.getvalue()
+
+
+def test_a_resumed_run_keeps_a_drawing_that_is_cut_off(box, run):
+    box("a.svg")
+    Path("mine.json").write_text('{"strokes": [')
+    run("a.svg -o mine.json --skip-existing")
+    assert Path("mine.json").read_text() == '{"strokes": ['
