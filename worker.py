@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 import warnings
 from collections import deque
@@ -23,7 +24,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 T = TypeVar("T")
 
@@ -35,7 +36,8 @@ ONE_THREAD = dict.fromkeys(
 )
 
 # Temporary files go in the helper's own folder. So do Blender's: it would tidy the user's extensions to its defaults.
-FOLDERS = ("TMPDIR", "TEMP", "BLENDER_USER_RESOURCES", "BLENDER_USER_CONFIG", "BLENDER_USER_EXTENSIONS")
+FOLDERS = ("TMPDIR", "TEMP", "TMP", "BLENDER_USER_RESOURCES", "BLENDER_USER_CONFIG", "BLENDER_USER_EXTENSIONS")
+PULSE = 0.5  # seconds between the empty replies by which the helper finds out that its parent has gone
 
 
 class WorkerError(Exception):
@@ -55,6 +57,17 @@ class _Renaming(pickle.Unpickler):
         return super().find_class(module, name)
 
 
+def _python() -> tuple[list[str], dict[str, str]]:
+    """The command and the environment for a Python that heeds PYTHONHOME and the like only if this one does.
+
+    Blender's `python_args` ask for -I, which would ignore the helper's own PYTHONHASHSEED too. This does the rest.
+    """
+    bpy = sys.modules.get("bpy")
+    if not (sys.flags.ignore_environment or (bpy and "-I" in bpy.app.python_args)):
+        return [sys.executable, "-P"], dict(os.environ)
+    return [sys.executable, "-P", "-s"], {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+
+
 class Worker:
     """One process, which runs calls in the order given. Once it is not `alive`, make another.
 
@@ -64,20 +77,23 @@ class Worker:
     def __init__(self, blender: str = "") -> None:
         self.alive = True
         self._waiting: deque[Future[Any]] = deque()
+        self._unsent: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._scratch = tempfile.mkdtemp(prefix="e3d-")  # takes whatever a killed process leaves behind
         in_blender = [blender, "--background", "--factory-startup", "--disable-autoexec", "--python"]
+        python, environment = _python()
         self._process: Any = subprocess.Popen(
-            [*(in_blender if blender else [sys.executable, "-P"]), __file__],
+            [*(in_blender if blender else python), __file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | dict.fromkeys(FOLDERS, self._scratch) | {"PYTHONHASHSEED": "0"},
+            env=environment | ONE_THREAD | dict.fromkeys(FOLDERS, self._scratch) | {"PYTHONHASHSEED": "0"},
             # Ctrl-C goes to the parent alone, which then stops its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         # Blender's own modules would hide the bpy wheel from a plain Python.
-        self._send((__package__, [folder for folder in sys.path if not Path(folder, "addon_utils.py").exists()]))
+        self._unsent.put((__package__, [folder for folder in sys.path if not Path(folder, "addon_utils.py").exists()]))
+        threading.Thread(target=self._send, daemon=True).start()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -91,7 +107,7 @@ class Worker:
                 future.set_exception(WorkerError("the worker has ended"))
                 return future
             self._waiting.append(future)
-            self._send(call)
+            self._unsent.put(call)
         return future
 
     def stop(self) -> None:
@@ -99,17 +115,21 @@ class Worker:
         self._process.kill()
         self._listener.join()
 
-    def _send(self, message: Any) -> None:
-        with suppress(OSError):  # the listener reports a process that has gone
-            pickle.dump(message, self._process.stdin)
-            self._process.stdin.flush()
+    def _send(self) -> None:
+        """A busy helper reads nothing, so a full pipe must hold up this thread and not the caller's."""
+        with suppress(OSError), self._process.stdin as calls:  # the listener reports a process that has gone
+            for message in iter(self._unsent.get, None):
+                pickle.dump(message, calls)
+                calls.flush()
 
     def _listen(self) -> None:
         replies = self._process.stdout
         try:
             any(line.endswith(READY) for line in replies)
             while True:
-                result, fault = _Renaming(replies, PACKAGE).load()
+                if (reply := _Renaming(replies, PACKAGE).load()) is None:  # a pulse
+                    continue
+                result, fault = reply
                 future = self._waiting.popleft()
                 if fault is None:
                     future.set_result(result)
@@ -125,8 +145,8 @@ class Worker:
         status = self._process.wait()
         with self._lock, suppress(OSError):
             self.alive = False
+            self._unsent.put(None)
             self._process.stdout.close()
-            self._process.stdin.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
         for future in self._waiting:
             future.set_exception(WorkerError(f"the worker crashed or was stopped (status {status})"))
@@ -136,32 +156,48 @@ class Worker:
 
 
 def serve(calls: Any, replies: Any, parents_package: str) -> None:
+    """Calls are read only between calls: on Windows, loading numpy hangs while another thread waits on a pipe."""
     from .solver.errors import E3DError
 
-    received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    writing = threading.Lock()
 
-    def receive() -> None:
+    def send(message: bytes) -> None:
         try:
-            while True:
-                received.put(pickle.load(calls))
-        finally:  # the parent has gone, perhaps in the middle of a call that never ends
-            shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
-            os._exit(0)
+            with writing:
+                replies.write(message)
+                replies.flush()
+        except OSError:
+            _leave()
+
+    def pulse() -> None:
+        """The parent may go in the middle of a call that never ends."""
+        while True:
+            time.sleep(PULSE)
+            send(pickle.dumps(None))
 
     if not sys.warnoptions:  # a user can do nothing about numpy's. PYTHONWARNINGS brings them back.
         warnings.simplefilter("ignore")
-    threading.Thread(target=receive, daemon=True).start()
-    replies.write(READY)
+    send(READY)
+    threading.Thread(target=pulse, daemon=True).start()
     while True:
         try:
-            function, args = _Renaming(io.BytesIO(received.get()), parents_package).load()
+            call = pickle.load(calls)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            _leave()
+        try:
+            function, args = _Renaming(io.BytesIO(call), parents_package).load()
             reply = pickle.dumps((function(*args), None))
         except E3DError as fault:
             reply = pickle.dumps((None, fault))
         except Exception as fault:
             reply = pickle.dumps((None, WorkerError(_described(fault))))
-        replies.write(reply)
-        replies.flush()
+        send(reply)
+
+
+def _leave() -> NoReturn:
+    """The parent has gone, and cannot clear up."""
+    shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
+    os._exit(0)
 
 
 def _described(fault: Exception) -> str:
@@ -174,7 +210,8 @@ def _described(fault: Exception) -> str:
 
 def _main() -> None:
     calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Blender's exporters talk a lot
+    for stream in (0, 1):  # no library may touch the pipes, and Blender's exporters talk a lot
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     parents_package, folders = pickle.load(calls)
     sys.path[:] = dict.fromkeys([*folders, *sys.path])
     spec: Any = importlib.util.spec_from_file_location(PACKAGE, Path(__file__).with_name("__init__.py"))

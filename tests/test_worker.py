@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -43,3 +45,29 @@ def test_stop_ends_a_call_and_removes_its_files(worker):
     worker.stop()
     assert isinstance(sleeping.exception(0), WorkerError)
     assert not os.path.exists(scratch)
+
+
+@pytest.mark.parametrize("flags, start", [([], "import bpy"), (["-I"], "")])
+def test_it_ignores_the_python_settings_that_its_parent_does(tmp_path, flags, start):
+    script = f"""{start}
+import os, e3d.worker
+os.environ["PYTHONHOME"] = os.environ["PYTHONPATH"] = {str(tmp_path)!r}
+asked = "(flags := __import__('sys').flags).no_user_site, flags.hash_randomization"
+print("GOT", e3d.worker.Worker().submit(eval, asked, {{}}).result(60), flush=True)
+os._exit(0)"""
+    run = subprocess.run([sys.executable, *flags, "-c", script], capture_output=True, text=True, timeout=120)
+    assert "GOT (1, 0)" in run.stdout, run.stderr
+
+
+def test_no_thread_waits_for_input_during_a_call_and_libraries_see_no_pipe(worker):
+    places = "[frame.f_code.co_name for frame in __import__('sys')._current_frames().values()]"
+    (other,) = set(worker.submit(eval, places, {}).result(60)) - {"<module>"}
+    assert other in ("pulse", "send")
+    assert os.path.samestat(worker.submit(os.fstat, 0).result(60), os.stat(os.devnull))
+
+
+def test_a_large_call_to_a_busy_worker_does_not_hold_up_the_caller(worker):
+    sleeping, large = worker.submit(time.sleep, 600), worker.submit(len, bytes(10_000_000))
+    assert not sleeping.done()
+    worker.stop()
+    assert isinstance(large.exception(0), WorkerError)
