@@ -38,6 +38,8 @@ _TYPES = {"E3DError": "errors", "Model": "model", "Sketch": "sketch", "Stroke": 
 
 
 def __getattr__(name: str) -> Any:
+    if name == "glTF2ExportUserExtension":  # Blender's glTF exporter asks each add-on for this
+        return import_module(".e3d_addon.gltf", __name__).ExportHooks
     if name not in _TYPES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".solver.{_TYPES[name]}", __name__), name)

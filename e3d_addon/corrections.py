@@ -16,10 +16,11 @@ from ..solver.edits.refit import other_role, refit
 from ..solver.errors import E3DError
 from ..solver.model import Part
 from .library import dimensions
+from .openings import opened
 from .reading.page import Page
 from .reading.strokes import read_strokes
 from .rebuild import show
-from .scene import parts, work
+from .scene import hosts, parts, work
 from .scene.record import Record
 from .scene.state import State
 from .scene.sync import sync_cuts, sync_groups
@@ -41,8 +42,15 @@ def use_template(record: Record, index: int, template: Template) -> None:
     """Switch a part to any template: as the solver read it, if it did, and otherwise to take the same room."""
     part = record.state.model.parts[index]
     read = (other for other in part.alternatives if other.template == template.id and other.cuts == part.cuts)
-    if part.template != template.id:
-        _switch(record, index, next(read, None) or refit(_as_left(record, index), template))
+    if part.template == template.id:
+        return
+    if other := next(read, None):
+        _switch(record, index, other)
+        return
+    obj = record.objects[record.state.keys[index]]
+    away = obj.matrix_basis @ hosts.home_of(obj).inverted_safe()
+    _switch(record, index, refit(_as_left(record, index), template))
+    hosts.set_home(obj, away.inverted_safe() @ obj.matrix_basis)  # it is built where it was left, so its holes stay too
 
 
 def set_role(record: Record, index: int, cutter: bool) -> None:
@@ -127,10 +135,13 @@ def _switch(record: Record, index: int, part: Part) -> None:
     state = record.state
     obj, was = record.objects[state.keys[index]], state.model.parts[index]
     others = [replace(was, alternatives=()), *(other for other in was.alternatives if other is not part)]
+    part = part if work.is_edited(obj) else opened(part, state.model.parts, index)
     part = replace(part, alternatives=tuple(others[:MOST_READINGS]), group=was.group, strokes=was.strokes)
     parts.check(obj, part)
     parts.rename(obj, part, was)
     parts.build(obj, part, was)
+    if was.cuts and not part.cuts:
+        parts.show_cutters(record.scene, [obj], True)
     tag_of(obj)["locked"] = True
     changed = tuple(part if i == index else other for i, other in enumerate(state.model.parts))
     record.state = state = replace(state, model=replace(state.model, parts=changed))
@@ -147,6 +158,7 @@ def _move_all(record: Record, state: State, move: Floats) -> None:
             parts.check(obj, part)
     for obj, part, was, is_edited in moves:
         if is_edited:
+            hosts.set_home(obj, Matrix(move) @ hosts.home_of(obj))
             obj.matrix_basis = Matrix(move) @ obj.matrix_basis
         else:
             parts.build(obj, part, was)

@@ -9,6 +9,7 @@ import bpy
 from ..solver.errors import E3DError
 from ..solver.model import Model
 from ..solver.sketch import Sketch
+from . import gltf
 from .document import build_document, build_parts
 from .meshing import solids_by_group, united
 from .reading import MADE_FROM
@@ -37,6 +38,7 @@ def empty_file() -> None:
 def _save_document(sketch: Sketch, model: Model, path: str, source: str) -> None:
     build_document(sketch, model)
     bpy.context.scene[MADE_FROM] = source
+    gltf.preset(bpy.context.scene)
     for area in bpy.data.screens["Layout"].areas:  # the file opens on the parts, lined up with the sketch
         if area.type == "VIEW_3D":
             view = area.spaces.active.region_3d

@@ -29,7 +29,7 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
         raise E3DError("there are no parts to make a mesh of: press Reconstruct first")
     graph = bpy.context.evaluated_depsgraph_get()
     for obj in (obj for solids in groups.values() for obj in solids):
-        if not obj.evaluated_get(graph).is_evaluated:  # it would come without its cutters and its changes
+        if obj.hide_viewport or not obj.evaluated_get(graph).is_evaluated:  # it would come without its cuts and changes
             raise E3DError(f'"{obj.name}" or its collection is switched off: show it, or switch it off in renders too')
     made = list(united(groups).values())
     spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]

@@ -42,6 +42,13 @@ def remove_cuts(solid: bpy.types.Object, keys: set[str]) -> None:
         tag_of(solid)["cutters"] = " ".join(key for key in cutters_of(solid) if key not in keys)
 
 
+def drop_deleted(solid: bpy.types.Object, scene: bpy.types.Scene) -> None:
+    """Remove the Booleans whose cutters are gone. One that the artist has only emptied stays, to be filled again."""
+    if idle := {key for key, modifier in cut_modifiers(solid).items() if not modifier.object}:
+        present = set(map(_identity, scene.objects))
+        remove_cuts(solid, {key for key in idle if (tag_of(solid)["record"], key) not in present})
+
+
 def _add_cut(solid: bpy.types.Object, cutter: bpy.types.Object) -> None:
     """The cut comes before the artist's own modifiers, so that a bevel rounds the hole's rim too."""
     place = bool(template_modifier(solid)) + len(cut_modifiers(solid))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import bpy
 import numpy as np
 from mathutils import Matrix
@@ -11,6 +13,7 @@ from ..library import apply_template
 from ..library.groups import stem, title
 from ..library.modifiers import curve_points, group_for, own_curve, own_vertices
 from . import work
+from .hosts import set_home
 from .tags import PLAIN_MESH, tag_of
 
 
@@ -32,10 +35,18 @@ def build(obj: bpy.types.Object, part: Part, before: Part | None = None) -> None
         if before:
             _set_work_aside(obj, before)
         apply_template(obj, part, keep_curve)
+        set_home(obj, Matrix(part.matrix))
         obj.matrix_basis = Matrix(part.matrix)
         work.stamp(obj)
     if bool(part.cuts) != bool(before and before.cuts):
         obj.display_type, obj.hide_render = ("WIRE", True) if part.cuts else ("TEXTURED", False)
+
+
+def show_cutters(scene: bpy.types.Scene, cutters: Collection[bpy.types.Object], shown: bool) -> None:
+    """Open or shut their eyes in the outliner. Several exporters write all that shows, even as a wireframe."""
+    for layer in scene.view_layers if cutters else ():
+        for obj in set(layer.objects).intersection(cutters):
+            obj.hide_set(not shown, view_layer=layer)
 
 
 def rename(obj: bpy.types.Object, part: Part, before: Part) -> None:

@@ -11,6 +11,7 @@ import bpy
 
 from ..library.modifiers import own_curve
 from .cuts import remove_cuts
+from .hosts import hosted_by, release
 from .state import State, dumps, loads
 from .tags import COPY, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
 from .work import disposable
@@ -68,6 +69,13 @@ class Record:
     def objects(self) -> dict[str, bpy.types.Object]:
         return tagged(self.scene, self.collection)
 
+    @property
+    def cutters(self) -> list[bpy.types.Object]:
+        """Those of the sketch as it is now."""
+        state = self.state
+        keys = (key for key, part in zip(state.keys, state.model.parts, strict=True) if part.cuts)
+        return [obj for key in keys if (obj := self.objects.get(key)) and not tag_of(obj).get("retired")]
+
     def add(self, name: str, data: Any, key: str = "") -> bpy.types.Object:
         """A new object in the collection. Without a key, it gets a number that no other has had."""
         tag = tag_of(self.collection)
@@ -83,8 +91,10 @@ class Record:
         leaving = {tag_of(obj)["key"]: obj for obj in disposable(objects, self.objects.values())}
         if not leaving:
             return
-        for key in leaving:
+        for key, obj in leaving.items():
             del self.objects[key]
+            for cutter in hosted_by(obj):
+                release(cutter)
         for solid in self.objects.values():
             remove_cuts(solid, set(leaving))
         curves = list(filter(None, map(own_curve, leaving.values())))

@@ -8,11 +8,12 @@ from dataclasses import replace
 import bpy
 from mathutils import Matrix
 
-from ...solver.edits.moves import foot, groups
+from ...solver.core.arrays import overlap
+from ...solver.edits.moves import bounds, foot, groups
 from ...solver.edits.numbering import counterparts, recut, renumbered
 from ...solver.model import Part
 from ..library.modifiers import own_curve
-from . import parts, work
+from . import hosts, parts, work
 from .cuts import set_cutters
 from .record import Record
 from .state import State
@@ -50,6 +51,7 @@ def sync(record: Record, state: State, before: State | None) -> State:
     model = replace(state.model, parts=tuple(part for _, part in shown))
     keys = tuple(tag_of(obj)["key"] for obj, _ in shown)
     state = replace(state, model=model, keys=keys, drawn_count=len(state.model.parts))
+    _sync_eyes(record, shown, {obj: before.model.parts[j] for j, obj in old.items() if j not in gone or j in staying})
     sync_cuts(record, state)
     sync_groups(record, state)
     return state
@@ -63,6 +65,9 @@ def sync_cuts(record: Record, state: State) -> None:
                 cutters[state.keys[index]][key] = record.objects[key]
     for key in cutters.keys() & record.objects.keys():
         set_cutters(record.objects[key], cutters[key])
+    for key, part in zip(state.keys, state.model.parts, strict=True):
+        if key in record.objects:
+            _sync_host(record, record.objects[key], part, state)
 
 
 def sync_groups(record: Record, state: State) -> None:
@@ -99,6 +104,33 @@ def stroke_numbers(before: tuple[int, ...], now: tuple[int, ...]) -> dict[int, i
 
 def is_untouched(record: Record) -> bool:
     return not any(work.is_kept(obj) or work.has_additions(obj) for obj in record.objects.values())
+
+
+def _sync_host(record: Record, obj: bpy.types.Object, part: Part, state: State) -> None:
+    """A cutter of several solids goes with the one that holds most of it. A parent that the artist gave stays."""
+    tag = tag_of(obj)
+    solids = {record.objects.get(state.keys[i]): state.model.parts[i] for i in part.cuts}
+    solids = {solid: cut for solid, cut in solids.items() if solid and not cut.cuts and solid not in obj.children}
+    if hosts.is_hosted(obj):
+        if obj.parent in solids:
+            return
+        hosts.release(obj)
+    elif "host" in tag and tag["host"] not in record.objects and not obj.parent:  # the artist has deleted the solid
+        del tag["host"]
+        tag["ungrouped"] = True
+    is_grouped = "host" not in tag and tag_of(obj.parent) and obj.parent.type == "EMPTY"
+    if solids and (tag.pop("ungrouped", False) or is_grouped):
+        host = max(solids, key=lambda solid: overlap(bounds([solids[solid]]), bounds([part])).clip(0).prod())
+        hosts.adopt(host, obj, in_place=bool(is_grouped) and work.is_kept(obj) and "ungrouped" not in tag_of(host))
+
+
+def _sync_eyes(record: Record, shown: list[tuple[bpy.types.Object, Part]], was: dict[bpy.types.Object, Part]) -> None:
+    """A new cutter is hidden, unless the artist has the others on show. One that has become a solid shows."""
+    old = {obj for obj, part in was.items() if part.cuts}
+    cutters = {obj for obj, part in shown if part.cuts}
+    if not any(obj.visible_get() for obj in old & cutters):
+        parts.show_cutters(record.scene, cutters - old, False)
+    parts.show_cutters(record.scene, old - cutters, True)
 
 
 def _create(record: Record, part: Part) -> bpy.types.Object:

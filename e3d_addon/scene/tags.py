@@ -17,6 +17,8 @@ pointed at, because Blender never quite deletes an object that something points 
 | retired, was_off | A part | It is hidden as its strokes are gone; and was it so before, in viewports and in renders? |
 | ungrouped | A part | It is new, and has yet to get its parent |
 | cutters | A part | The keys of the cutters that it was given Booleans for |
+| host | A cutter | The key of the solid that E3D made its parent |
+| home | A part | The transform at which it is where E3D put it |
 | pivot | An empty | Where E3D put it |
 | drawing | A copy of the sketch | The name of the data that it was given |
 """

@@ -14,6 +14,7 @@ from ..library import curve_object, dimensions, template_modifier
 from ..library.groups import TEMPLATE, is_edited_group, stem, title
 from ..library.modifiers import CURVE_WORDS, OWN_CURVE, has_settings, own_curve
 from .cuts import cut_modifiers
+from .hosts import is_hosted
 from .tags import CAMERA_NAME, COPY, COPY_NAME, GROUP_NAME, PLAIN_MESH, TAG, tag_of
 
 USUAL_ATTRIBUTES = ("position", "sharp_face", "material_index")  # Blender adds and drops these by itself
@@ -137,7 +138,7 @@ def _films_with(scene: bpy.types.Scene, obj: bpy.types.Object) -> bool:
 
 def _was_pointed_at(user: bpy.types.Object, obj: bpy.types.Object) -> bool:
     """The artist has made one of E3D's objects depend on another."""
-    if user.parent == obj and obj.type != "EMPTY" and user != own_curve(obj):
+    if user.parent == obj and obj.type != "EMPTY" and user != own_curve(obj) and not is_hosted(user):
         return True
     drivers = user.animation_data.drivers if user.animation_data else ()
     targets = (target for curve in drivers for variable in curve.driver.variables for target in variable.targets)

@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import files, helper, live, model, overlay, panel, part, settings, sketch, solve
+from . import files, helper, live, model, overlay, panel, part, settings, sketch, solve, tidy
 
-MODULES = (helper, settings, sketch, solve, part, model, files, panel, live, overlay)
+MODULES = (helper, settings, sketch, solve, part, model, files, panel, live, overlay, tidy)
 
 
 def register() -> None:

@@ -91,4 +91,17 @@ class E3D_OT_make_mesh(ModelAction):
         bring_into_view(view_area(context), record.collection.objects)
 
 
-CLASSES = (E3D_OT_flip, E3D_OT_real_size, E3D_OT_make_mesh)
+class E3D_OT_show_cutters(ModelAction):
+    """Show or hide the parts that make the holes. While they show, some of Blender's exporters write them too"""
+
+    bl_idname, bl_label = "e3d.show_cutters", "Show Cutters"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..scene.parts import show_cutters
+
+        leave_edit_mode(context)
+        cutters = active_record(context).cutters
+        show_cutters(context.scene, cutters, not any(obj.visible_get() for obj in cutters))
+
+
+CLASSES = (E3D_OT_show_cutters, E3D_OT_flip, E3D_OT_real_size, E3D_OT_make_mesh)

@@ -2,13 +2,14 @@
 
 import textwrap
 import time
+from contextlib import suppress
 from typing import Any
 
 import bpy
 
 from ...solver.errors import E3DError
 from ..reading.sources import active_sources, name_of, why_no_sketch
-from .active import active_collection, active_part
+from .active import active_collection, active_part, active_record
 from .base import sentence
 from .files import E3D_OT_trace_image
 from .helper import status
@@ -86,6 +87,9 @@ class E3D_PT_model(Sidebar, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)
+        with suppress(E3DError):  # the Sketch panel says why the record cannot be read
+            if cutters := active_record(context).cutters:
+                column.operator("e3d.show_cutters", icon="MOD_BOOLEAN", depress=any(c.visible_get() for c in cutters))
         column.operator("e3d.flip", icon="MOD_MIRROR")
         column.operator("e3d.real_size", icon="DRIVER_DISTANCE")
         column.operator("e3d.make_mesh", icon="MESH_DATA")

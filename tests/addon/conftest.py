@@ -29,6 +29,16 @@ def artist(addon):
 
 
 @pytest.fixture
+def preferences(artist):
+    """The add-on's, once it is listed as Blender lists one that is turned on."""
+    addons = artist.bpy.context.preferences.addons
+    entry = addons.new()
+    entry.module = "e3d"
+    yield entry.preferences
+    addons.remove(entry)
+
+
+@pytest.fixture
 def sketch(artist):
     camera = artist.camera()
     return artist.pencil(artist.through(camera, artist.box_edges((3, 2, 1))))
@@ -65,6 +75,8 @@ class Artist:
     def select(self, obj):
         from e3d.e3d_addon.sketching import activate
 
+        if obj.display_type == "WIRE":  # a cutter
+            obj.hide_set(False)
         activate(self.bpy.context, obj)
         return obj
 

@@ -100,7 +100,9 @@ def test_parts_that_touch_only_along_a_line_still_give_a_closed_mesh(artist):
 
 
 @pytest.mark.parametrize("reloaded", [False, True])
-def test_a_template_from_the_users_file_outlasts_that_file_and_hides_its_place(artist, solve, tmp_path, reloaded):
+def test_a_template_from_the_users_file_outlasts_that_file_and_hides_its_place(
+    artist, solve, preferences, tmp_path, reloaded
+):
     from e3d.e3d_addon.library.groups import template_group
     from e3d.e3d_addon.scene import record
 
@@ -109,14 +111,10 @@ def test_a_template_from_the_users_file_outlasts_that_file_and_hides_its_place(a
     group.name = "Doorstop"
     bpy.data.libraries.write(str(tmp_path / "mine.blend"), {group}, fake_user=True)
     bpy.data.node_groups.remove(group)
-    entry = bpy.context.preferences.addons.new()
-    try:
-        entry.module = "e3d"
-        entry.preferences.templates = str(tmp_path / "mine.blend")
-        artist.select(artist.parts()["Post"])
-        bpy.ops.e3d.use_template(template="Doorstop")
-    finally:
-        bpy.context.preferences.addons.remove(entry)
+    preferences.templates = str(tmp_path / "mine.blend")
+    artist.select(artist.parts()["Post"])
+    bpy.ops.e3d.use_template(template="Doorstop")
+    preferences.templates = ""
     volume, solids = (
         artist.volume(artist.parts()["Doorstop"]),
         [o for o in artist.parts().values() if not o.hide_render],

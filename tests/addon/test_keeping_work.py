@@ -11,7 +11,11 @@ def test_parts_have_plain_names_one_collection_and_one_parent(artist, solve):
     record = solve("base peg hole")
     assert record.collection.name == "Drawing Parts"
     assert sorted(record.collection.objects.keys()) == ["Cube", "Cuboid", "Cylinder", "Object"]
-    assert {obj.parent.name for obj in artist.parts().values()} == {"Object"}
+    assert [artist.parts()[name].parent.name for name in ("Cuboid", "Cylinder", "Cube")] == [
+        "Object",
+        "Object",
+        "Cuboid",
+    ]
     assert np.allclose(artist.bounds(artist.parts()["Cylinder"]), [[0.7, -0.3, 1], [1.3, 0.3, 2]], atol=1e-5)
 
 
