@@ -150,7 +150,7 @@ def _switch(record: Record, index: int, part: Part) -> None:
 
 def _move_all(record: Record, state: State, move: Floats) -> None:
     """Show the same parts after a move. One that was edited by hand goes along by its transform alone."""
-    page = Page(read_strokes(record.sources), state.viewpoint)  # all that can fail comes before any change
+    page = Page(read_strokes(record.sources, record.frame), state.viewpoint)  # all that can fail comes first
     shown = zip(map(record.objects.get, state.keys), state.model.parts, record.state.model.parts, strict=True)
     moves = [(obj, part, was, work.is_edited(obj)) for obj, part, was in shown if obj]
     for obj, part, _, is_edited in moves:

@@ -13,7 +13,9 @@ from ..solver.edits.moves import bounds
 from ..solver.edits.numbering import renumbered
 from ..solver.model import Camera, Model
 from ..solver.sketch import Sketch, Stroke
-from .reading.strokes import stroke_keys
+from .drawings import note_frame
+from .reading.likeness import likeness
+from .reading.strokes import read_strokes
 from .reading.viewpoint import Viewpoint, store
 from .scene.camera import add_camera, aim
 from .scene.pencil import draw, new_pencil
@@ -37,12 +39,13 @@ def build_document(sketch: Sketch, model: Model) -> Record:
     pencil, order = lined_up_pencil("Sketch", scene.collection, strokes, model.camera, _sketch_depth(model))
     record = Record.new(scene, pencil.name)
     record.sources = [pencil]
+    note_frame(record)
     aim(add_camera(record), model, np.concatenate([stroke.points for stroke in strokes]), scene)
     bpy.context.view_layer.objects.active = pencil
     bpy.context.view_layer.update()
 
     # From here on the page is the one that the Grease Pencil object is read as.
-    camera, keys = model.camera, stroke_keys([pencil])
+    camera, drawn = model.camera, read_strokes([pencil])
     ends = (np.reshape(model.open_ends, (-1, 2)) - camera.centre) / magnification(camera, 1)
     model = replace(
         renumbered(model, {number: i for i, number in enumerate(order)}),
@@ -50,7 +53,9 @@ def build_document(sketch: Sketch, model: Model) -> Record:
         open_ends=tuple(map(tuple, ends.tolist())),
         in_known_world=camera.projection != "oblique",
     )
-    record.state = sync(record, State(_viewpoint(camera, _sketch_depth(model)), model, keys), None)
+    keys = tuple(stroke.key for stroke in drawn)
+    state = State(_viewpoint(camera, _sketch_depth(model)), model, keys, likeness=likeness(drawn))
+    record.state = sync(record, state, None)
     return record
 
 

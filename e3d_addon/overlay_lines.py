@@ -14,6 +14,7 @@ from .reading.page import Page
 from .reading.strokes import read_strokes
 from .scene.record import Record
 from .scene.sync import stroke_numbers
+from .scene.tags import collection_of
 
 Colour = tuple[float, float, float, float]
 
@@ -31,8 +32,8 @@ def colour_of(key: str) -> Colour:
 def overlay_lines(record: Record) -> Iterator[tuple[Floats, Colour, bool]]:
     """Segments (n, 2, 3), their colour, and whether they are drawn bold. Strokes that are new since have none."""
     state = record.state
-    page = Page(read_strokes(record.sources), state.viewpoint)
-    if not page.strokes:
+    page = Page(read_strokes(record.sources, in_redraw=True), state.viewpoint)
+    if not page.strokes or collection_of(record.scene, record.sources[0]) != record.collection:  # another drawing shows
         return
     now, camera = stroke_numbers(state.strokes, page.keys), state.viewpoint.camera
     size = float(norm(np.ptp(page.points, axis=0))) or 1.0

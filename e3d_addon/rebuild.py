@@ -14,15 +14,19 @@ from ..solver.edits.flip import flipped
 from ..solver.edits.moves import aligned, beside, foot, is_beside
 from ..solver.edits.numbering import carried_over
 from ..solver.model import Model
+from .drawings import new_record, note_frame, record_for
+from .layers import current_keyframe
+from .reading.likeness import likeness
 from .reading.page import Page, read_page
-from .reading.sources import name_of
-from .reading.strokes import stroke_keys
+from .reading.strokes import read_strokes, stroke_keys
 from .reading.viewpoint import STORED_VIEW
+from .scene import parts, work
 from .scene.camera import sync_camera
-from .scene.record import Record, record_of
+from .scene.record import Record
 from .scene.state import State
 from .scene.surfaces import on_surfaces
 from .scene.sync import is_untouched, stroke_numbers, sync
+from .scene.tags import collections_of, tag_of
 
 SAME_WAY = 1e-3  # radians: two views that differ by less are one, read back with rounding
 
@@ -36,6 +40,7 @@ class Solve:
     changed: tuple[int, ...] = ()
     templates: Sequence[Any] = ()
     revision: str = ""  # of the record that `earlier` came from
+    keyframe: int | None = None
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -43,45 +48,67 @@ class Solve:
         return self.page.sketch, self.earlier, self.changed, self.templates
 
 
+def keep_if_unchanged(scene: bpy.types.Scene, sources: list[Any]) -> Record | None:
+    """The drawing's record, if its strokes are as they were. Then all stays as it is, but for parts handed back.
+
+    Another reading of the same strokes, by this release or any other, could differ and undo the artist's work.
+    """
+    bpy.context.view_layer.update()
+    record = record_for(scene, sources)
+    if record is None or not (strokes := read_strokes(sources)) or not record.state.is_made_from(strokes):
+        return None
+    state, keys = record.state, tuple(stroke.key for stroke in strokes)
+    for obj, part in zip(map(record.objects.get, state.keys), state.model.parts, strict=True):
+        if obj and tag_of(obj).get("stale") and not work.is_kept(obj):
+            parts.build(obj, part, part)
+    if keys != state.strokes or not state.likeness:
+        record.state = replace(state, strokes=keys, likeness=likeness(strokes))
+    return record
+
+
 def prepare(
     scene: bpy.types.Scene, sources: list[Any], view: Any = None, changes_only: bool = False, templates: Any = ()
 ) -> Solve:
     """Read the sketch. Nothing in the scene changes."""
     bpy.context.view_layer.update()
-    record = record_of(scene, sources[0])
+    record, keyframe = record_for(scene, sources), current_keyframe(sources[0], scene)
     before = record.state if record else None
     page = read_page(sources, scene, view, before.viewpoint if before else None)
     if not (changes_only and record and before and before.viewpoint.same_as(page.viewpoint)) or before.flipped:
-        return Solve(page, templates=templates)
+        return Solve(page, templates=templates, keyframe=keyframe)
     earlier, changed = carried_over(before.in_sketch, stroke_numbers(before.strokes, page.keys), len(page.keys))
-    return Solve(page, earlier, changed, templates, record.revision)
+    return Solve(page, earlier, changed, templates, record.revision, keyframe)
 
 
 def is_current(solve: Solve, scene: bpy.types.Scene, sources: list[Any]) -> bool:
     """Whether the solve's result can still be used: since it was prepared, strokes may only have been added."""
-    record = record_of(scene, sources[0]) if sources else None
+    if not sources or current_keyframe(sources[0], scene) != solve.keyframe:
+        return False
+    record = record_for(scene, sources)
     same_parts = not solve.revision or (record is not None and record.revision == solve.revision)
     return same_parts and set(stroke_keys(sources)).issuperset(solve.page.keys)
 
 
 def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model, in_place: bool = False) -> Record:
     """Put a solved model in the scene. With `in_place`, it is in the same world as the parts that are there."""
-    record = record_of(scene, sources[0])
+    record = record_for(scene, sources)
     before = record.state if record else None
-    state = State(solve.page.viewpoint, model, solve.page.keys)
+    state = State(solve.page.viewpoint, model, solve.page.keys, likeness=likeness(solve.page.strokes))
     if before:
         state = replace(state, flipped=before.flipped, resized=before.resized)
     if not in_place:
         state = replace(state, model=_placed(state, before, solve.page, _size_from_file(sources[0], scene)))
     if state.behind_strokes:
         strokes = solve.changed if in_place else None
-        state = replace(state, model=on_surfaces(state.model, record.id if record else "", strokes))
+        own = {tag_of(collection)["record"] for collection in collections_of(scene, sources[0])}
+        state = replace(state, model=on_surfaces(state.model, own, strokes))
     if solve.earlier and record and not (state.model.in_known_world or state.resized):
         state = replace(state, model=_out_of_the_way(state.model, solve.page, record))
     if record is None:
-        record = Record.new(scene, name_of(sources))
+        record = new_record(scene, sources)
         record.state = State(state.viewpoint, Model(model.camera, ()))  # readable, even if no part can be built
     record.sources = sources
+    note_frame(record)
     show(record, sync(record, state, before), solve.page)
     return record
 
@@ -89,7 +116,7 @@ def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
 def clear(record: Record) -> None:
     """Follow a sketch whose strokes have all been erased."""
     before = record.state
-    state = replace(before, model=Model(before.model.camera, ()), strokes=())
+    state = replace(before, model=Model(before.model.camera, ()), strokes=(), likeness="")
     show(record, sync(record, state, before), Page([], before.viewpoint))
 
 

@@ -47,7 +47,7 @@ def test_stop_ends_a_call_and_removes_its_files(worker):
     assert not os.path.exists(scratch)
 
 
-@pytest.mark.parametrize("flags, start", [([], "import bpy"), (["-I"], "")])
+@pytest.mark.parametrize("flags, start", [pytest.param([], "import bpy", marks=pytest.mark.needs("bpy")), (["-I"], "")])
 def test_it_ignores_the_python_settings_that_its_parent_does(tmp_path, flags, start):
     script = f"""{start}
 import os, e3d.worker

@@ -67,7 +67,9 @@ def _stands_for_a_sketch(context: bpy.types.Context) -> bool:
 
 
 def _recorded(scene: bpy.types.Scene) -> list[list[Any]]:
-    return [sources for sources in map(sources_of, recorded_collections(scene)) if sources]
+    """Each once, though each of its drawings has a collection."""
+    sketches = (tuple(sources_of(collection)) for collection in recorded_collections(scene))
+    return [list(sources) for sources in dict.fromkeys(sketches) if sources]
 
 
 def _is_drawing(obj: bpy.types.Object) -> bool:

@@ -45,6 +45,12 @@ class Record:
         tag_of(self.collection)["sources"] = {str(i): source for i, source in enumerate(sources)}
 
     @property
+    def frame(self) -> int | None:
+        """The keyframe of its drawing, if that has one."""
+        frame = tag_of(self.collection).get("frame")
+        return frame if isinstance(frame, int) else None
+
+    @property
     def revision(self) -> str:
         """Differs after every change to the state, and is the same again after an undo."""
         return tag_of(self.collection)["revision"]

@@ -13,6 +13,8 @@ from ...formats import result
 from ...solver.edits.numbering import only
 from ...solver.errors import E3DError
 from ...solver.model import Model, Part
+from ..reading.likeness import is_like
+from ..reading.strokes import WorldStroke
 from ..reading.viewpoint import Viewpoint
 
 VERSION = 2  # 1 also has a list of the templates' files, which its parts repeat
@@ -29,6 +31,7 @@ class State:
     drawn_count: int = 0
     flipped: bool = False
     resized: bool = False
+    likeness: str = ""  # of the strokes. An older file has none.
 
     @cached_property
     def in_sketch(self) -> Model:
@@ -39,11 +42,16 @@ class State:
         """The parts line up with the sketch itself, so they need no camera of their own."""
         return self.model.in_known_world and not (self.flipped or self.resized)
 
+    def is_made_from(self, strokes: list[WorldStroke]) -> bool:
+        if self.likeness:
+            return is_like(strokes, self.likeness)
+        return self.strokes == tuple(stroke.key for stroke in strokes)
+
 
 def dumps(state: State) -> str:
     """A line of settings, then the model as a result file."""
     model = replace(state.model, parts=tuple(map(_without_folders, state.model.parts)))
-    settings = {name: getattr(state, name) for name in ("strokes", "keys", "flipped", "resized")}
+    settings = {name: getattr(state, name) for name in ("strokes", "keys", "flipped", "resized", "likeness")}
     settings |= {"drawn": state.drawn_count, "viewpoint": asdict(state.viewpoint)}
     settings |= {"open_ends": model.open_ends, "known": model.in_known_world}
     line = json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist())
@@ -59,7 +67,8 @@ def loads(text: str) -> State:
     model = replace(result.loads(body), open_ends=open_ends, in_known_world=settings["known"])
     viewpoint = Viewpoint(np.array(seen.pop("view_from_world")), **seen)
     strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
-    return State(viewpoint, model, strokes, keys, settings["drawn"], settings["flipped"], settings["resized"])
+    rest = settings["drawn"], settings["flipped"], settings["resized"], settings.get("likeness", "")
+    return State(viewpoint, model, strokes, keys, *rest)
 
 
 def _without_folders(part: Part) -> Part:

@@ -19,9 +19,12 @@ MOST_HITS = 16  # surfaces of one object that are looked at along one ray
 PAST = 1e-5  # as a share of the object's size: how far beyond a hit the ray goes on
 
 
-def on_surfaces(model: Model, record_id: str, strokes: Collection[int] | None) -> Model:
-    """The model standing on what the scene has under it, its own earlier parts apart. `strokes` are as for `seated`."""
-    scenery = list(_scenery(record_id))
+def on_surfaces(model: Model, own: Collection[str], strokes: Collection[int] | None) -> Model:
+    """The model standing on what the scene has under it, but not on parts of the records in `own`.
+
+    `strokes` are as for `seated`.
+    """
+    scenery = list(_scenery(own))
     if not scenery:
         return model
     boxes = np.array([transformed(np.array(matrix), np.array(obj.bound_box)) for obj, matrix in scenery])
@@ -40,12 +43,12 @@ def on_surfaces(model: Model, record_id: str, strokes: Collection[int] | None) -
     return seated(model, heights, strokes)
 
 
-def _scenery(record_id: str) -> Iterator[tuple[bpy.types.Object, Matrix]]:
+def _scenery(own: Collection[str]) -> Iterator[tuple[bpy.types.Object, Matrix]]:
     """Each solid mesh object that shows, instances too, with its place in the world."""
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object.original
         is_generated = instance.is_instance and instance.parent.original == obj
-        is_own = (tag_of(obj) or {}).get("record") == record_id
+        is_own = (tag_of(obj) or {}).get("record") in own
         is_solid = obj.type == "MESH" and obj.mode != "EDIT" and obj.display_type not in ("WIRE", "BOUNDS")
         if is_solid and not is_generated and not is_own and len(instance.object.data.polygons):
             yield obj, instance.matrix_world.copy()

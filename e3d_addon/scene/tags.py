@@ -8,6 +8,7 @@ pointed at, because Blender never quite deletes an object that something points 
 | record | All | The id that a collection and its objects share |
 | sources, state | The collection | The sketch's objects, and the `State` as text |
 | revision, made | The collection | An id of that state, and how many objects it has had |
+| frame, keyframes | The collection | Where its drawing starts, and where all of the sketch's did then |
 | key | An object | A number that no other has had, or CAMERA, or COPY and a number |
 | name | An object | Its name at the last run, which a duplicate does not share |
 | duplicate | An object | It was found to be the artist's duplicate, and stays theirs |
@@ -29,6 +30,7 @@ from typing import Any
 
 import bpy
 
+from ..layers import current_keyframe, keyframes
 from ..library.groups import stem
 from ..library.modifiers import OWN_CURVE
 
@@ -100,12 +102,26 @@ def sources_of(collection: Any) -> list[Any]:
     ]
 
 
+def collections_of(scene: Any, source: Any) -> list[Any]:
+    """Those of all the drawings of a sketch."""
+    return [one for one in recorded_collections(scene) if source and source in tag_of(one)["sources"].values()]
+
+
 def collection_of(scene: Any, block: Any) -> Any:
-    """The collection that holds the parts of a sketch, given the sketch or anything that was made from it."""
+    """The collection that holds the parts of a drawing, given anything made from it, or the sketch if it shows now."""
     tag = tag_of(block.parent if block and OWN_CURVE in block else block)
-    collections = recorded_collections(scene)
     if not tag:
-        return next((one for one in collections if block and block in tag_of(one)["sources"].values()), None)
-    twins = [one for one in collections if tag_of(one)["record"] == tag["record"]]
+        return _of_current_drawing(scene, block)
+    twins = [one for one in recorded_collections(scene) if tag_of(one)["record"] == tag["record"]]
     holders = [one for one in twins if len(twins) > 1 and block.name in one.all_objects]
     return next(iter(holders or twins), None)
+
+
+def _of_current_drawing(scene: Any, source: Any) -> Any:
+    """A sketch's only drawing has its only collection, wherever the keyframe has gone."""
+    own = collections_of(scene, source)
+    if not own or not (frames := keyframes(source)):
+        return next(iter(own), None)
+    if (now := current_keyframe(source, scene)) is None:
+        return None
+    return next((one for one in own if tag_of(one).get("frame", now) == now or len(own) == len(frames) == 1), None)

@@ -66,8 +66,8 @@ def next_step(keys: Keys, solved: Keys, watch: Watch) -> Step:
 
 def _follow(context: bpy.types.Context) -> None:
     from .. import rebuild
+    from ..drawings import record_for
     from ..reading.strokes import stroke_keys
-    from ..scene.record import record_of
 
     sources = active_sources(context)
     annotated = bool(sources) and not isinstance(sources[0], bpy.types.Object)  # annotations report no changes
@@ -78,7 +78,7 @@ def _follow(context: bpy.types.Context) -> None:
         keys = stroke_keys(sources)
     except E3DError:
         keys = watch.tried or ()
-    record, stepped = record_of(context.scene, sources[0]), watch.stepped
+    record, stepped = record_for(context.scene, sources), watch.stepped
     is_playing = context.screen and context.screen.is_animation_playing
     step = "wait" if is_playing else next_step(keys, record.state.strokes if record else (), watch)
     watch.looked_at, watch.tried, watch.stepped = watch.changes, keys, ""

@@ -90,6 +90,7 @@ class E3D_PT_model(Sidebar, bpy.types.Panel):
         with suppress(E3DError):  # the Sketch panel says why the record cannot be read
             if cutters := active_record(context).cutters:
                 column.operator("e3d.show_cutters", icon="MOD_BOOLEAN", depress=any(c.visible_get() for c in cutters))
+        column.operator("e3d.reconstruct", text="Read Afresh", icon="FILE_REFRESH").afresh = True
         column.operator("e3d.flip", icon="MOD_MIRROR")
         column.operator("e3d.real_size", icon="DRIVER_DISTANCE")
         column.operator("e3d.make_mesh", icon="MESH_DATA")

@@ -15,6 +15,7 @@ from .live import watch
 from .settings import own_templates
 
 POLL = 0.02  # seconds between looks at the helper
+AFRESH = "Solve the sketch again though its strokes have not changed. The parts may come out otherwise"
 
 
 class E3D_OT_reconstruct(Action):
@@ -23,13 +24,18 @@ class E3D_OT_reconstruct(Action):
     bl_idname, bl_label = "e3d.reconstruct", "Reconstruct"
 
     live: BoolProperty(description="Solve only what has changed, and quietly", options={"HIDDEN", "SKIP_SAVE"})
+    afresh: BoolProperty(name="Read Afresh", description=AFRESH, options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return AFRESH if properties.afresh else ""
 
     def act(self, context: bpy.types.Context) -> None:
         from ...solver.edits.revise import revise
 
         leave_edit_mode(context)
-        self._prepare(context)
-        self._apply(context, revise(*self._solve.arguments))
+        if self._prepare(context):
+            self._apply(context, revise(*self._solve.arguments))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         from ...solver.edits.revise import revise
@@ -37,7 +43,9 @@ class E3D_OT_reconstruct(Action):
         if status.started is not None:
             return {"CANCELLED"}
         try:
-            self._prepare(context)
+            if not self._prepare(context):
+                redraw()
+                return {"CANCELLED" if self.live else "FINISHED"}
         except E3DError as fault:
             return self._fail(context, fault)
         start_helper()
@@ -82,16 +90,23 @@ class E3D_OT_reconstruct(Action):
             stop_helper()
         redraw()
 
-    def _prepare(self, context: bpy.types.Context) -> None:
+    def _prepare(self, context: bpy.types.Context) -> bool:
+        """Whether there is anything to solve."""
         from .. import rebuild
 
         sources, (templates, refused) = active_sources(context), own_templates(context)
         if not sources:
             raise E3DError(why_no_sketch(context))
+        if not self.afresh and rebuild.keep_if_unchanged(context.scene, sources):
+            status.failure = (0, "")
+            if not self.live:
+                self.report({"INFO"}, "The strokes have not changed, so the parts stay. Read Afresh solves them again")
+            return False
         self._ids = [source.session_uid for source in sources]
         self._solve = rebuild.prepare(context.scene, sources, view_of(context), self.live, templates)
         for reason in () if self.live else refused:
             self.report({"WARNING"}, reason)
+        return True
 
     def _sources(self, context: bpy.types.Context) -> list[Any]:
         """Found anew, since an undo may have replaced them."""

@@ -21,7 +21,7 @@ def test_a_saved_document_lines_up_and_can_be_reconstructed_again(artist, tmp_pa
     assert artist.off_the_lines(camera, artist.scene.objects["Sketch"], box) < 1e-3
     corners = artist.in_picture(camera, artist.points(box))
     assert corners.min() > 0 and corners.max() < 1 and np.ptp(corners, axis=0).max() > 0.7
-    artist.bpy.ops.e3d.reconstruct()
+    artist.bpy.ops.e3d.reconstruct(afresh=True)
     assert list(artist.parts().values()) == [box]
     if projection != "oblique":  # an oblique drawing does not say how deep it is
         assert np.allclose(artist.bounds(box), [[-1.5, -1, 0], [1.5, 1, 1]], atol=0.02)

@@ -71,7 +71,7 @@ def test_a_new_sketch_offers_its_layers(artist, draw):
 def test_a_result_is_summed_up_and_a_part_has_its_controls(artist, solve, draw):
     solve("base peg hole")
     assert draw("sketch").shown[-1] == "Drawing: 3 parts" and draw("part") is None
-    assert draw("model").shown == ["Show Cutters", "Flip Depth", "Set Real Size", "Make Mesh"]
+    assert draw("model").shown == ["Show Cutters", "Read Afresh", "Flip Depth", "Set Real Size", "Make Mesh"]
     peg = artist.select(artist.parts()["Cylinder"])
     assert draw("part").shown == ["Cylinder", "Lock", "Radius", "Height", "Segments", "Solid", "Cutter"]
     assert draw("part").pressed == ["Solid"]

@@ -49,7 +49,7 @@ def test_it_stands_on_the_table_that_is_under_it(artist, kind):
     camera = artist.camera(type=kind)
     artist.pencil(artist.through(camera, artist.box_edges((1.5, 1, 0.5), (0, 0, 0.75))))
     for _ in range(2):  # the second time, its own part is in the way
-        artist.bpy.ops.e3d.reconstruct()
+        artist.bpy.ops.e3d.reconstruct(afresh=True)
         assert np.allclose(artist.bounds(artist.parts()["Cuboid"]), [[-0.75, -0.5, 0.75], [0.75, 0.5, 1.25]], atol=0.01)
 
 
@@ -99,7 +99,7 @@ def test_selected_curves_are_one_sketch_from_then_on(artist):
     before = artist.bounds(artist.parts()["Cuboid"])
     for active in (curves[1], artist.parts()["Cuboid"]):
         artist.select(active)
-        artist.bpy.ops.e3d.reconstruct()
+        artist.bpy.ops.e3d.reconstruct(afresh=True)
         assert list(artist.parts()) == ["Cuboid"]
         assert np.allclose(artist.bounds(artist.parts()["Cuboid"]), before, atol=1e-4)
 
@@ -160,5 +160,5 @@ def test_a_sketch_that_is_switched_off_is_read_in_its_place_after_a_reload(artis
     sketch.hide_viewport = True
     artist.bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hidden.blend"))
     artist.bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "hidden.blend"))
-    artist.bpy.ops.e3d.reconstruct()
+    artist.bpy.ops.e3d.reconstruct(afresh=True)
     assert np.allclose(artist.bounds(*artist.parts().values()), [[-1.5, -1, 0], [1.5, 1, 1]], atol=0.02)

@@ -1,7 +1,10 @@
 """Grease Pencil, curves and annotations as sketches."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from e3d.solver.core.arrays import resample
 from e3d.solver.errors import E3DError
 
 SQUARE = np.array([[0, 0, 0], [1, 0, 0], [1, 0, 1], [0, 0, 1.0]])
@@ -90,6 +93,73 @@ def test_a_cyclic_bezier_stroke_is_sampled_and_closed(artist):
     (stroke,) = strokes_of(artist, obj)
     assert len(stroke.points) > 30 and np.allclose(stroke.points[0], stroke.points[-1])
     assert np.allclose(np.linalg.norm(stroke.points, axis=1), 1, atol=1e-3)
+
+
+def as_blender_samples(artist, obj):
+    """The points of a Grease Pencil object's strokes, by way of geometry nodes."""
+    group = artist.bpy.data.node_groups.new("Sample", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        group.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    kinds = ("ObjectInfo", "GreasePencilToCurves", "RealizeInstances", "CurveToMesh")
+    nodes = [*(group.nodes.new(f"GeometryNode{kind}") for kind in kinds), group.nodes.new("NodeGroupOutput")]
+    nodes[0].inputs[0].default_value = obj
+    for first, second in pairwise(nodes):
+        group.links.new(first.outputs.get("Geometry") or first.outputs[0], second.inputs[0])
+    holder = artist.add("Samples", artist.bpy.data.meshes.new("Samples"))
+    holder.modifiers.new("Sample", "NODES").node_group = group
+    return artist.points(holder)
+
+
+@pytest.mark.parametrize("cyclic", [False, True])
+@pytest.mark.parametrize(
+    "kind, settings",
+    [("CATMULL_ROM", {}), ("NURBS", {}), ("NURBS", {"knots_mode": 1, "nurbs_order": 3}), ("NURBS", {"knots_mode": 3})],
+)
+def test_a_smooth_stroke_is_read_as_blender_shows_it_and_keeps_its_key(artist, kind, settings, cyclic):
+    obj = artist.pencil()
+    drawing = artist.draw(obj, [[*SQUARE, (-1, 0, 2), (-2, 0, 0), (-1, 0, -1)][: 7 - cyclic]])
+    drawing.strokes[0].cyclic = cyclic
+    (straight,) = strokes_of(artist, obj)
+    drawing.set_types(type=kind)
+    for name, value in settings.items():
+        (drawing.attributes.get(name) or drawing.attributes.new(name, "INT8", "CURVE")).data[0].value = value
+    obj.data.update_tag()
+    (stroke,) = strokes_of(artist, obj)
+    apart = np.linalg.norm(resample(stroke.points, 2000)[:, None] - as_blender_samples(artist, obj), axis=2)
+    assert apart.min(0).max() < 0.01 and apart.min(1).max() < 0.25 and stroke.key == straight.key
+    assert np.allclose(stroke.points[0], stroke.points[-1]) == cyclic
+
+
+@pytest.mark.parametrize("thickness, hidden", [(0, False), (0.1, False), (0, True)])
+def test_a_curves_modifiers_apply_whatever_its_thickness(artist, thickness, hidden):
+    obj, pivot = artist.curves([SQUARE + (2, 0, 0), SQUARE[:2] + (2, 0, 5)]), artist.add("Pivot", None)
+    obj.data.splines[0].use_cyclic_u, obj.data.bevel_depth, obj.hide_viewport = True, thickness, hidden
+    obj.modifiers.new("Mirror", "MIRROR").mirror_object = pivot
+    blocks = len(artist.bpy.data.user_map())
+    for x in (0, 1):
+        pivot.location.x = x
+        found = sorted((len(s.points), s.points[:, 0].min()) for s in strokes_of(artist, obj))
+        assert np.allclose(found, [(2, 2 * x - 3), (2, 2), (5, 2 * x - 3), (5, 2)], atol=1e-5)
+    assert len(artist.bpy.data.user_map()) == blocks
+
+
+def test_a_modifier_that_makes_a_surface_of_a_curve_is_passed_over(artist):
+    obj = artist.curves([SQUARE + (2, 0, 0)])
+    obj.modifiers.new("Screw", "SCREW")
+    assert np.allclose([stroke.points for stroke in strokes_of(artist, obj)], [SQUARE + (2, 0, 0)])
+
+
+@pytest.mark.parametrize("modified", [False, True])
+def test_a_layer_goes_with_its_parent_bone(artist, modified):
+    artist.bpy.ops.object.armature_add(location=(1, 0, 0))
+    rig, obj = artist.bpy.context.object, artist.pencil([SQUARE])
+    if modified:
+        obj.modifiers.new("Tint", "GREASE_PENCIL_TINT")
+    obj.data.layers[0].parent, obj.data.layers[0].parent_bone = rig, "Bone"
+    (before,) = strokes_of(artist, obj)
+    rig.pose.bones["Bone"].location.y = 2  # along the bone, which is up
+    (after,) = strokes_of(artist, obj)
+    assert np.allclose(after.points, before.points + (0, 0, 2), atol=1e-5)
 
 
 def test_strength_is_relative_to_the_artists_firm_lines(artist):

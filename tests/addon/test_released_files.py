@@ -6,6 +6,7 @@ Cuboid, which Cube cuts, was given a Boolean of the artist's own.
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 
@@ -43,3 +44,28 @@ def test_its_untouched_objects_go_with_the_strokes(artist, record):
         left -= {"Cube", "Cylinder", "Ramp", "Sweep", "Sweep Path"}
     assert left == {"Cone", "Cuboid", "Object", "Post"} and list(artist.parts()) == ["Post"]
     assert artist.scene.objects["Cuboid"].modifiers.keys() == ["Template", "Cutout"]
+
+
+def test_reconstruct_changes_nothing_but_the_part_that_was_handed_back(artist, record):
+    before = {name: artist.points(obj) for name, obj in artist.parts().items()}
+    artist.reconstruct(artist.scene.objects["Drawing"])
+    assert artist.parts().keys() == before.keys()
+    assert [name for name, obj in artist.parts().items() if not np.array_equal(artist.points(obj), before[name])] == [
+        "Ramp"
+    ]
+
+
+def test_its_model_stays_with_its_drawing_when_a_later_one_is_reconstructed(artist, record):
+    drawing, names = artist.scene.objects["Drawing"], set(artist.parts())
+    artist.draw(drawing, artist.through(artist.scene.objects["Camera"], artist.box_edges((1, 2, 3))), frame=10)
+    artist.scene.frame_set(10)
+    assert artist.reconstruct(drawing).frame == 10 and record.frame == 1 and names < set(artist.parts())
+
+
+def test_its_cutter_joins_its_solid_at_the_first_change_and_stays_put(artist, record):
+    base, hole = artist.select(artist.parts()["Cuboid"]), artist.parts()["Cube"]
+    base.location.x += 0.1
+    before = artist.points(hole)
+    artist.select(artist.parts()["Cylinder"])
+    artist.bpy.ops.e3d.use_template(template="cone")
+    assert hole.parent == base and np.allclose(artist.points(hole), before, atol=1e-5)
