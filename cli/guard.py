@@ -1,4 +1,7 @@
-"""A user's own drawing may have the name that an output gets, as `chair.png` has beside `chair.svg`. It must stay."""
+"""A user's own drawing may have the name that an output gets, as `chair.png` has beside `chair.svg`. It must stay.
+
+So must a result that has been worked on.
+"""
 
 from __future__ import annotations
 
@@ -23,8 +26,8 @@ def guarded(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> li
     if f".{format}" in READERS:
         drawings = {path for path in taken if not made_by_e3d(path)}
     elif format == "blend" and args.force:  # opening each would slow a resumed run, which replaces nothing
-        drawings = _drawn_in(taken, args, runner)
-    advice = "is not a result of E3D, or has been changed since: choose another output with -o or --out-dir"
+        drawings = _worked_on(taken, args, runner)
+    advice = "is not a result of E3D, or has been changed since: choose another output, or name it with -o and --force"
     return [
         replace(job, error=job.error or f"{job.output} {advice}") if job.output in drawings else job for job in jobs
     ]
@@ -34,7 +37,7 @@ def _has_content(path: Path) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-def _drawn_in(blends: list[Path], args: Namespace, runner: Runner) -> set[Path]:
+def _worked_on(blends: list[Path], args: Namespace, runner: Runner) -> set[Path]:
     """The files that are not as E3D made them. They are opened on this machine, since a cluster need not see them."""
     place = executors.start(args.jobs, None, args.time_limit, runner.blender) if args.scheduler else nullcontext(runner)
     with place as local:

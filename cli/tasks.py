@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +13,7 @@ from .. import read_sketch, reconstruct, to_json
 from ..solver.errors import E3DError
 
 if TYPE_CHECKING:
+    from ..e3d_addon.scene.record import Record
     from ..solver.model import Model
     from ..solver.sketch import Sketch
 
@@ -33,41 +33,33 @@ class Survey:
     """What a .blend holds."""
 
     sketches: tuple[str, ...] = ()
-    source: str = ""  # the name of the file that E3D made it from, unless it has been drawn in since
+    source: str = ""  # the name of the file that E3D made it from, unless it has been worked on since
 
 
 def convert(path: Path, name: str | None, format: str, templates: Sequence[Any]) -> Product:
     """From a sketch file, or the sketch called `name` in a .blend, to the content of an output file."""
-    sketch = read_sketch(path) if name is None else _sketch_in_blend(path, name)
-    model = reconstruct(sketch, templates)
-    if not model.parts:
-        raise E3DError("no solid was found in the drawing")
-    share = len(model.unexplained) / len(sketch.edges or sketch.strokes)
-    return Product(_content(sketch, model, format, path.name), len(model.parts), share)
+    if name is None:
+        return _solved(read_sketch(path), format, templates, path.name)
+    import bpy
+
+    from ..e3d_addon.holdings import held_record
+    from ..e3d_addon.reading import sketches_in_blend
+    from ..e3d_addon.reading.page import read_page
+
+    sources = sketches_in_blend(path)[name]
+    if record := held_record(bpy.context.scene, sources, templates):
+        return _held(record, format, path.name)
+    return _solved(read_page(sources, bpy.context.scene).sketch, format, templates, path.name)
 
 
 def survey(path: Path) -> Survey:
     import bpy
 
-    from ..e3d_addon.reading import MADE_FROM, sketches_in_blend
+    from ..e3d_addon.provenance import made_from
+    from ..e3d_addon.reading import sketches_in_blend
 
-    sketches = sketches_in_blend(path)
-    source = bpy.context.scene.get(MADE_FROM, "")
-    is_as_made = source and len(sketches) == 1 and _is_solved(*sketches.values())
-    return Survey(tuple(sketches), source if is_as_made else "")
-
-
-def _is_solved(sources: list[Any]) -> bool:
-    """Whether a sketch has just the strokes that its parts were made from."""
-    import bpy
-
-    from ..e3d_addon.reading.strokes import stroke_keys
-    from ..e3d_addon.scene.record import record_of
-
-    with suppress(E3DError):  # that sketch fails when it is read
-        record = record_of(bpy.context.scene, sources[0])
-        return record is not None and record.state.strokes == stroke_keys(sources)
-    return False
+    sketches = tuple(sketches_in_blend(path))
+    return Survey(sketches, made_from(bpy.context.scene))
 
 
 def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
@@ -77,29 +69,47 @@ def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:
     return user_templates(path)
 
 
-def _sketch_in_blend(path: Path, name: str) -> Sketch:
-    import bpy
-
-    from ..e3d_addon.reading import sketches_in_blend
-    from ..e3d_addon.reading.page import read_page
-
-    sources = sketches_in_blend(path)[name]
-    return read_page(sources, bpy.context.scene).sketch
-
-
-def _content(sketch: Sketch, model: Model, format: str, source: str) -> bytes:
-    if format == "json":
-        return to_json(model).encode()
-    if format == "png":
-        from ..formats import preview
-
-        return preview.png(sketch, model)
+def _solved(sketch: Sketch, format: str, templates: Sequence[Any], source: str) -> Product:
+    model = reconstruct(sketch, templates)
+    if not model.parts:
+        raise E3DError("no solid was found in the drawing")
+    if format in WITHOUT_BLENDER:
+        return _product(_without_blender(sketch, model, format), sketch, model)
     from ..e3d_addon.export import save
 
-    with tempfile.TemporaryDirectory() as folder:
+    return _product(_written(format, lambda path: save(sketch, model, path, format, source)), sketch, model)
+
+
+def _held(record: Record, format: str, source: str) -> Product:
+    """From the parts that a .blend has, with the artist's work on them."""
+    from ..e3d_addon.export import save_held
+    from ..e3d_addon.holdings import held_model
+    from ..e3d_addon.reading.page import Page
+    from ..e3d_addon.reading.strokes import read_strokes
+
+    sketch = Page(read_strokes(record.sources), record.state.viewpoint).sketch
+    content = b"" if format in WITHOUT_BLENDER else _written(format, lambda to: save_held(record, to, format, source))
+    model = held_model(record)
+    return _product(content or _without_blender(sketch, model, format), sketch, model)
+
+
+def _product(content: bytes, sketch: Sketch, model: Model) -> Product:
+    return Product(content, len(model.parts), len(model.unexplained) / len(sketch.edges or sketch.strokes))
+
+
+def _without_blender(sketch: Sketch, model: Model, format: str) -> bytes:
+    if format == "json":
+        return to_json(model).encode()
+    from ..formats import preview
+
+    return preview.png(sketch, model)
+
+
+def _written(format: str, write: Callable[[Path], None]) -> bytes:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Windows deletes no file that is open
         path = Path(folder, f"model.{format}")
         try:
-            save(sketch, model, path, format, source=source)
+            write(path)
             # Some exporters cut a file short without a word when the disk fills. This write does not.
             Path(folder, "room").write_bytes(os.urandom(SPARE_ROOM))
         except OSError as fault:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import bpy
 
@@ -11,23 +13,33 @@ from ..solver.model import Model
 from ..solver.sketch import Sketch
 from . import gltf
 from .document import build_document, build_parts
-from .meshing import solids_by_group, united
-from .reading import MADE_FROM
-from .scene.record import record_of
+from .holdings import held_solids, switch_on
+from .meshing import united
+from .provenance import seal
+from .scene.record import Record
+
+FOLDER_ROOM = 1024  # bytes in which a file browser keeps its folder
 
 
 def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str, source: str = "") -> None:
     """Write blend, glb, obj, stl or usd. This empties the file that is open. `source` names the sketch's file."""
     empty_file()
-    path = os.fspath(path)
-    try:
+    with _writing(format):
         if format == "blend":
-            _save_document(sketch, model, path, source)
+            build_document(sketch, model)
+            gltf.preset(bpy.context.scene)
+            _save_file(os.fspath(path), source)
         else:
-            _export(model, path, format)
-    except RuntimeError as fault:
-        cause = str(fault).partition("\nLocation:")[0].strip().splitlines()[-1]
-        raise E3DError(f"Blender could not write the {format} file: {cause}") from fault
+            _export([obj for obj in build_parts(model) if not obj.hide_render], os.fspath(path), format)
+
+
+def save_held(record: Record, path: str | os.PathLike[str], format: str, source: str) -> None:
+    """The same from the parts in the open file, which is not to be saved afterwards. A .blend is a copy of it all."""
+    with _writing(format):
+        if format == "blend":
+            _save_file(os.fspath(path), source)
+        else:
+            _export(held_solids(record), os.fspath(path), format)
 
 
 def empty_file() -> None:
@@ -35,37 +47,49 @@ def empty_file() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
 
 
-def _save_document(sketch: Sketch, model: Model, path: str, source: str) -> None:
-    build_document(sketch, model)
-    bpy.context.scene[MADE_FROM] = source
-    gltf.preset(bpy.context.scene)
-    for area in bpy.data.screens["Layout"].areas:  # the file opens on the parts, lined up with the sketch
-        if area.type == "VIEW_3D":
-            view = area.spaces.active.region_3d
-            view.view_perspective, view.view_location, view.view_distance = "CAMERA", (0, 0, 0.5), 6
-    bpy.ops.wm.save_as_mainfile(filepath=path, compress=True, copy=True)
+@contextmanager
+def _writing(format: str) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as fault:
+        cause = str(fault).partition("\nLocation:")[0].strip().splitlines()[-1]
+        raise E3DError(f"Blender could not write the {format} file: {cause}") from fault
 
 
-def _export(model: Model, path: str, format: str) -> None:
+def _save_file(path: str, source: str) -> None:
+    seal(bpy.context.scene, source)
+    for screen in bpy.data.screens:
+        for space in (space for area in screen.areas for space in area.spaces):
+            if space.type == "FILE_BROWSER" and space.params:  # Blender starts it in the user's home folder
+                space.params.directory = b" " * FOLDER_ROOM  # a shorter text would leave the end of it in the file
+                space.params.directory = b"//"
+            elif space.type == "VIEW_3D" and screen.name == "Layout" and bpy.context.scene.camera:
+                view = space.region_3d  # the file opens on the parts, lined up with the sketch
+                view.view_perspective, view.view_location, view.view_distance = "CAMERA", (0, 0, 0.5), 6
+    bpy.ops.wm.save_as_mainfile(filepath=path, compress=True, copy=True, relative_remap=False)
+
+
+def _export(solids: list[bpy.types.Object], path: str, format: str) -> None:
     """The solids, with their cutters applied. STL has no objects, so there the parts that touch are made one."""
     scene = bpy.context.scene
-    record = record_of(scene, build_parts(model)[0])
-    assert record is not None
-    bpy.context.view_layer.update()
-    solids = [obj for group in solids_by_group(record).values() for obj in group]
+    switch_on(scene, solids)
     if format == "stl":
         solids = [united({"Model": solids})["Model"]]
-        scene.collection.objects.link(solids[0])
     for solid in solids:  # many programs split a face as a fan, which is wrong for a concave one
         solid.modifiers.new("Triangulate", "TRIANGULATE").min_vertices = 5
-    for obj in filter(None, (*solids, *(solid.parent for solid in solids))):
-        obj.select_set(True)
+    chosen = {*solids, *(solid.parent for solid in solids if solid.parent and solid.parent.type == "EMPTY")}
+    switch_on(scene, list(chosen))
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj in chosen)
     if format == "glb":
-        bpy.ops.export_scene.gltf(filepath=path, export_format="GLB", use_selection=True, export_apply=True)
+        bpy.ops.export_scene.gltf(
+            filepath=path, export_format="GLB", use_selection=True, use_active_scene=True, export_apply=True
+        )
     elif format == "obj":
         bpy.ops.wm.obj_export(filepath=path, export_selected_objects=True, export_materials=False)
     elif format == "stl":
         bpy.ops.wm.stl_export(filepath=path, export_selected_objects=True)
+        bpy.data.objects.remove(solids[0])
     elif format == "usd" and bpy.app.build_options.usd:
         bpy.ops.wm.usd_export(filepath=path, selected_objects_only=True, export_custom_properties=False)
     else:

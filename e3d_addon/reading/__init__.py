@@ -11,8 +11,6 @@ import bpy
 from ...solver.errors import E3DError
 from .sources import all_sources, name_of
 
-MADE_FROM = "e3d_source"  # a custom property of a result's scene: the name of the sketch's file
-
 
 def sketches_in_blend(path: str | os.PathLike[str]) -> dict[str, list[Any]]:
     """Open a .blend in place of the current file, with scripts off, and give the sources of each sketch by its name."""

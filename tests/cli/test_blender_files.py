@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import trimesh
+import zstandard
 from e3d.cli import main
 from PIL import Image
 
@@ -35,14 +36,16 @@ os._exit(0)
 """
 
 DRAW_ON = """
-import bpy, os
-bpy.ops.wm.open_mainfile(filepath=os.path.abspath("in/a.blend"))
 drawing = bpy.data.objects["Sketch"].data.layers.active.frames[0].drawing
 drawing.add_strokes([2])
 for new, old in zip(drawing.strokes[-1].points, drawing.strokes[0].points):
     new.position, new.opacity, new.radius = old.position, old.opacity, old.radius
-bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("in/a.blend"))
-os._exit(0)
+"""
+
+REWORK = """
+(part,) = (obj for obj in bpy.data.objects if obj.type == "MESH")
+part.name, part.location.z = "Plinth", part.location.z + 5
+bpy.ops.mesh.primitive_cube_add()
 """
 
 GROUPS = """
@@ -57,6 +60,39 @@ group.links.new(cube.outputs["Mesh"], end.inputs[0])
 bpy.data.libraries.write(os.path.abspath("groups.blend"), {group, unfinished}, fake_user=True)
 os._exit(0)
 """
+
+
+def edit(path, script):
+    """Open a file in a Blender without E3D, change it and save it."""
+    lines = ["import bpy, os", f"bpy.ops.wm.open_mainfile(filepath=os.path.abspath({path!r}))", script]
+    lines += ["bpy.context.preferences.filepaths.save_version = 0", "bpy.ops.wm.save_mainfile()", "os._exit(0)"]
+    subprocess.run([sys.executable, "-c", "\n".join(lines)], check=True, timeout=120)
+
+
+def test_a_result_that_was_worked_on_is_replaced_only_by_name_and_is_exported_as_it_is(box, run):
+    box("a.json")
+    assert run("a.json")[0] == run("a.json --force")[0] == 0
+    edit("a.blend", REWORK)
+    before = Path("a.blend").read_bytes()
+    status, said = run("a.json --force")
+    assert (status, Path("a.blend").read_bytes()) == (1, before) and "-o and --force" in said
+
+    assert run("a.blend -o a.obj")[0] == 0
+    meshes = trimesh.load_scene("a.obj", split_objects=True, group_material=False).geometry
+    assert {name: round(mesh.bounds[0, 1], 3) for name, mesh in meshes.items()} == {"Plinth": 5, "Cube": -1}
+    assert Path("a.blend").read_bytes() == before
+    assert run("a.json -o a.blend --force")[0] == 0 and Path("a.blend").read_bytes() != before
+
+
+def test_a_blend_holds_no_folder_of_the_users(box, run, here, monkeypatch):
+    (home := here / "a-home-folder-with-a-long-name").mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    box("a.json")
+    assert run("a.json")[0] == run("a.blend -o b.blend")[0] == 0
+    for name in ("a.blend", "b.blend"):
+        content = zstandard.ZstdDecompressor().stream_reader(Path(name).read_bytes(), read_across_frames=True).read()
+        assert b"Cuboid" in content and b"long-name" not in content and here.name.encode() not in content
 
 
 def test_an_export_is_one_file_of_the_right_size(box, run, files):
@@ -80,7 +116,7 @@ def test_a_result_that_was_renamed_or_drawn_in_is_a_sketch(box, run, files):
     Path("in/far").mkdir()
     shutil.copy("in/a.blend", "in/far/a.blend")
     shutil.copy("in/a.blend", "in/far/hero.blend")
-    subprocess.run([sys.executable, "-c", DRAW_ON], check=True, timeout=120)
+    edit("in/a.blend", DRAW_ON)
     status, said = run("in --out-dir out --format json --jobs 1")
     assert (status, files("out")) == (0, ["a-Sketch.json", "a.svg.json", "far/hero.json"])
     assert "in/far/a.blend: left out, as a result of a.svg" in said
