@@ -25,7 +25,8 @@ def _sampled(spline: bpy.types.Spline) -> Floats:
     cyclic = spline.use_cyclic_u
     if spline.type == "BEZIER":
         columns = [vectors(spline.bezier_points, name) for name in ("handle_left", "co", "handle_right")]
-        return bezier(*(closed(column) if cyclic and len(column) > 1 else column for column in columns))
+        left, knots, right = (closed(column) if cyclic and len(column) > 1 else column for column in columns)
+        return bezier(left, knots, right)
     controls = vectors(spline.points, "co", 4)
     if spline.type == "NURBS":
         return nurbs(controls, spline.order_u, cyclic, spline.use_endpoint_u, spline.use_bezier_u)

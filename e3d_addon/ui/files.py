@@ -15,7 +15,7 @@ UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 
 
 class E3D_OT_import_sketch(Action):
-    """Bring in a line drawing (SVG, PNG, JPEG or sketch JSON) as a Grease Pencil sketch, ready to reconstruct"""
+    """Bring in a line drawing (SVG, a picture or sketch JSON) as a Grease Pencil sketch, ready to reconstruct"""
 
     bl_idname, bl_label = "e3d.import_sketch", "Import as E3D Sketch"
 
