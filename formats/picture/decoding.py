@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import io
 import itertools
+import struct
 import warnings
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from PIL import Image, ImageSequence
@@ -16,6 +18,7 @@ from .. import limits
 from .transparency import flattened
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF")
+FAULTS = (OSError, SyntaxError, ValueError, TypeError, LookupError, EOFError, struct.error)  # Pillow's, on damage
 DECODED_SIZE = 3000  # pixels on the longer side that are enough, even for a small drawing on a large sheet
 ORIENTATION_TAG, SUBFILE_TAG = 0x112, 0xFE
 TURNS = dict(zip(range(2, 9), map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), strict=True))  # by the tag's value
@@ -38,7 +41,7 @@ def decode(data: bytes) -> tuple[Image.Image, tuple[int, int]]:
         raise limits.PIXELS.refusal() from fault
     except Image.UnidentifiedImageError as fault:
         raise E3DError("not a PNG, JPEG, WebP or TIFF picture") from fault
-    except (OSError, SyntaxError, ValueError, TypeError, KeyError, EOFError) as fault:
+    except FAULTS as fault:
         raise E3DError(f"the picture is damaged: {fault}") from fault
 
 
@@ -69,7 +72,9 @@ def _decoded(data: bytes) -> tuple[Image.Image, tuple[int, int]]:
     share = min(DECODED_SIZE / max(width, height), 1)
     picture.draft("L", (int(width * share) or 1, int(height * share) or 1))  # a JPEG decodes faster when small
     picture.load()  # this turns a TIFF, and takes its tag away
-    grey, tag = _grey(picture), picture.getexif().get(ORIENTATION_TAG)
+    grey, tag = _grey(picture), None
+    with suppress(*FAULTS):  # viewers pass over tags that are damaged
+        tag = picture.getexif().get(ORIENTATION_TAG)
     return grey.transpose(TURNS[tag]) if tag in TURNS else grey, (height, width) if tag in QUARTER_TURNS else (
         width,
         height,

@@ -8,7 +8,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from .geometry import bounds
 from .marks import COVER, Mark, Veil
 
 # Sizes are in pixels of the picture.
-SIZE = 1500
+SIZE, LEAST_SIZE = 1500, 300
+MOST_VEILED = 15e6  # each veil costs a layer as large as what is behind it: the picture shrinks to keep to this
 LINE = 3  # so wide that a line along a shape's own edge is neither under it nor outside it
 ERASER = 3 * LINE  # the least width that wipes out such a line
 SHORTEST = 8  # less than this of a line shows only because of its width
@@ -48,7 +49,7 @@ def shown(layers: dict[Mark, list[Stroke]], hiders: dict[Mark, Mark]) -> list[St
     strokes = [stroke for layer in layers.values() for stroke in layer]
     if not strokes:
         return []
-    picture = _Picture(*bounds([stroke.points for stroke in strokes]))
+    picture = _Picture(strokes, [mark for mark, layer in layers.items() if layer or mark in hiders])
     painted: list[Mark] = []
     for number, (mark, layer) in enumerate(layers.items(), 1):
         if painted and mark in hiders:
@@ -64,15 +65,30 @@ def shown(layers: dict[Mark, list[Stroke]], hiders: dict[Mark, Mark]) -> list[St
     return [run for number, stroke in numbered for run in picture.runs(stroke, number, tops)]
 
 
+def _by_veil(marks: list[Mark], depth: int) -> list[tuple[tuple[Veil, ...], list[Mark]]]:
+    """The runs of marks that have the same veil at a depth, or none."""
+    return [(veils, list(run)) for veils, run in groupby(marks, lambda mark: mark.veils[depth : depth + 1])]
+
+
+def _veiled_boxes(marks: list[Mark], depth: int) -> Iterator[tuple[Floats, Floats]]:
+    for run in (run for veils, run in _by_veil(marks, depth) if veils):
+        yield bounds([line for mark in run for line in mark.lines])
+        yield from _veiled_boxes(run, depth + 1)
+
+
 class _Picture:
     """Of the box round some lines."""
 
-    def __init__(self, low: Floats, high: Floats) -> None:
-        self.scale = float(SIZE / (high - low).max())
+    def __init__(self, strokes: list[Stroke], marks: list[Mark]) -> None:
+        low, high = bounds([stroke.points for stroke in strokes])
+        boxes = list(islice(_veiled_boxes(marks, 0), limits.SVG_CLIPS.most + 1))
+        limits.SVG_CLIPS.check(len(boxes))
+        side = float((high - low).max())
+        veiled = sum(np.prod(np.minimum(end - start, side) / side) for start, end in boxes)
+        self.scale = max(min(SIZE, (MOST_VEILED / max(veiled, 1)) ** 0.5), LEAST_SIZE) / side
         self._corner = low - LINE / self.scale
         self._size = np.ceil((high - low) * self.scale).astype(int) + 2 * LINE
         self._masks: dict[Veil, int] = {}
-        self._veiled = 0
 
     def numbers(self, marks: list[Mark]) -> Ints:
         """The colour that the marks leave in each pixel, as one number."""
@@ -106,13 +122,10 @@ class _Picture:
         return runs
 
     def _groups(self, marks: list[Mark], depth: int) -> Iterator[str]:
-        """Marks that follow each other share a group for each veil that they share."""
-        for veils, run in groupby(marks, lambda mark: mark.veils[depth : depth + 1]):
+        for veils, run in _by_veil(marks, depth):
             if veils:
-                self._veiled += 1
-                limits.SVG_CLIPS.check(self._veiled)
                 yield f'<g mask="url(#m{self._masks.setdefault(veils[0], len(self._masks))})">'
-                yield from self._groups(list(run), depth + 1)
+                yield from self._groups(run, depth + 1)
                 yield "</g>"
             else:
                 yield from map(self._path, run)

@@ -102,6 +102,7 @@ WAYS = {
     "PNG with a damaged note": lambda ink, rng: with_chunk(saved(1 - ink), b"tEXt", b"note\0text", 0),
     "PNG with a huge note": lambda ink, rng: with_huge_note(saved(1 - ink)),
     "PNG with no end": lambda ink, rng: saved(1 - ink)[:-12],
+    "WebP with damaged tags": lambda ink, rng: saved(1 - ink, "webp", exif=b"Exif\0\0nonsense"),
     "JPEG with no end": lambda ink, rng: saved(1 - ink, "jpeg")[:-2],
     "progressive JPEG with no end": lambda ink, rng: saved(1 - ink, "jpeg", progressive=True)[:-2],
     "squared paper": lambda ink, rng: saved(squared(ink)),

@@ -205,6 +205,9 @@ BAD = {
     "levels of SVG nesting": document('<g id="a"><use href="#a"/></g>'),
     "limit of 100,000 SVG elements": document(DOUBLING),
     "limit of 50,000 strokes": document(f'<path d="{"M0 0 1 1" * 50_001}" stroke="black"/>'),
+    "limit of 2,000 clip paths": document(
+        '<clipPath id="c"><circle r="30"/></clipPath>' + f'<g clip-path="url(#c)">{LINE}</g>{LINE}' * 2001
+    ),
     "amplification": f'<!DOCTYPE svg [{ENTITIES}<!ENTITY e10 "ha">]>{document("&e0;")}',
 }
 
