@@ -14,7 +14,7 @@ from pathlib import Path
 from ..formats import READERS, made_by_e3d
 from . import executors, tasks
 from .executors import Runner, outcome_of
-from .plan import Job
+from .inputs import Job
 
 
 def guarded(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> list[Job]:

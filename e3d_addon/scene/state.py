@@ -5,14 +5,13 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from pathlib import PureWindowsPath
 
 import numpy as np
 
 from ...formats import result
 from ...solver.edits.numbering import only
 from ...solver.errors import E3DError
-from ...solver.model import Model, Part
+from ...solver.model import Model
 from ..reading.likeness import is_like
 from ..reading.strokes import WorldStroke
 from ..reading.viewpoint import Viewpoint
@@ -50,7 +49,7 @@ class State:
 
 def dumps(state: State) -> str:
     """A line of settings, then the model as a result file."""
-    model = replace(state.model, parts=tuple(map(_without_folders, state.model.parts)))
+    model = state.model
     settings = {name: getattr(state, name) for name in ("strokes", "keys", "flipped", "resized", "likeness")}
     settings |= {"drawn": state.drawn_count, "viewpoint": asdict(state.viewpoint)}
     settings |= {"open_ends": model.open_ends, "known": model.in_known_world}
@@ -69,9 +68,3 @@ def loads(text: str) -> State:
     strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
     rest = settings["drawn"], settings["flipped"], settings["resized"], settings.get("likeness", "")
     return State(viewpoint, model, strokes, keys, *rest)
-
-
-def _without_folders(part: Part) -> Part:
-    """Whoever gets the artist's .blend is not told where their templates are. The node groups are in it anyway."""
-    source = part.source and PureWindowsPath(part.source).name  # which splits at either kind of slash
-    return replace(part, source=source, alternatives=tuple(map(_without_folders, part.alternatives)))
