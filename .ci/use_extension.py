@@ -50,6 +50,10 @@ def check(archive, folder):
     ((height, depth, width),) = reconstruct_curves(bpy, sketch)
     assert abs(depth / height - 2) < 0.02 and abs(width / height - 3) < 0.03, (width, depth, height)
 
+    eraser = '<path d="M-900 0H900" stroke="white" stroke-width="400"/></svg>'  # this takes the renderer
+    (folder / "erased.svg").write_text(BOX.read_text().replace("</svg>", eraser))
+    assert max(stroke.points[:, 1].max() for stroke in e3d.read_sketch(folder / "erased.svg").strokes) < -199
+
     draw_picture(sketch, folder / "scan.png")
     shutil.copy(BOX, folder)
     for name, output in (("scan.png", "scan.json"), ("box.svg", "box.blend"), ("box.blend", "box.json")):
