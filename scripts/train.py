@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,20 +13,19 @@ from training.shards import SIZE, shard
 from training.thing import read_props
 
 BATCH = 32
-RATE, WARM_UP, COOLING = 2.5e-3, 60, 0.5  # the rate rises for so many steps, and falls over this share of them all
+FIRST = 8000  # drawings to start with. More are made as fast as training goes through them.
+RATE, WARM_UP, COOLING = 2e-3, 60, 0.7  # the rate rises for so many steps, and falls over this share of them all
 DECAY = 0.05
 AVERAGED = 0.02  # the weights that are written are a running mean, which each step moves by this share
 REPORT = 250  # steps between reports and checkpoints
-
-Errors = Callable[[Trainable, Batch], dict[str, torch.Tensor]]
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the drawings, the checkpoint and weights.npz")
     parser.add_argument("--props", type=Path, help="meshes to draw besides the generated kinds")
-    parser.add_argument("--drawings", type=int, default=100_000, help="each takes 100 kB")
-    parser.add_argument("--steps", type=int, default=14_000, help=f"of {BATCH} drawings each")
+    parser.add_argument("--drawings", type=int, default=120_000, help="each takes 100 kB")
+    parser.add_argument("--steps", type=int, default=11_000, help=f"of {BATCH} drawings each")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
@@ -35,7 +33,7 @@ def arguments() -> argparse.Namespace:
 
 def optimisers_of(network: Trainable) -> list[torch.optim.Optimizer]:
     """Muon for the inner matrices, and Adam for the rest."""
-    outer = ("stem", "page.out", "pixel.out", "solid.out")
+    outer = ("stem", "where", "page.out", "pixel.out", "solid.out")
     inner = {name for name, weight in network.weights.items() if weight.ndim == 2 and name not in outer}
     matrices, rest = ([w for name, w in network.weights.items() if (name in inner) == side] for side in (True, False))
     return [
@@ -44,11 +42,11 @@ def optimisers_of(network: Trainable) -> list[torch.optim.Optimizer]:
     ]
 
 
-def report(network: Trainable, records: np.ndarray, errors: Errors) -> str:
+def report(network: Trainable, records: np.ndarray) -> str:
     """The mean errors on drawings that are not trained on."""
     with torch.no_grad():
         starts = range(0, 8 * BATCH, BATCH)
-        found = [errors(network, Batch.of(list(records[i : i + BATCH]), np.zeros(BATCH, bool))) for i in starts]
+        found = [errors_of(network, Batch.of(list(records[i : i + BATCH]), np.zeros(BATCH, bool))) for i in starts]
     return ", ".join(f"{name} {np.mean([some[name] for some in found]):.4f}" for name in found[0])
 
 
@@ -57,10 +55,7 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     torch.manual_seed(args.seed)
     args.folder.mkdir(parents=True, exist_ok=True)
-    props, shards = read_props(args.props) if args.props else [], []
-    for number in range(args.drawings // SIZE + 1):
-        print(f"{number * SIZE:,} drawings", end="\r", flush=True)
-        shards.append(shard(args.folder, number, args.seed, props))
+    props, shards = read_props(args.props) if args.props else [], list[np.ndarray]()
     network, mean = Trainable(), Trainable()
     optimisers, checkpoint, done = optimisers_of(network), args.folder / "checkpoint.pt", 0
     if checkpoint.exists():
@@ -70,11 +65,13 @@ def main() -> None:
                 torch._foreach_copy_(list(target.weights.values()), list(state.values()))
         for optimiser, state in zip(optimisers, states[2:], strict=True):
             optimiser.load_state_dict(state)
-    errors, losses, began = torch.compile(errors_of), [], time.perf_counter()
+    losses, began = [], time.perf_counter()
     for step in range(done + 1, args.steps + 1):
+        while len(shards) * SIZE <= min(FIRST + step * BATCH, args.drawings):
+            shards.append(shard(args.folder, len(shards), args.seed, props))
         rng = np.random.default_rng([args.seed, step])
         records = [shards[1 + i // SIZE][i % SIZE] for i in rng.integers((len(shards) - 1) * SIZE, size=BATCH)]
-        (loss := loss_of(errors(network, Batch.of(records, rng.random(BATCH) < 0.5)))).backward()
+        (loss := loss_of(errors_of(network, Batch.of(records, rng.random(BATCH) < 0.5)))).backward()
         torch.nn.utils.clip_grad_norm_(network.weights.values(), 5)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1, (1.01 - step / args.steps) / COOLING)
@@ -86,7 +83,7 @@ def main() -> None:
         if step % REPORT == 0 or step == args.steps:
             speed = len(losses) * BATCH / (time.perf_counter() - began)
             print(f"step {step:,} of {args.steps:,}: loss {np.mean(losses):.3f}, {speed:.0f} drawings a second")
-            print(f"  on kinds held out: {report(mean, shards[0], errors_of)}", flush=True)
+            print(f"  on kinds held out: {report(mean, shards[0])}", flush=True)
             states = [network.weights, mean.weights, *(optimiser.state_dict() for optimiser in optimisers)]
             torch.save([step, *states], draft := checkpoint.with_suffix(".draft"))
             draft.replace(checkpoint)

@@ -53,7 +53,7 @@ def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[
     A thing that is `turned` about the upright axis has no front, and is always seen from the same side.
     """
     azimuth = rng.uniform(18, 72) if rng.random() < 0.85 else rng.uniform(11, 79)
-    elevation = rng.uniform(10, 36) if rng.random() < 0.85 else rng.uniform(3, 48)
+    elevation = rng.triangular(7, 20, 40) if rng.random() < 0.85 else rng.uniform(0, 48)
     convergence = rng.uniform(0.15, 0.7) * (rng.random() < (0.2 if manner.style == "doodle" else 0.6))
     if manner.style == "flat":
         azimuth = elevation = convergence = 0

@@ -16,7 +16,7 @@ from e3d.solver.see.page import INK_PIXELS, PIXELS
 from .drawing import ON_SURFACE
 
 # What each error counts for in the loss.
-WEIGHTS = {"solid": 6, "position": 14, "normal": 1.5, "sides": 10, "spread": 1, "mirrored": 0.4, "cutter": 1}
+WEIGHTS = {"solid": 6, "position": 14, "normal": 3.5, "sides": 10, "spread": 1, "mirrored": 0.4, "cutter": 1}
 WEIGHTS |= {"form": 0.4, "line": 0.4, "errors": 0.1, "camera": 8, "is solid": 0.5}
 
 
@@ -27,8 +27,7 @@ class Trainable(Network):
 
     def weight(self, name: str, shape: tuple[int, ...]) -> Tensor:
         if name not in self.weights:
-            spread = {1: 0, 2: shape[-1] ** -0.5 * (0.2 if name.endswith(".out") else 1.2), 3: 0.1}[len(shape)]
-            self.weights[name] = (torch.randn(shape) * spread).requires_grad_()
+            self.weights[name] = _first_values(shape, name.endswith(".out")).requires_grad_()
         return self.weights[name].to(torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32)
 
     def linear(self, name: str, x: Tensor, width: int) -> Tensor:
@@ -42,11 +41,22 @@ class Trainable(Network):
     def rows(self, table: Tensor, numbers: Tensor) -> Tensor:
         return table.index_select(0, numbers.flatten()).reshape(*numbers.shape, -1)
 
+    def like(self, x: Tensor, other: Tensor) -> Tensor:
+        return x.to(other.dtype)
+
     def relu(self, x: Tensor) -> Tensor:
         return x.relu()
 
     def softmax(self, x: Tensor) -> Tensor:
         return x.softmax(-1)
+
+
+def _first_values(shape: tuple[int, ...], faint: bool) -> Tensor:
+    """Zero for a bias, noise for a matrix, and smooth waves for a picture that tells cells where they are."""
+    if len(shape) == 3:
+        places = torch.cartesian_prod(*[torch.linspace(-1, 1, shape[0])] * 2)
+        return 0.5 * torch.sin(places @ (1.2 * torch.randn(2, shape[2])) + 7 * torch.rand(shape[2])).reshape(shape)
+    return torch.randn(shape) * (len(shape) - 1) * shape[-1] ** -0.5 * (0.2 if faint else 1.2)
 
 
 class Batch(NamedTuple):

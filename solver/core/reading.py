@@ -86,7 +86,7 @@ class Body:
         corners, following, starts = self.shape.loops
         fans = np.stack([corners[starts][self.shape.corner_faces], corners, following])
         a, b, c = unit(self.vertices - points[:, None])[:, fans].swapaxes(0, 1)
-        return np.arctan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1) > np.pi
+        return np.abs(np.arctan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)).sum(1)) > np.pi
 
     def gap_to(self, other: Body) -> float:
         """The widest gap along an axis between the boxes around the two. Negative where they overlap."""

@@ -89,6 +89,11 @@ class View:
         placed = points @ self.matrix[:3, :3].T + self.matrix[:3, 3]
         return placed / self.shrinkage(points)[..., None] if self.convergence else placed
 
+    def unplace(self, page: Floats, nearness: Floats) -> Floats:
+        """The world points (..., 3) that `place` puts at page points (..., 2) with this nearness (...)."""
+        start, toward = self.rays(page)
+        return start + (nearness / (1 + self.convergence * nearness))[..., None] * toward
+
     def additive(self, nearness: Floats) -> Floats:
         """Nearness on a scale to which a slide along the rays only adds. It is its logarithm, in perspective."""
         k = self.convergence

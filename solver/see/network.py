@@ -12,15 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .outputs import PER_PAGE, PER_PIXEL
+from .outputs import NEARNESS, PER_PAGE, PER_PIXEL, POSITION
 from .page import PIXELS
 
 Array = Any  # of numpy or of PyTorch
 
 FOLD = 4  # squares of so many pixels of ink become the channels of one cell
+GAIN = 4  # ink is sparse
 WIDTHS = 32, 64, 128, 256  # channels at 64, 32, 16 and 8 cells across
 FINE, FINEST, HIDDEN = 48, 16, 128  # channels on the way out: at 64 cells, at 128, and in the perceptron
 BLOCKS, HEADS = 4, 4
+NEXT, PREVIOUS = [1, 2, 0], [2, 0, 1]
 
 
 class Features(NamedTuple):
@@ -38,7 +40,7 @@ class Network:
     def look(self, ink: Array) -> Features:
         """The features of pictures (b, INK_PIXELS, INK_PIXELS)."""
         count, cells = len(ink), ink.shape[1] // FOLD
-        x = ink.reshape(count, cells, FOLD, cells, FOLD).swapaxes(2, 3).reshape(count, cells, cells, -1)
+        x = GAIN * ink.reshape(count, cells, FOLD, cells, FOLD).swapaxes(2, 3).reshape(count, cells, cells, -1)
         first = self.relu(self.convolution("first", self.relu(self.convolution("stem", x, WIDTHS[0])), WIDTHS[0]))
         second = self.residual("down2", self.convolution("halve2", first, WIDTHS[1], 2))
         third = self.residual("down3", self.placed("place3", self.convolution("halve3", second, WIDTHS[2], 2)))
@@ -47,7 +49,7 @@ class Network:
         for block in range(BLOCKS):
             tokens = self.transformer(f"block{block}", tokens)
         tokens = normalised(tokens)
-        page = self.linear("page.out", self.relu(self.linear("page.in", tokens.mean(1), WIDTHS[3])), PER_PAGE)
+        page = self.linear("page.out", self.relu(self.linear("page.in", tokens, WIDTHS[3])).mean(1), PER_PAGE)
         third = self.residual("up3", third + self.doubled("double3", tokens.reshape(bottom.shape), WIDTHS[2]))
         second = self.residual("up2", second + self.doubled("double2", third, WIDTHS[1]))
         fine = self.linear("skip", first, FINE) + self.doubled("double1", second, FINE)
@@ -57,13 +59,21 @@ class Network:
 
     def at(self, features: Features, pages: Array, pixels: Array) -> Array:
         """The outputs (..., PER_PIXEL) at these pixels (...) of these pages (...) of the batch."""
-        hidden = 0
+        camera = self.rows(features.page, pages)
+        right, up = camera[..., :3], camera[..., 4:7]
+        across = ((pixels % PIXELS + 0.5) / PIXELS - 0.5 - camera[..., 3])[..., None]
+        above = ((pixels // PIXELS + 0.5) / PIXELS - 0.5 - camera[..., 7])[..., None]
+        in_page = self.like(across * right + above * up, camera)  # where the pixel is in the object's frame, but for depth
+        hidden = self.linear("where", 4 * in_page, HIDDEN)
         for i, level in enumerate(features.levels):
             cells = level.shape[1]
             row, column = pixels // PIXELS * cells // PIXELS, pixels % PIXELS * cells // PIXELS
             read = self.rows(level.reshape(-1, level.shape[3]), (pages * cells + row) * cells + column)
             hidden = hidden + self.linear(f"read{i}", read, HIDDEN)
-        return self.linear("pixel.out", self.relu(self.linear("pixel.in", self.relu(hidden), HIDDEN)), PER_PIXEL)
+        outputs = self.linear("pixel.out", self.relu(self.linear("pixel.in", self.relu(hidden), HIDDEN)), PER_PIXEL)
+        eye = right[..., NEXT] * up[..., PREVIOUS] - right[..., PREVIOUS] * up[..., NEXT]
+        outputs[..., POSITION] += in_page + outputs[..., [NEARNESS]] * eye
+        return outputs
 
     def residual(self, name: str, x: Array) -> Array:
         inner = self.relu(self.convolution(f"{name}.in", self.relu(x), x.shape[3]))
@@ -103,6 +113,9 @@ class Network:
 
     def rows(self, table: Array, numbers: Array) -> Array:
         return table[numbers]
+
+    def like(self, x: Array, other: Array) -> Array:
+        return x.astype(other.dtype)
 
     def relu(self, x: Array) -> Array:
         return np.maximum(x, 0)

@@ -8,7 +8,7 @@ from e3d.solver.core.arrays import Floats
 
 from ..kit import SMOOTH, Kit, Outline, arc, smoothed, symmetric
 
-OFTEN = {"vase": 3, "bottle": 2, "mug": 3, "lamp": 3, "crate": 2, "bucket": 2, "glass": 2, "chest": 2, "pot": 2}
+OFTEN = {"vase": 3, "bottle": 2, "mug": 3, "lamp": 3, "crate": 4, "bucket": 2, "glass": 2, "chest": 2, "pot": 2}
 
 
 def _curved(k: Kit, profile: Outline) -> Floats:

@@ -1,0 +1,106 @@
+"""All that is known of one object's drawing: its ink, its view, and the network's maps lifted into that view."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Rows, dot, unit
+from ..core.drawing import Drawing
+from ..core.ink import Ink
+from ..core.view import View
+from ..see import Maps, chance_of, see
+from ..see import outputs as o
+from ..see.network import softmax
+from ..see.outputs import Line
+from ..see.page import PIXELS, point_of
+from .camera import best_view
+
+STIFF = 2.0  # in pixels: how hard the maps' depths are to bend
+NEAR_SIDE, FAR_SIDE = 0.005, 2.5  # the error of a vote for a side: at no distance, and in the network's own likely errors
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Rows):
+    """What shows at n pixels, and each one's vote for its part."""
+
+    pixels: Ints  # (n,)
+    points: Floats  # (n, 3), each on its pixel's ray
+    errors: Floats  # (n,), along the ray
+    normals: Floats  # (n, 3)
+    boxes: Floats  # (n, 2, 3): the low and the high corner of the box round the part
+    box_errors: Floats  # (n, 2, 3)
+    spreads: Floats  # (n, 6): as `outputs.SPREAD`
+    mirrored: Floats  # (n, 2): chances
+    cutter: Floats  # (n,): a chance
+    forms: Floats  # (n, forms): chances
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    drawing: Drawing  # on the network's page
+    ink: Ink
+    maps: Maps  # its lines are the samples of `ink`
+    view: View
+    surface: Surface
+
+    @classmethod
+    def of(cls, drawing: Drawing, lens: View | None) -> Evidence:
+        ink = Ink.of(drawing)
+        reach = ink.tangents * ink.weights[:, None] / 2
+        maps = see(ink.points - reach, ink.points + reach)
+        view, scale = best_view(maps.camera, ink, 1 - 0.7 * maps.lines[:, Line.CLUTTER], lens)
+        return cls(drawing, ink, maps, view, _lifted(maps, view, scale))
+
+    def corrected(self, view: View, nearness: Floats, weights: Floats) -> Evidence:
+        """Under a better view, and with the maps' depths bent smoothly toward a better nearness (n,) of each point."""
+        surface, (x, y, z) = self.surface, self.surface.points.T
+        terms = np.c_[np.ones(len(x)), x, y, z, 2 * np.c_[x * x, y * y, z * z, x * y, x * z, y * z]]
+        gaps, trust = nearness - view.place(surface.points)[:, 2], weights
+        for _ in range(3):
+            shifts = terms @ np.linalg.solve(terms.T * trust @ terms + STIFF * np.eye(10), trust * gaps @ terms)
+            trust = weights / (1 + ((gaps - shifts) / 0.03) ** 2)
+        points = view.unplace(point_of(surface.pixels), nearness - gaps + shifts)
+        moved = replace(surface, points=points, boxes=surface.boxes + (points - surface.points)[:, None])
+        return replace(self, view=view, surface=moved)
+
+    @cached_property
+    def outlines(self) -> Ink:
+        """The ink that may be visible edges."""
+        chances = self.maps.lines[:, [Line.EDGE, Line.ROD]].sum(1)
+        kept = chances >= min(0.3, chances.max())
+        columns = (field.name for field in fields(Ink) if field.name not in ("spacing", "covers"))
+        return replace(self.ink, **{name: getattr(self.ink, name)[kept] for name in columns})
+
+    @cached_property
+    def nearest(self) -> tuple[Floats, Ints]:
+        """For each pixel, how many pixels away the object is, and the row of `surface` that is nearest."""
+        from scipy.ndimage import distance_transform_edt
+
+        rows = np.full(PIXELS**2, -1)
+        rows[self.surface.pixels] = np.arange(len(self.surface.pixels))
+        gaps, (row, column) = distance_transform_edt(rows.reshape(PIXELS, PIXELS) < 0, return_indices=True)
+        return gaps.ravel(), rows[(row * PIXELS + column).ravel()]
+
+    @cached_property
+    def nearness(self) -> Floats:
+        """(n,): of the surface's points."""
+        return self.view.place(self.surface.points)[:, 2]
+
+
+def _lifted(maps: Maps, view: View, scale: float) -> Surface:
+    """Each pixel's point is the one on its ray that best agrees with the four coordinates that the network gives."""
+    values = maps.values.astype(float)
+    errors = scale * np.exp(values[:, o.ERRORS] + o.USUAL_ERROR)
+    starts, ways = view.rays(point_of(maps.pixels))
+    measures = np.c_[np.eye(3), unit(view.eye)]
+    slopes, gaps = ways @ measures / errors[:, :4], (scale * values[:, :4] - starts @ measures) / errors[:, :4]
+    points = starts + (dot(slopes, gaps) / dot(slopes, slopes))[:, None] * ways
+    roots = np.maximum(values[:, o.SIDES].reshape(-1, 2, 3), 0)
+    box_errors = NEAR_SIDE + FAR_SIDE * errors[:, 4, None, None] * roots
+    spreads = values[:, o.SPREAD] + np.log(scale) * (o.ROWS == o.COLUMNS)
+    boxes = points[:, None] + scale * roots**2 * [[-1], [1]]
+    chances = chance_of(values[:, o.MIRRORED]), chance_of(values[:, o.CUTTER]), softmax(values[:, o.FORM])
+    return Surface(maps.pixels, points, errors[:, 3], unit(values[:, o.NORMAL]), boxes, box_errors, spreads, *chances)

@@ -1,0 +1,70 @@
+"""How a finished reading, from any proposer, differs from the drawing and from what the network sees in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, cross, unit
+from ..core.drawing import Drawing
+from ..core.reading import Reading, Sighting
+from ..core.view import View
+from ..core.world import moved
+from ..see.page import PIXELS
+from .edges import Edges
+from .evidence import Evidence
+from .objective import askew
+from .render import Layers
+
+REACH = 1.3  # in tolerances: where ink half agrees with an edge
+
+
+class Flaws(NamedTuple):
+    """Each is a share: of the object's pixels, of the ink that is no mark or clutter, or of the edges that show."""
+
+    area: float  # pixels that are object in one and air in the other
+    facing: float  # pixels that face another way
+    unexplained: float
+    undrawn: float
+
+
+def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
+    """Of one or more objects, each on the page of its own drawing."""
+    from scipy.spatial import KDTree
+
+    surface, ink, reach = evidence.surface, evidence.outlines, REACH * evidence.drawing.tolerance
+    covered, facing, lines = np.zeros(PIXELS**2, bool), np.ones(len(surface.pixels)), []
+    for drawing, reading in sightings:
+        layers, view = _drawn_on(evidence.drawing, drawing, reading)
+        faces = layers.whole[0][surface.pixels]
+        normals = layers.normals[faces] @ _viewers_axes(view).T @ _viewers_axes(evidence.view)
+        facing = np.where(faces < 0, facing, np.minimum(askew(normals, surface.normals), facing))
+        covered |= layers.whole[0] >= 0
+        lines.append(Edges.of(layers, reading.see_through))
+    if not len((edges := Edges.joined(lines)).points) or not len(facing):
+        return Flaws(1, 1, 1, 1)
+    gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
+    drawn = evidence.ink.agreement(evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach)
+    return Flaws(
+        float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
+        float(np.mean(facing * covered[surface.pixels])),
+        float(np.average(gaps**4 / (1 + gaps**4), weights=ink.weights)),
+        float(np.average(1 - drawn, weights=edges.lengths)),
+    )
+
+
+def _drawn_on(page: Drawing, drawing: Drawing, reading: Reading) -> tuple[Layers, View]:
+    scale, view = drawing.size / page.size, reading.view
+    centre = (np.subtract(drawing.origin, page.origin) + drawing.size * view.centre) / page.size
+    view = replace(view, centre=centre, convergence=view.convergence / scale)
+    return Layers.of([moved(body, scale, np.eye(3), np.zeros(3)) for body in reading.bodies], view), view
+
+
+def _viewers_axes(view: View) -> Floats:
+    """(3, 3): right, up and toward the eye, as rows."""
+    eye = unit(view.eye)
+    right = unit(cross(view.rotation[1], eye))
+    return np.array([right, cross(eye, right), eye])

@@ -1,0 +1,36 @@
+"""What a model costs, in pixels that are wholly wrong: where it differs from the maps, and for each of its parts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..core.arrays import Bools, Floats, Ints, dot
+from ..core.reading import Body
+from .evidence import Evidence
+from .render import ALL, Layers
+
+DEPTH, FACING = 0.7, 0.4  # the most that a pixel costs for being at the wrong depth, and for facing the wrong way
+LEEWAY = 0.012  # a depth costs half its most when it is off by this and the network's likely error
+PART, NUMBER = 10.0, 1.5  # a part, and each number of its shape past the third
+UNLIKELY = 0.025  # for each pixel of a part, times the surprise at its form
+
+
+def misfit(evidence: Evidence, layers: Layers, shown: Bools | bool = True, pixels: Ints = ALL, leeway: float = LEEWAY) -> Floats:
+    """The cost of each of some pixels, when these bodies are shown."""
+    faces, nearness = layers.picture(shown, pixels)
+    gaps, rows = (table[pixels] for table in evidence.nearest)
+    surface = evidence.surface
+    off = ((nearness - evidence.nearness[rows]) / (leeway + surface.errors[rows])) ** 2
+    turned = askew(layers.normals[faces], surface.normals[rows])
+    covered = np.where(gaps > 0, np.minimum(gaps / 2.5, 1), DEPTH * off / (1 + off) + FACING * turned)
+    return np.where(faces < 0, (gaps == 0) * 1.2, covered)
+
+
+def askew(normals: Floats, others: Floats) -> Floats:
+    """From 0 where unit normals (n, 3) agree, to 1 where they are 53 degrees apart."""
+    return np.minimum(2.5 * (1 - dot(normals, others)), 1)
+
+
+def price(body: Body, share: float = 1.0, pixels: int = 0) -> float:
+    """Of a body whose form has this share of the votes of so many pixels."""
+    return PART + NUMBER * max(body.shape.size - 3, 0) - UNLIKELY * min(pixels, 800) * float(np.log(share + 0.02))

@@ -1,0 +1,120 @@
+"""Choose among the candidates: add, remove or swap while the objective falls, scoring only the pixels that change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..core.arrays import Bools, Floats, Ints, overlap
+from ..core.reading import Body
+from ..see.page import point_of
+from .evidence import Evidence
+from .forms import bodies_for
+from .objective import LEEWAY, misfit, price
+from .render import Layers
+from .votes import Vote, gather
+
+WRONG = 0.6  # a pixel that costs more is asked for its vote again
+HARM = 4.0  # a part is tried without an end whose pixels cost so much more than they would without it
+ROUNDS = 2
+INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
+ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
+MOST_JOINS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    vote: Vote
+    body: Body
+    price: float
+
+
+def search(evidence: Evidence) -> list[Candidate]:
+    """The parts that show."""
+    chosen, votes = list[Candidate](), gather(evidence.surface)
+    for round in range(ROUNDS + 1):
+        pool = chosen + [
+            Candidate(vote, body, price(body, share, len(vote.surface.pixels)))
+            for vote in votes
+            for body, share in bodies_for(vote, evidence)
+            if body.valid
+        ]
+        if len(pool) == len(chosen):
+            break
+        choice = Choice(evidence, [one.body for one in pool], np.array([one.price for one in pool]), len(chosen))
+        choice.improve(np.arange(len(chosen), len(pool)))
+        chosen = [pool[i] for i in np.flatnonzero(choice.shown)]
+        trimmed = [pool[i].vote.cut_to(bounds) for i, bounds in choice.trimmed() if not pool[i].vote.lean.any()]
+        votes = _joins([one.vote for one in chosen]) + trimmed
+        if round == 0:
+            votes += gather(evidence.surface[choice.costs[evidence.surface.pixels] > WRONG])
+    return chosen
+
+
+def _joins(votes: list[Vote]) -> list[Vote]:
+    """Votes for one part in the place of two that lie end to end, or mostly in each other."""
+    pairs = []
+    for a, b in combinations(votes, 2):
+        apart = np.sort((np.abs(a.bounds - b.bounds) / (ALIGNED + a.errors + b.errors)).max(0))[1]
+        shared = np.prod(overlap(a.bounds, b.bounds).clip(0)) / min(np.prod(a.size), np.prod(b.size))
+        if a.cutter == b.cutter and (apart < 1 or shared > 0.35) and overlap(a.bounds, b.bounds).min() > -ALIGNED:
+            pairs.append((apart, a, b))
+    return [a.joined(b) for _, a, b in sorted(pairs, key=lambda pair: pair[0])[:MOST_JOINS]]
+
+
+class Choice:
+    """Which of some bodies are shown. The first so many are to begin with."""
+
+    def __init__(self, evidence: Evidence, bodies: list[Body], prices: Floats, first: int, leeway: float = LEEWAY) -> None:
+        self.evidence, self.prices, self.leeway = evidence, prices, leeway
+        self.layers, self.shown = Layers.of(bodies, evidence.view), np.arange(len(bodies)) < first
+        self.covers = self.layers.front > 0
+        self.costs = misfit(evidence, self.layers, self.shown, leeway=leeway)
+        boxes = np.array([body.bounds for body in bodies]) + [[-0.01], [0.01]]
+        inside = np.prod(overlap(boxes[:, None], boxes).clip(0) / np.ptp(boxes, axis=1), axis=2) > INSIDE
+        self.rivals = inside & (self.layers.cutters[:, None] == self.layers.cutters)
+
+    def gain(self, flipped: Bools) -> tuple[float, Ints, Floats]:
+        """What is saved if these bodies are added or removed, and the pixels that change with their new costs."""
+        pixels, shown = np.flatnonzero(self.covers[flipped].any(0)), self.shown ^ flipped
+        costs = misfit(self.evidence, self.layers, shown, pixels, self.leeway)
+        return self.costs[pixels].sum() - costs.sum() + self.prices[self.shown].sum() - self.prices[shown].sum(), pixels, costs
+
+    def attempt(self, *moves: Bools) -> bool:
+        """Make the best of these moves, if it gains."""
+        (gain, pixels, costs), flipped = max(((self.gain(move), move) for move in moves), key=lambda tried: tried[0][0])
+        if gain > 0:
+            self.shown, self.costs[pixels] = self.shown ^ flipped, costs
+        return bool(gain > 0)
+
+    def trimmed(self) -> Iterator[tuple[int, Floats]]:
+        """The solids that would do better if cut short, each with the box (2, 3) round the pixels that it gets right."""
+        faces, nearness = self.layers.picture(self.shown)
+        owners, view = np.where(faces < 0, -1, self.layers.mesh.owners[faces]), self.evidence.view
+        for i in np.flatnonzero(self.shown & ~self.layers.cutters):
+            pixels = np.flatnonzero(owners == i)
+            harms = self.costs[pixels] - misfit(self.evidence, self.layers, self.shown & (np.arange(len(self.shown)) != i), pixels)
+            if harms.clip(0).sum() > HARM:
+                points = view.unplace(point_of(pixels), nearness[pixels])
+                order, bounds = points.argsort(0), np.array([[-np.inf] * 3, [np.inf] * 3])
+                for side, inward in enumerate((order, order[::-1])):
+                    saved = (harms[inward] - 0.03).cumsum(0)
+                    bounds[side] = np.where(saved.max(0) > HARM, points[inward[saved.argmax(0), [0, 1, 2]], [0, 1, 2]], bounds[side])
+                if np.isfinite(bounds).any():
+                    yield i, bounds
+
+    def improve(self, fresh: Ints) -> None:
+        """Try the fresh bodies, the largest first and cutters last, and then try to do without each that is shown."""
+        each = np.eye(len(self.shown), dtype=bool)
+        order = fresh[np.lexsort((-self.covers[fresh].sum(1), self.layers.cutters[fresh]))]
+        for _ in range(2):
+            for i in order:
+                if not self.shown[i]:
+                    rivals, holders = self.rivals[i] & self.shown, self.rivals[:, i] & self.shown
+                    swaps = [rivals] * int(rivals.any()) + [rivals & holders] * int(0 < (rivals & holders).sum() < rivals.sum())
+                    self.attempt(each[i], *(each[i] | out for out in swaps))
+            for i in np.flatnonzero(self.shown):
+                self.attempt(each[i])
