@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-
 from e3d.solver.core.arrays import Floats, box_of, unit
 from e3d.solver.see.outputs import Line
 

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
-
 from e3d.solver.core.arrays import Floats, Ints, box_of, dot, norm
 from e3d.solver.core.view import orbit
 from e3d.solver.see import outputs as o
 from e3d.solver.see.outputs import FORMS, Line
 from e3d.solver.see.page import INK_PIXELS, PIXELS, framing, inked, pixel_of, point_of
+from scipy.spatial import KDTree
 
 from .clutter import construction, no_solid, strays
 from .hand import by_hand
@@ -22,6 +21,7 @@ from .kit import Kit
 from .lines import Lines, edges_of, rods_of
 from .manner import Distortion, Manner, camera_for
 from .marks import marks_on
+from .props import varied
 from .thing import UNKNOWN, Rays, Thing, built, form_numbers
 
 ON_SURFACE, ON_INK = 672, 96  # the pixels of a drawing that have answers
@@ -90,7 +90,7 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
         return record
     if kind == PROP:
         manner = replace(manner, shorthand=False, seams=rng.random() < 0.9, marked=False)
-        thing = props[rng.integers(len(props))]
+        thing = varied(props[rng.integers(len(props))], rng)
     else:
         KINDS[kind](kit := Kit(rng, manner.shorthand))
         thing = built(kit)

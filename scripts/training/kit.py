@@ -10,11 +10,10 @@ from itertools import pairwise, product
 from typing import Any, TypeVar
 
 import numpy as np
-from manifold3d import CrossSection, Manifold, Mesh64, triangulate
-
 from e3d.solver.catalogue import CATALOGUE, make_part
 from e3d.solver.catalogue.forms import Prism, Turned
 from e3d.solver.core.arrays import Floats, Ints, cross, norm, rotation_by, unit
+from manifold3d import CrossSection, Manifold, Mesh64, triangulate
 
 T = TypeVar("T")
 Point = Sequence[float] | Floats

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-
 from e3d.solver.core.arrays import Bools, Floats, Ints, Rows, components, cross2, dot, norm, ranges, unit
 from e3d.solver.see.outputs import Line
 

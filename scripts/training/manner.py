@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-
 from e3d.solver.core.arrays import Floats
 from e3d.solver.core.view import orbit
 
@@ -53,7 +52,7 @@ def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[
     A thing that is `turned` about the upright axis has no front, and is always seen from the same side.
     """
     azimuth = rng.uniform(18, 72) if rng.random() < 0.85 else rng.uniform(11, 79)
-    elevation = rng.triangular(7, 20, 40) if rng.random() < 0.85 else rng.uniform(0, 48)
+    elevation = rng.triangular(7, 20, 40) if rng.random() < 0.85 else max(rng.uniform(-8, 50), 0)
     convergence = rng.uniform(0.15, 0.7) * (rng.random() < (0.2 if manner.style == "doodle" else 0.6))
     if manner.style == "flat":
         azimuth = elevation = convergence = 0
@@ -72,7 +71,7 @@ def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[
     if is_oblique and not turned and not manner.frontal:  # the wider side is drawn square-on
         front = int(azimuth > 45)
         camera[1] -= camera[0] * camera[1, front] / camera[0, front] * rng.uniform(0.7, 1.05)
-    roll = rng.normal(0, manner.skew * 0.6)
+    roll = rng.normal(0, manner.skew * 0.6 + 0.15 * (rng.random() < 0.02 and not manner.frontal))
     camera[:2] = np.array([[np.cos(roll), -np.sin(roll)], [np.sin(roll), np.cos(roll)]]) @ camera[:2]
     return camera, rotation[2]
 

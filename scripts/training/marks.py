@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-
 from e3d.solver.core.arrays import Floats, cross, norm, unit
 from e3d.solver.see.outputs import FORMS, Line
 

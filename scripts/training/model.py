@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import numpy as np
 import torch
+from e3d.solver.see import outputs as o
+from e3d.solver.see.network import Network
+from e3d.solver.see.page import INK_PIXELS
 from torch import Tensor
 from torch.nn import functional
 
-from e3d.solver.see import outputs as o
-from e3d.solver.see.network import Network
-from e3d.solver.see.page import INK_PIXELS, PIXELS
-
+from .batches import Batch
 from .drawing import ON_SURFACE
 
 # What each error counts for in the loss.
@@ -21,14 +21,17 @@ WEIGHTS |= {"form": 0.4, "line": 0.4, "errors": 0.1, "camera": 8, "is solid": 0.
 
 
 class Trainable(Network):
-    def __init__(self) -> None:
-        self.weights: dict[str, Tensor] = {}
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        """With a copy of these weights, and random ones for the rest."""
+        self.weights: dict[str, Tensor] = {
+            name: torch.as_tensor(weight).detach().float().clone().requires_grad_() for name, weight in weights.items()
+        }
         self.at(self.look(torch.zeros(1, INK_PIXELS, INK_PIXELS)), torch.zeros(1).long(), torch.zeros(1).long())
 
     def weight(self, name: str, shape: tuple[int, ...]) -> Tensor:
         if name not in self.weights:
             self.weights[name] = _first_values(shape, name.endswith(".out")).requires_grad_()
-        return self.weights[name].to(torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32)
+        return self.weights[name]
 
     def linear(self, name: str, x: Tensor, width: int) -> Tensor:
         return functional.linear(x, self.weight(name, (width, x.shape[-1])), self.weight(f"{name}.bias", (width,)))
@@ -43,6 +46,9 @@ class Trainable(Network):
 
     def like(self, x: Tensor, other: Tensor) -> Tensor:
         return x.to(other.dtype)
+
+    def joined(self, some: Sequence[Tensor]) -> Tensor:
+        return torch.cat(list(some), -1)
 
     def relu(self, x: Tensor) -> Tensor:
         return x.relu()
@@ -59,38 +65,11 @@ def _first_values(shape: tuple[int, ...], faint: bool) -> Tensor:
     return torch.randn(shape) * (len(shape) - 1) * shape[-1] ** -0.5 * (0.2 if faint else 1.2)
 
 
-class Batch(NamedTuple):
-    ink: Tensor
-    solid: Tensor
-    pixels: Tensor
-    answers: Tensor
-    forms: Tensor
-    lines: Tensor
-    camera: Tensor
-
-    @classmethod
-    def of(cls, records: list[np.ndarray], mirrored: np.ndarray) -> Batch:
-        """Some of the records are mirrored."""
-        rows = []
-        for record, mirror in zip(records, mirrored, strict=True):
-            ink, solid = record["ink"], np.unpackbits(record["solid"]).reshape(PIXELS, PIXELS)
-            pixels, forms, camera = record["pixels"].astype(np.int64), record["forms"].astype(np.int64), record["camera"]
-            answers = np.zeros((ON_SURFACE, o.PER_PIXEL), np.float32)
-            answers[:, : o.FORM.start] = record["answers"]
-            answers[np.arange(ON_SURFACE), o.FORM.start + forms.clip(0)] = forms >= 0
-            if mirror:
-                ink, solid, pixels = ink[:, ::-1], solid[:, ::-1], pixels ^ (PIXELS - 1)
-                answers, camera = o.mirrored_pixels(answers, record["frontal"]), o.mirrored_camera(camera, record["frontal"])
-            forms = np.where(forms < 0, forms, answers[:, o.FORM].argmax(1))
-            rows.append((ink, solid.ravel(), pixels, answers, forms, record["lines"].astype(np.int64), camera.ravel().astype(np.float32)))
-        return cls(*(torch.from_numpy(np.array(column)) for column in zip(*rows, strict=True)))
-
-
 def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
     """The mean of each error that `WEIGHTS` names."""
-    with torch.autocast("cpu", torch.bfloat16):
-        features = network.look(batch.ink.bfloat16() / 255)
-        found = network.at(features, torch.arange(len(batch.ink))[:, None], batch.pixels).float()
+    with torch.autocast("cuda", torch.bfloat16, batch.ink.is_cuda, cache_enabled=False):
+        features = network.look(batch.ink)
+        found = network.at(features, torch.arange(len(batch.ink), device=batch.ink.device)[:, None], batch.pixels).float()
     found, lines, page = found[:, :ON_SURFACE], found[:, ON_SURFACE:, o.LINE], features.page.float()
     is_solid = batch.camera[:, -1]
     shown, in_part = is_solid[:, None].expand(-1, ON_SURFACE), is_solid[:, None] * (batch.forms >= 0)

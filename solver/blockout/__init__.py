@@ -22,7 +22,6 @@ from .state import State
 from .strokes import with_strokes
 from .symmetry import paired, pruned
 
-
 PASSES = False, True
 
 

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, components, norm, overlap, unit
+from ..core.arrays import Floats, Ints, norm, overlap, unit
 from ..core.reading import Body
 from .fit import NEARLY, fit
 from .state import Constraints, State

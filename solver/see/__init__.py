@@ -39,23 +39,22 @@ def network() -> Network:
 def see(starts: Floats, stops: Floats) -> Maps:
     """The maps of short segments from `starts` (n, 2) to `stops` (n, 2).
 
-    They are the mean of a look at the drawing and a look at its mirror image, so mirroring it changes nothing else.
+    The network sees the drawing or its mirror image, whichever leans to the right, so both give the same object.
     """
     ink = inked(starts, stops)
-    features = network().look(np.array([ink, ink[:, ::-1]]))
-    everywhere = np.arange(PIXELS**2)
-    cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
-    frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
-    solid = chance_of((features.solid[0] + features.solid[1, everywhere ^ (PIXELS - 1)]) / 2)
-    pixels, inked_pixels = np.flatnonzero(solid > OBJECT), pixel_of((starts + stops) / 2)
-    asked, where = np.unique(np.r_[pixels, inked_pixels], return_inverse=True)
-    values = network().at(features, np.arange(2)[:, None], np.array([asked, asked ^ (PIXELS - 1)]))
-    values[1], cameras[1] = o.mirrored_pixels(values[1], frontal[1]), o.mirrored_camera(cameras[1], frontal[1])
-    # Looks that disagree on which side is the front cannot be mixed, and the surer is taken.
-    looks = slice(None) if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
-    mean = values[looks].mean(0)[where]
-    chance = float(chance_of(features.page[:, o.SOLID].mean()))
-    return Maps(chance, cameras[looks].mean(0), solid, pixels, mean[: len(pixels)], softmax(mean[len(pixels) :, o.LINE]))
+    across = np.arange(len(ink)) - np.average(np.arange(len(ink)), weights=ink.sum(0) + 1e-9)
+    flip = (PIXELS - 1) * bool(np.linspace(1, -0.5, len(ink)) @ ink @ across**3 < 0)
+    features = network().look(ink[None, :, :: -1 if flip else 1])
+    camera = features.page[0, o.CAMERA].reshape(3, 4).astype(float)
+    solid = chance_of(features.solid[0, np.arange(PIXELS**2) ^ flip])
+    pixels = np.flatnonzero(solid > OBJECT)
+    asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
+    values = network().at(features, np.zeros(1, int), asked ^ flip)[where]
+    if flip:
+        frontal = abs(camera[0, 1]) < FRONTAL * camera[0, 0]
+        values, camera = o.mirrored_pixels(values, frontal), o.mirrored_camera(camera, frontal)
+    chance = float(chance_of(features.page[0, o.SOLID]))
+    return Maps(chance, camera, solid, pixels, values[: len(pixels)], softmax(values[len(pixels) :, o.LINE]))
 
 
 def chance_of(log_odds: Floats) -> Floats:

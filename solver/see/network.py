@@ -6,7 +6,7 @@ operations that PyTorch spells differently. Pictures are (batch, rows, columns, 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +21,7 @@ FOLD = 4  # squares of so many pixels of ink become the channels of one cell
 GAIN = 4  # ink is sparse
 WIDTHS = 32, 64, 128, 256  # channels at 64, 32, 16 and 8 cells across
 FINE, FINEST, HIDDEN = 48, 16, 128  # channels on the way out: at 64 cells, at 128, and in the perceptron
-BLOCKS, HEADS = 4, 4
-NEXT, PREVIOUS = [1, 2, 0], [2, 0, 1]
+BLOCKS, HEADS = 7, 4
 
 
 class Features(NamedTuple):
@@ -44,13 +43,14 @@ class Network:
         first = self.relu(self.convolution("first", self.relu(self.convolution("stem", x, WIDTHS[0])), WIDTHS[0]))
         second = self.residual("down2", self.convolution("halve2", first, WIDTHS[1], 2))
         third = self.residual("down3", self.placed("place3", self.convolution("halve3", second, WIDTHS[2], 2)))
+        third = self.transformer("early", third)
         bottom = self.placed("place4", self.convolution("halve4", third, WIDTHS[3], 2))
-        tokens = bottom.reshape(count, -1, WIDTHS[3])
         for block in range(BLOCKS):
-            tokens = self.transformer(f"block{block}", tokens)
-        tokens = normalised(tokens)
+            bottom = self.transformer(f"block{block}", bottom)
+        bottom = normalised(bottom)
+        tokens = bottom.reshape(count, -1, WIDTHS[3])
         page = self.linear("page.out", self.relu(self.linear("page.in", tokens, WIDTHS[3])).mean(1), PER_PAGE)
-        third = self.residual("up3", third + self.doubled("double3", tokens.reshape(bottom.shape), WIDTHS[2]))
+        third = self.residual("up3", self.transformer("late", third + self.doubled("double3", bottom, WIDTHS[2])))
         second = self.residual("up2", second + self.doubled("double2", third, WIDTHS[1]))
         fine = self.linear("skip", first, FINE) + self.doubled("double1", second, FINE)
         fine = fine + self.convolution("up1.out", self.relu(fine), FINE)
@@ -71,21 +71,24 @@ class Network:
             read = self.rows(level.reshape(-1, level.shape[3]), (pages * cells + row) * cells + column)
             hidden = hidden + self.linear(f"read{i}", read, HIDDEN)
         outputs = self.linear("pixel.out", self.relu(self.linear("pixel.in", self.relu(hidden), HIDDEN)), PER_PIXEL)
-        eye = right[..., NEXT] * up[..., PREVIOUS] - right[..., PREVIOUS] * up[..., NEXT]
-        outputs[..., POSITION] += in_page + outputs[..., [NEARNESS]] * eye
-        return outputs
+        right, up = self.joined([right, right]), self.joined([up, up])
+        eye = right[..., 1:4] * up[..., 2:5] - right[..., 2:5] * up[..., 1:4]
+        position = outputs[..., POSITION] + in_page + outputs[..., NEARNESS, None] * eye
+        return self.joined([position, outputs[..., POSITION.stop :]])
 
     def residual(self, name: str, x: Array) -> Array:
         inner = self.relu(self.convolution(f"{name}.in", self.relu(x), x.shape[3]))
         return x + self.convolution(f"{name}.out", inner, x.shape[3])
 
-    def transformer(self, name: str, x: Array) -> Array:
+    def transformer(self, name: str, picture: Array) -> Array:
+        x = picture.reshape(len(picture), -1, picture.shape[3])
         count, tokens, width = x.shape
         mixed = self.linear(f"{name}.qkv", normalised(x), 3 * width).reshape(count, tokens, 3 * HEADS, -1).swapaxes(1, 2)
         query, key, value = mixed[:, :HEADS], mixed[:, HEADS : 2 * HEADS], mixed[:, 2 * HEADS :]
         attention = self.softmax(normalised(query) @ key.swapaxes(2, 3) * (HEADS / width) ** 0.5)
         x = x + self.linear(f"{name}.attention.out", (attention @ value).swapaxes(1, 2).reshape(x.shape), width)
-        return x + self.linear(f"{name}.out", self.relu(self.linear(f"{name}.in", normalised(x), 2 * width)), width)
+        x = x + self.linear(f"{name}.out", self.relu(self.linear(f"{name}.in", normalised(x), 2 * width)), width)
+        return x.reshape(picture.shape)
 
     def doubled(self, name: str, x: Array, width: int) -> Array:
         """A picture with twice as many rows and columns."""
@@ -95,7 +98,7 @@ class Network:
 
     def placed(self, name: str, x: Array) -> Array:
         """The picture, with each cell told where it is."""
-        return x + self.weight(name, tuple(x.shape[1:]))
+        return x + self.like(self.weight(name, tuple(x.shape[1:])), x)
 
     def linear(self, name: str, x: Array, width: int) -> Array:
         rows = x.reshape(-1, x.shape[-1]) @ self.weight(name, (width, x.shape[-1])).T
@@ -116,6 +119,9 @@ class Network:
 
     def like(self, x: Array, other: Array) -> Array:
         return x.astype(other.dtype)
+
+    def joined(self, some: Sequence[Array]) -> Array:
+        return np.concatenate(some, -1)
 
     def relu(self, x: Array) -> Array:
         return np.maximum(x, 0)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-
 from e3d.solver.catalogue import CATALOGUE
 from e3d.solver.core.arrays import Floats
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-
 from e3d.solver.core.arrays import Floats
 
 from ..kit import SMOOTH, Kit, Outline, arc, smoothed, symmetric

@@ -1,0 +1,73 @@
+"""The latest drawings, kept where the network is trained, and batches of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from e3d.solver.core.arrays import Floats
+from e3d.solver.see import outputs as o
+from e3d.solver.see.page import PIXELS
+from torch import Tensor
+
+from .drawing import RECORD
+
+
+class Batch(NamedTuple):
+    """The fields of b records. The form of a part that has none is -1."""
+
+    ink: Tensor  # (b, INK_PIXELS, INK_PIXELS), from 0 to 1
+    solid: Tensor  # (b, PIXELS * PIXELS)
+    pixels: Tensor  # (b, ON_SURFACE + ON_INK)
+    answers: Tensor  # (b, ON_SURFACE, FORM.start)
+    forms: Tensor  # (b, ON_SURFACE)
+    lines: Tensor  # (b, ON_INK)
+    camera: Tensor  # (b, 12)
+
+
+class Store:
+    """Holds so many records. New ones take the place of the oldest."""
+
+    def __init__(self, capacity: int) -> None:
+        kinds = {name: torch.from_numpy(np.zeros(1, RECORD[name].base)).dtype for name in RECORD.names or ()}
+        self.fields = {name: torch.empty(capacity, *RECORD[name].shape, dtype=kind) for name, kind in kinds.items()}
+        self.capacity, self.added = capacity, 0
+        self.count = torch.zeros((), dtype=torch.long)
+        self.pixel_order, self.pixel_signs = _orders(o.mirrored_pixels, (o.PER_PIXEL,))
+        self.camera_order, self.camera_signs = _orders(o.mirrored_camera, (3, 4))
+
+    def add(self, records: np.ndarray) -> None:
+        places = (self.added + torch.arange(len(records))) % self.capacity
+        for name, field in self.fields.items():
+            field[places] = torch.as_tensor(np.ascontiguousarray(records[name]))
+        self.added += len(records)
+        self.count.fill_(min(self.added, self.capacity))
+
+    def sample(self, count: int) -> Batch:
+        """Half of them are mirrored."""
+        return self.batch(torch.randint(1 << 40, (count,)) % self.count, torch.rand(count) < 0.5)
+
+    def batch(self, numbers: Tensor, mirrored: Tensor) -> Batch:
+        ink, solid, pixels, answers, forms, lines, camera, frontal = (field[numbers] for field in self.fields.values())
+        way, flip = mirrored * (1 + frontal.long()), mirrored[:, None, None]
+        order, signs = self.pixel_order[way], self.pixel_signs[way]
+        solid = ((solid[..., None] >> (7 - torch.arange(8))) & 1).reshape(-1, PIXELS, PIXELS).float()
+        answers = answers.float().gather(2, order[:, None, : o.FORM.start].expand_as(answers))
+        return Batch(
+            torch.where(flip, ink.flip(2), ink) / 255,
+            torch.where(flip, solid.flip(2), solid).flatten(1),
+            pixels.long() ^ (mirrored[:, None] * (PIXELS - 1)),
+            answers * signs[:, None, : o.FORM.start],
+            torch.where(forms < 0, -1, order[:, o.FORM].gather(1, forms.long().clamp(min=0)) - o.FORM.start),
+            lines.long(),
+            camera.flatten(1).gather(1, self.camera_order[way]) * self.camera_signs[way],
+        )
+
+
+def _orders(mirror: Callable[[Floats, bool], Floats], shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
+    """Where each number comes from and its sign (3, n): as drawn, mirrored, and mirrored in a frontal view."""
+    numbers = np.arange(1.0, np.prod(shape) + 1).reshape(shape)
+    table = torch.tensor(np.array([numbers, mirror(numbers, False), mirror(numbers, True)]).reshape(3, -1))
+    return table.abs().long() - 1, table.sign().float()

@@ -1,0 +1,63 @@
+"""An endless supply of drawings, made by several processes. A lot's drawings follow from the seed and its number."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+from .drawing import NO_SOLID, PROP, RECORD, draw
+from .kinds import HELD_OUT, WEIGHTS
+from .props import read_props
+from .thing import Thing
+
+LOT = 256  # drawings
+AHEAD = 32  # lots that each worker may make before they are taken
+HELD_OUT_LOTS = 2  # the first so many have the kinds that are held out
+PROP_SHARE, NO_SOLID_SHARE = 0.2, 0.02
+
+
+def drawings(count: int, props: Sequence[Thing], rng: np.random.Generator, held_out: bool = False) -> np.ndarray:
+    """Records of the kinds that are trained on, or of those that are not."""
+    weights = {kind: weight for kind, weight in WEIGHTS.items() if (kind in HELD_OUT) == held_out}
+    if not held_out:
+        weights |= {PROP: PROP_SHARE * bool(props), NO_SOLID: NO_SOLID_SHARE}
+    shares = np.array(list(weights.values()))
+    kinds = rng.choice(list(weights), count, p=shares / shares.sum())
+    return np.array([draw(kind, props, rng) for kind in kinds], RECORD)
+
+
+@cache
+def _props(path: Path | None) -> list[Thing]:
+    return read_props(path) if path else []
+
+
+def lot(number: int, seed: int, props: Path | None) -> np.ndarray:
+    return drawings(LOT, _props(props), np.random.default_rng([seed, number]), number < HELD_OUT_LOTS)
+
+
+class Supply:
+    """Gives the lots in their order, from number `first`."""
+
+    def __init__(self, first: int, seed: int, props: Path | None, workers: int) -> None:
+        self.seed, self.props, self.given = seed, props, first
+        self.pool = ProcessPoolExecutor(workers, get_context("spawn"))
+        self.held_out = [self._order(number) for number in range(HELD_OUT_LOTS)]
+        self.ordered = deque(self._order(first + i) for i in range(AHEAD * workers))
+
+    def _order(self, number: int) -> Future[np.ndarray]:
+        return self.pool.submit(lot, number, self.seed, self.props)
+
+    @property
+    def ready(self) -> bool:
+        return self.ordered[0].done()
+
+    def take(self) -> np.ndarray:
+        self.ordered.append(self._order(self.given + len(self.ordered)))
+        self.given += 1
+        return self.ordered.popleft().result()
