@@ -49,7 +49,12 @@ def main() -> None:
     torch.manual_seed(args.seed)
     args.folder.mkdir(parents=True, exist_ok=True)
     checkpoint = args.folder / "checkpoint.pt"
-    saved = {"steps": 0, "seconds": 0.0, "lots": HELD_OUT_LOTS, "weights": dict(np.load(args.start)) if args.start else {}}
+    saved = {
+        "steps": 0,
+        "seconds": 0.0,
+        "lots": HELD_OUT_LOTS,
+        "weights": dict(np.load(args.start)) if args.start else {},
+    }
     if checkpoint.exists():
         saved = torch.load(checkpoint, args.device)
     supply = Supply(saved["lots"], args.seed, args.props, args.workers)
@@ -71,9 +76,14 @@ def main() -> None:
             print(f"{share:.0%}: {steps:,} steps, {supply.given * LOT:,} drawings, loss {float(descent.loss):.3f}")
             print(f"  on kinds held out: {report(descent.mean, held_out)}", flush=True)
             weights = {name: weight.detach() for name, weight in descent.mean.weights.items()}
-            torch.save({"steps": steps, "seconds": seconds, "lots": supply.given, "weights": weights}, draft := checkpoint.with_suffix(".draft"))
+            torch.save(
+                {"steps": steps, "seconds": seconds, "lots": supply.given, "weights": weights},
+                draft := checkpoint.with_suffix(".draft"),
+            )
             draft.replace(checkpoint)
-            np.savez(args.folder / "weights.npz", **{name: weight.half().cpu().numpy() for name, weight in weights.items()})
+            np.savez(
+                args.folder / "weights.npz", **{name: weight.half().cpu().numpy() for name, weight in weights.items()}
+            )
     supply.pool.shutdown(cancel_futures=True)
 
 

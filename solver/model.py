@@ -47,6 +47,7 @@ class Part:
     strokes: tuple[int, ...] = ()  # the sketch's strokes or edges that this part accounts for
     alternatives: tuple[Part, ...] = ()  # next-best readings of the same lines, best first
     source: str | None = None  # for a user's own template, the .blend file that holds its node group
+    marks: tuple[Floats, ...] = ()  # the strokes that are drawn on its surface, as lines (n, 3) in the world
 
 
 @dataclass(frozen=True, eq=False)

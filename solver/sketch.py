@@ -12,6 +12,7 @@ from .core.arrays import Floats, bezier_points
 CUBIC_STEPS = 16  # enough to pass for a curve
 
 Role = Literal["line", "hidden", "link", "guide"]
+FlatView = Literal["front", "side", "top"]
 Projection = Literal["orthographic", "oblique", "perspective"]
 
 
@@ -54,6 +55,7 @@ class Sketch:
     vertices: Floats | None = None  # (n, 2)
     edges: tuple[GraphEdge, ...] = ()
     camera: KnownCamera | None = None
+    view: FlatView | None = None  # for a drawing that is known to be flat
 
     def as_strokes(self) -> list[Stroke]:
         """The strokes, or one for each edge of the graph."""

@@ -27,7 +27,9 @@ def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
     long = edges.ends[edges.lengths > 0.12]
     paths += list(long[rng.random(len(long)) < rng.uniform(0.1, 0.6)])
     reach = rng.choice([0.04, 0.08, 0.25])
-    carried = [path + np.outer(np.minimum(rng.exponential(reach, 2), 0.6) * (-1, 1), unit(path[1] - path[0])) for path in paths]
+    carried = [
+        path + np.outer(np.minimum(rng.exponential(reach, 2), 0.6) * (-1, 1), unit(path[1] - path[0])) for path in paths
+    ]
     return Lines.of(carried, Line.CLUTTER)
 
 
@@ -40,7 +42,9 @@ def strays(rng: np.random.Generator) -> Lines:
         case 1:
             paths = [arc(0, 0, rng.uniform(0.75, 0.9, 2), 45, 405, 5)]
         case 2:
-            paths = [np.array([[0, 0], [0.08, 0.06]]) + (at[0] / 2 + 0.02 * i, -0.42) for i in range(rng.integers(5, 14))]
+            paths = [
+                np.array([[0, 0], [0.08, 0.06]]) + (at[0] / 2 + 0.02 * i, -0.42) for i in range(rng.integers(5, 14))
+            ]
         case 3:
             paths = [path * rng.uniform(0.15, 0.3) + at for path in writing(rng)]
         case 4:
@@ -57,7 +61,11 @@ def writing(rng: np.random.Generator) -> list[Floats]:
         t = np.linspace(0, 2 * np.pi * count, 12 * count)
         heights = np.interp(t, np.linspace(0, t[-1], count + 1), rng.choice([1, 1, 2.5], count + 1))
         return [np.c_[t + rng.uniform(1, 2.5) * np.sin(t), -np.cos(t) * heights * 2] / t[-1] - (0.5, 0)]
-    letters = [rng.integers(0, 3, (rng.integers(2, 6), 2)) * (0.35, 0.7) + (i, -0.7) for i in range(count) for _ in range(rng.integers(1, 3))]
+    letters = [
+        rng.integers(0, 3, (rng.integers(2, 6), 2)) * (0.35, 0.7) + (i, -0.7)
+        for i in range(count)
+        for _ in range(rng.integers(1, 3))
+    ]
     return [smoothed(letter, rng.integers(3)) / count - (0.5, 0) for letter in letters]
 
 
@@ -68,7 +76,10 @@ def no_solid(rng: np.random.Generator) -> Lines:
             paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
         case 1:
             gap, eye = rng.uniform(0.12, 0.2), rng.uniform(0.01, 0.08)
-            paths = [arc(0, 0, rng.uniform(0.38, 0.5, 2), 0, 360, 25), arc(0, -0.05, rng.uniform(0.1, 0.28, 2), 200, 340)]
+            paths = [
+                arc(0, 0, rng.uniform(0.38, 0.5, 2), 0, 360, 25),
+                arc(0, -0.05, rng.uniform(0.1, 0.28, 2), 200, 340),
+            ]
             paths += [arc(x, 0.12, eye, 0, 360) for x in (-gap, gap)]
             extras = [np.array([[0, 0.05], [0.05, -0.07], [-0.02, -0.08]])]
             extras += [np.array([[0.15, 0.4], [0.35, 0.65], [0.38, 0.25]]) * (way, 1) for way in (1, -1)]

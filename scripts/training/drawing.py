@@ -183,11 +183,18 @@ def _answer(record: np.ndarray, sitting: Sitting, middle: Floats, side: float, r
     shares = shares[picked] / sitting.corners[1][corners]
     points = np.einsum("nc,ncd->nd", shares / shares.sum(1, keepdims=True), thing.vertices[corners])
     a, b, c = sitting.corners[0][corners.T, :2]
-    normals = thing.normals[triangles] * np.where((b - a)[:, 0] * (c - a)[:, 1] > (b - a)[:, 1] * (c - a)[:, 0], 1, -1)[:, None]
+    normals = (
+        thing.normals[triangles]
+        * np.where((b - a)[:, 0] * (c - a)[:, 1] > (b - a)[:, 1] * (c - a)[:, 0], 1, -1)[:, None]
+    )
     parts = thing.parts[thing.owners[triangles]]
     spread = parts.frames * np.log(np.maximum(parts.sizes / side / 2, 0.004))[:, None] @ parts.frames.swapaxes(1, 2)
     answers = record["answers"]
-    answers[:, o.POSITION], answers[:, o.NEARNESS], answers[:, o.NORMAL] = points / side, dot(points, sitting.eye) / side, normals
+    answers[:, o.POSITION], answers[:, o.NEARNESS], answers[:, o.NORMAL] = (
+        points / side,
+        dot(points, sitting.eye) / side,
+        normals,
+    )
     answers[:, o.SIDES] = np.sqrt(np.abs(parts.bounds - points[:, None]).reshape(-1, 6) / side)
     answers[:, o.SPREAD], answers[:, o.CUTTER] = spread[:, o.ROWS, o.COLUMNS], parts.cutters
     for axis, mirror in enumerate(1 - 2 * np.eye(3)[:2]):
@@ -195,5 +202,9 @@ def _answer(record: np.ndarray, sitting: Sitting, middle: Floats, side: float, r
         answers[:, o.MIRRORED.start + axis] = distances < 2 * MIRRORED
     record["pixels"][:ON_SURFACE] = pixels[picked]
     record["forms"] = np.where(parts.forms == UNKNOWN, UNKNOWN, form_numbers(parts))
-    record["camera"] = np.array([[1 / side, 0, -middle[0] / side], [0, 1 / side, -middle[1] / side], [0, 0, 1]]) @ sitting.camera * (side, side, side, 1)
+    record["camera"] = (
+        np.array([[1 / side, 0, -middle[0] / side], [0, 1 / side, -middle[1] / side], [0, 0, 1]])
+        @ sitting.camera
+        * (side, side, side, 1)
+    )
     return True

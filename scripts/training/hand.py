@@ -17,7 +17,9 @@ def by_hand(lines: Lines, manner: Manner, rng: np.random.Generator) -> Lines:
     lines = replace(lines, strokes=np.unique(lines.strokes, return_inverse=True)[1])
     lengths = np.bincount(lines.strokes, lines.lengths)
     shortest = rng.uniform(0, 0.02 + 2 * manner.shake)
-    lines = lines[((lengths > shortest) & (rng.random(len(lengths)) > rng.uniform(-0.03, 0.02 + 3 * manner.shake)))[lines.strokes]]
+    lines = lines[
+        ((lengths > shortest) & (rng.random(len(lengths)) > rng.uniform(-0.03, 0.02 + 3 * manner.shake)))[lines.strokes]
+    ]
     if rng.random() < 0.5:  # hidden lines are dashed
         lines = lines[(lines.labels != Line.HIDDEN) | (np.arange(len(lines.labels)) // rng.integers(2, 5) % 2 == 0)]
     if not manner.shake or not len(lines.labels):
@@ -36,7 +38,10 @@ def _pass(lines: Lines, shake: float, rng: np.random.Generator) -> Lines:
     """Each stroke drawn once. Short ones stray less."""
     count, strokes = lines.strokes.max() + 1, lines.strokes
     lengths = np.bincount(strokes, lines.lengths, count) + 1e-9
-    middles = np.stack([np.bincount(strokes, lines.lengths * axis, count) for axis in lines.ends.mean(1).T], 1) / lengths[:, None]
+    middles = (
+        np.stack([np.bincount(strokes, lines.lengths * axis, count) for axis in lines.ends.mean(1).T], 1)
+        / lengths[:, None]
+    )
     arms = lines.ends - middles[strokes, None]
     reach = largest(np.abs(arms).max((1, 2)), strokes, count) + 1e-9
     stray = shake * np.clip(lengths / 0.25, 0.25, 1.3) ** 0.7

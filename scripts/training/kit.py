@@ -75,7 +75,9 @@ class Kit:
         if not solid.is_empty():
             self.pieces.append(Piece(solid, form, np.eye(3), high - low).moved(frame, at))
 
-    def box(self, w: float, d: float, h: float, at: Point = ORIGIN, frame: Floats = FRAMES["z"], soft: float = 0) -> None:
+    def box(
+        self, w: float, d: float, h: float, at: Point = ORIGIN, frame: Floats = FRAMES["z"], soft: float = 0
+    ) -> None:
         """`soft` rounds its edges, by that share of its least side."""
         half = np.abs([w, d, h]) / 2
         bevel = soft * 2 * half.min() or min(self.bevel, half.min() * 0.5) * self.chance(0.7)
@@ -83,7 +85,9 @@ class Kit:
         points = CORNERS[:, None] * (half - bevel + bevel * ways if bevel else half)
         self.add(Manifold.hull_points(points.reshape(-1, 3) + (0, 0, half[2])), "box", at, frame)
 
-    def frustum(self, w: float, d: float, h: float, top: Point, at: Point = ORIGIN, frame: Floats = FRAMES["z"]) -> None:
+    def frustum(
+        self, w: float, d: float, h: float, top: Point, at: Point = ORIGIN, frame: Floats = FRAMES["z"]
+    ) -> None:
         """`top` is the top's width and depth, as shares of the base's."""
         points = CORNERS * np.where(CORNERS[:, 2:] > 0, (*np.maximum(top, 1e-3), 1), 1) * (w / 2, d / 2, h / 2)
         self.add(Manifold.hull_points(points + (0, 0, h / 2)), "frustum", at, frame)
@@ -103,7 +107,9 @@ class Kit:
         solid = Manifold.sphere(1, max(self.segments, 8) + 8 * (lumps > 0 and self.segments == SMOOTH))
         if lumps:
             waves = self.rng.normal(0, self.u(2, 7), (3, 5))
-            solid = solid.warp_batch(lambda p: p * (1 + lumps / 2 * np.abs(np.sin(p @ waves)).sum(1, keepdims=True) - 1.6 * lumps))
+            solid = solid.warp_batch(
+                lambda p: p * (1 + lumps / 2 * np.abs(np.sin(p @ waves)).sum(1, keepdims=True) - 1.6 * lumps)
+            )
         self.add(solid.scale(np.ones(3) * r), "ball", at)
 
     def extrusion(self, outline: Outline, depth: float, at: Point = ORIGIN, axis: str = "y") -> None:
@@ -140,7 +146,9 @@ class Kit:
         form, frame = _form_of(id)
         if size is not None:
             scales = np.asarray(size) / (high - low)
-            vertices = vertices * (scales if form not in ("revolution", "sweep") else (*[scales[:2].min()] * 2, scales[2]))
+            vertices = vertices * (
+                scales if form not in ("revolution", "sweep") else (*[scales[:2].min()] * 2, scales[2])
+            )
         self.add(_solid(vertices @ frame, _triangles(id)), form, at, FRAMES[axis] @ frame)
 
     @contextmanager
@@ -233,4 +241,6 @@ def _form_of(id: str) -> tuple[str, Floats]:
         return "revolution", np.eye(3)
     if isinstance(template.form, Prism):
         return "extrusion", FRAMES["xyz"[np.abs(template.form.along @ template.defaults).argmax()]]
-    return {"elbow": "sweep", "handle": "sweep", "spout": "sweep", "elliptic_cylinder": "extrusion"}.get(id, "frustum"), np.eye(3)
+    return {"elbow": "sweep", "handle": "sweep", "spout": "sweep", "elliptic_cylinder": "extrusion"}.get(
+        id, "frustum"
+    ), np.eye(3)

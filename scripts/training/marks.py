@@ -22,7 +22,10 @@ def marks_on(thing: Thing, eye: Floats, rng: np.random.Generator) -> Lines:
     parts, marks = thing.parts, Lines.of([], Line.MARK)
     areas = np.sort(parts.sizes, axis=1)[:, 1:].prod(1) * ~parts.cutters
     for i in np.argsort(-areas * rng.uniform(0.5, 1, len(areas)))[: rng.integers(1, 4)]:
-        is_turned, pattern = parts.forms[i] in (FORMS.index(("revolution", 0)), FORMS.index(("ball", 2))), rng.integers(12)
+        is_turned, pattern = (
+            parts.forms[i] in (FORMS.index(("revolution", 0)), FORMS.index(("ball", 2))),
+            rng.integers(12),
+        )
         for axis in range(3):
             normal = parts.frames[i, :, axis] * np.sign(parts.frames[i, :, axis] @ eye)
             if is_turned and axis < 2:
@@ -36,7 +39,9 @@ def marks_on(thing: Thing, eye: Floats, rng: np.random.Generator) -> Lines:
             if 2 * half.min() > SMALLEST:
                 paths = _pattern(pattern if rng.random() < 0.7 else rng.integers(12), half, rng)
                 flat = Lines.of([path @ axes + parts.bounds[i].mean(0) for path in paths], Line.MARK).divided(0.02)
-                starts = flat.ends.reshape(-1, 3) + normal * (np.abs(normal @ parts.frames[i]) @ parts.sizes[i] / 2 + 0.003)
+                starts = flat.ends.reshape(-1, 3) + normal * (
+                    np.abs(normal @ parts.frames[i]) @ parts.sizes[i] / 2 + 0.003
+                )
                 met, distance, _ = thing.rays.cast(starts, -normal)
                 lines = replace(flat, ends=(starts - (distance[:, None] - 0.001) * normal).reshape(-1, 2, 3))
                 on_part = ((met >= 0) & (thing.owners[met] == i)).reshape(-1, 2).all(1)
@@ -53,18 +58,28 @@ def _pattern(number: int, half: Floats, rng: np.random.Generator) -> list[Floats
         case 0:
             return level
         case 1:
-            return upright + [line + (0, gap) for line in level[:: max(rows - 1, 1)] for gap in (0, 0.03)] * rng.integers(2)
+            return upright + [
+                line + (0, gap) for line in level[:: max(rows - 1, 1)] for gap in (0, 0.03)
+            ] * rng.integers(2)
         case 2:
             return level + upright
         case 3:  # bricks
             high, wide = 2 * h / (rows + 1), 2 * w / (columns // 2 + 2)
-            places = [(x + row % 2 * wide / 2, row * high - h) for row in range(rows + 1) for x in np.arange(-w, w, wide)]
+            places = [
+                (x + row % 2 * wide / 2, row * high - h) for row in range(rows + 1) for x in np.arange(-w, w, wide)
+            ]
             return level + [np.array([place, np.add(place, (0, high))]) for place in places]
         case 4 | 5 | 6:  # windows, doors and drawers
             counts = np.array([columns, rows]) if number == 4 else rng.integers(1, 4, 2)
             size = half / counts * (rng.uniform(0.35, 0.7, 2) if number < 6 else 1) - 0.012 * (number == 6)
             shape = [SQUARE] if rng.random() < 0.85 else [arc(0, 0, 1, 0, 360, 17)]
-            extras = [[], [], [np.array([[-1.0, 0], [1, 0]]), np.array([[0.0, -1], [0, 1]])], [SQUARE * 0.8], [SQUARE * (0.3, 0.08)]]
+            extras = [
+                [],
+                [],
+                [np.array([[-1.0, 0], [1, 0]]), np.array([[0.0, -1], [0, 1]])],
+                [SQUARE * 0.8],
+                [SQUARE * (0.3, 0.08)],
+            ]
             shape += extras[rng.integers(5)]
             middles = ((np.indices(counts).reshape(2, -1).T + 0.5) / counts * 2 - 1) * half
             paths = [path * size + middle for middle in middles for path in shape]
@@ -86,4 +101,6 @@ def _pattern(number: int, half: Floats, rng: np.random.Generator) -> list[Floats
             return [start + np.outer(rng.uniform(0.3, 0.45, 2) * (-1, 1), way) for start in starts]
         case 10:
             return [SQUARE * half * 0.6, *(path * w for path in writing(rng))][rng.integers(2) :]
-    return [line + (0, gap) for line in (level[:2] + upright[:1] * rng.integers(2)) for gap in (0, rng.uniform(0.02, 0.05))]
+    return [
+        line + (0, gap) for line in (level[:2] + upright[:1] * rng.integers(2)) for gap in (0, rng.uniform(0.02, 0.05))
+    ]

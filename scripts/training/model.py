@@ -69,13 +69,17 @@ def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
     """The mean of each error that `WEIGHTS` names."""
     with torch.autocast("cuda", torch.bfloat16, batch.ink.is_cuda, cache_enabled=False):
         features = network.look(batch.ink)
-        found = network.at(features, torch.arange(len(batch.ink), device=batch.ink.device)[:, None], batch.pixels).float()
+        found = network.at(
+            features, torch.arange(len(batch.ink), device=batch.ink.device)[:, None], batch.pixels
+        ).float()
     found, lines, page = found[:, :ON_SURFACE], found[:, ON_SURFACE:, o.LINE], features.page.float()
     is_solid = batch.camera[:, -1]
     shown, in_part = is_solid[:, None].expand(-1, ON_SURFACE), is_solid[:, None] * (batch.forms >= 0)
     off = (found[..., : o.MIRRORED.start] - batch.answers[..., : o.MIRRORED.start]).abs()
     flags = slice(o.MIRRORED.start, o.FORM.start)
-    surprise = functional.binary_cross_entropy_with_logits(found[..., flags], batch.answers[..., flags], reduction="none")
+    surprise = functional.binary_cross_entropy_with_logits(
+        found[..., flags], batch.answers[..., flags], reduction="none"
+    )
     sides = off[..., o.SIDES].mean(2)
     made = torch.cat([off[..., : o.NORMAL.start], sides[..., None]], 2).detach() + 0.002
     doubt = found[..., o.ERRORS] + o.USUAL_ERROR  # the likely error is fitted as the scale of a Laplace distribution
@@ -92,7 +96,12 @@ def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
         "spread": mean(off[..., o.SPREAD].mean(2), in_part),
         "mirrored": mean(surprise[..., :2].mean(2), shown),
         "cutter": mean(surprise[..., 2], in_part),
-        "form": mean(functional.cross_entropy(found[..., o.FORM].flatten(0, 1), batch.forms.clamp(min=0).flatten(), reduction="none"), in_part.flatten()),
+        "form": mean(
+            functional.cross_entropy(
+                found[..., o.FORM].flatten(0, 1), batch.forms.clamp(min=0).flatten(), reduction="none"
+            ),
+            in_part.flatten(),
+        ),
         "line": functional.cross_entropy(lines.flatten(0, 1), batch.lines.flatten()),
         "errors": mean(misjudged[..., :4].mean(2), shown) + mean(misjudged[..., 4], in_part),
         "camera": mean((page[:, o.CAMERA] - batch.camera).abs().mean(1), is_solid),

@@ -48,5 +48,9 @@ def _corrected(evidence: Evidence, state: State) -> Evidence:
     layers, surface = Layers.of(state.bodies, state.view), evidence.surface
     faces, nearness = (picture[surface.pixels] for picture in layers.whole)
     owners = layers.mesh.owners[faces]
-    weights = (faces >= 0) * (1 - askew(layers.normals[faces], surface.normals)) * (np.bincount(owners)[owners] / 100 + 1) ** -0.5
+    weights = (
+        (faces >= 0)
+        * (1 - askew(layers.normals[faces], surface.normals))
+        * (np.bincount(owners)[owners] / 100 + 1) ** -0.5
+    )
     return evidence.corrected(state.view, nearness, weights)

@@ -75,9 +75,13 @@ def best_view(guess: Floats, ink: Ink, trust: Floats, lens: View | None) -> tupl
         costs = (doubts[:, 0] ** 2).sum(1) / 2 + (2 * sines[:, 0] ** 2 / (4 + sines[:, 0] ** 2)) @ weights
         cameras = nudged[:, 0]
         if step < STEPS:
-            cameras = cameras + descend(errors[:, 0], 1e6 * (errors[:, 1:] - errors[:, :1]).swapaxes(1, 2) * free[:, None])
+            cameras = cameras + descend(
+                errors[:, 0], 1e6 * (errors[:, 1:] - errors[:, :1]).swapaxes(1, 2) * free[:, None]
+            )
         if step > 1 and len(points):
-            spread = np.clip(3 * spread * np.quantile(np.abs(sines[:, 0]), 0.3, axis=1).min(), max(FINEST, spread / 2), ROUGHEST)
+            spread = np.clip(
+                3 * spread * np.quantile(np.abs(sines[:, 0]), 0.3, axis=1).min(), max(FINEST, spread / 2), ROUGHEST
+            )
     costs += [sum(PRICES.get(flag, 0) for flag in loose) for loose in kinds]
     costs[np.array([Loose.LENS in loose for loose in kinds]) & (cameras[:, CONVERGENCE] < LEAST_CONVERGENCE)] = np.inf
     best = costs.argmin()
@@ -110,7 +114,10 @@ def _hypotheses(guess: Floats, lens: View | None) -> list[tuple[Floats, Loose]]:
     return [
         (parallel, Loose.ROTATION),
         (changed([CONVERGENCE], 0.3), Loose.ROTATION | Loose.LENS),
-        (changed([ELEVATION, CONVERGENCE, SHEAR_Y], 0, 0.3, -np.tan(elevation)), Loose.AZIMUTH | Loose.LENS | Loose.SHIFT),
+        (
+            changed([ELEVATION, CONVERGENCE, SHEAR_Y], 0, 0.3, -np.tan(elevation)),
+            Loose.AZIMUTH | Loose.LENS | Loose.SHIFT,
+        ),
         (changed([AZIMUTH, ELEVATION, SHEAR_X, SHEAR_Y], front, 0, *slant), Loose.SLANT),
     ]
 
@@ -120,7 +127,9 @@ def _straight(ink: Ink, trust: Floats) -> tuple[Floats, Floats, Floats]:
     stride = max(CHORD, len(trust) // 300)
     middles = np.arange(CHORD, len(trust) - CHORD, stride)
     before, at, after = (ink.points[middles + step] for step in (-CHORD, 0, CHORD))
-    straight = (ink.edges[middles - CHORD] == ink.edges[middles + CHORD]) & ((unit(at - before) * unit(after - at)).sum(1) > STRAIGHT)
+    straight = (ink.edges[middles - CHORD] == ink.edges[middles + CHORD]) & (
+        (unit(at - before) * unit(after - at)).sum(1) > STRAIGHT
+    )
     return at[straight], unit(after - before)[straight], (trust * ink.weights)[middles[straight]] * stride / CLUE
 
 

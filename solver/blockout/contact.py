@@ -35,7 +35,9 @@ def aligned(state: State) -> State:
         solids = np.outer(usable & ~cutters, usable & ~cutters)
         thinner = np.minimum(sizes[:, None, axis], sizes[:, axis])
         gaps = bounds[None, :, 0, axis] - bounds[:, None, 1, axis]
-        reach = np.where(gaps > 0, TOUCH + errors[None, :, 0, axis] + errors[:, None, 1, axis], np.minimum(FLUSH, thinner / 3))
+        reach = np.where(
+            gaps > 0, TOUCH + errors[None, :, 0, axis] + errors[:, None, 1, axis], np.minimum(FLUSH, thinner / 3)
+        )
         shares = np.where(solids & (beside > 0.002), np.abs(gaps) / reach, np.inf)
         shares[(gaps > 0) & ((shares < 1) & (gaps < FLUSH)).any(1)[:, None] & (gaps > TOUCH)] = np.inf
         shares[(gaps > 0) & ((shares < 1) & (gaps < FLUSH)).any(0) & (gaps > TOUCH)] = np.inf
@@ -43,14 +45,25 @@ def aligned(state: State) -> State:
         for side in range(2):
             gaps = (bounds[:, None, side, axis] - bounds[:, side, axis]) * (1 - 2 * side)  # how far the first is inside
             shares = np.where(solids & (shared.min(2) > -TOUCH), np.abs(gaps) / np.minimum(FLUSH, thinner / 2), np.inf)
-            opens = cutters[:, None] & ~cutters & (shared.min(2) > 0) & (gaps > -FLUSH) & _opens(state, axis, side)[:, None]
-            shares = np.where(opens, np.abs(gaps) / (OPENING + errors[:, None, side, axis]), np.triu(shares, 1) + np.tril(np.full(shares.shape, np.inf)))
-            links += [(shares[a, b] + 0.3 * (not cutters[a]), axis, a, side, b, side) for a, b in np.argwhere(shares < 1)]
+            opens = (
+                cutters[:, None] & ~cutters & (shared.min(2) > 0) & (gaps > -FLUSH) & _opens(state, axis, side)[:, None]
+            )
+            shares = np.where(
+                opens,
+                np.abs(gaps) / (OPENING + errors[:, None, side, axis]),
+                np.triu(shares, 1) + np.tril(np.full(shares.shape, np.inf)),
+            )
+            links += [
+                (shares[a, b] + 0.3 * (not cutters[a]), axis, a, side, b, side) for a, b in np.argwhere(shares < 1)
+            ]
     lows = np.where(cutters, np.inf, bounds[:, 0, 2])
     lowest = int(lows.argmin())
     rests = ((np.delete(shared, 2, 2).min(2) > -0.005) & (lows < lows[:, None] - 0.01)).any(1)
     shares = (lows - lows[lowest]) / (GROUND + errors[:, 0, 2])
-    links += [(shares[a] / 2, 2, a, 0, lowest, 0) for a in np.flatnonzero((shares < 1) & ~rests & (shares < sizes[:, 2] / GROUND))]
+    links += [
+        (shares[a] / 2, 2, a, 0, lowest, 0)
+        for a in np.flatnonzero((shares < 1) & ~rests & (shares < sizes[:, 2] / GROUND))
+    ]
     return replace(state, constraints=(_consistent(state, bounds, sorted(links)),))
 
 
@@ -59,7 +72,11 @@ def _errors(state: State) -> Floats:
     errors = []
     for block in state.blocks:
         flips = block.mirrors < 0
-        seen = [np.where(flip, one.vote.errors[::-1], one.vote.errors) for flip, one in zip(flips, block.seen, strict=True) if one]
+        seen = [
+            np.where(flip, one.vote.errors[::-1], one.vote.errors)
+            for flip, one in zip(flips, block.seen, strict=True)
+            if one
+        ]
         least = np.min(seen, axis=0) if seen else np.full((2, 3), FLUSH)
         errors += [np.where(flip, least[::-1], least) for flip in flips]
     return np.array(errors)
@@ -68,7 +85,9 @@ def _errors(state: State) -> Floats:
 def _opens(state: State, axis: int, side: int) -> Floats:
     """(bodies,): whether a cutter's side is one whose wall no pixel shows."""
     inward = 1 - 2 * side
-    return np.array([one is None or (one.vote.surface.normals[:, axis] * inward > 0.8).mean() < 0.05 for one in state.seen])
+    return np.array(
+        [one is None or (one.vote.surface.normals[:, axis] * inward > 0.8).mean() < 0.05 for one in state.seen]
+    )
 
 
 def _consistent(state: State, bounds: Floats, links: list[tuple[float, int, int, int, int, int]]) -> Constraints:
@@ -80,9 +99,16 @@ def _consistent(state: State, bounds: Floats, links: list[tuple[float, int, int,
         first, second = own[a, a_side], own[b, b_side]
         joined = (own == first) | (own == second)
         places = bounds[:, :, axis][joined]
-        if first != second and not joined.all(1).any() and np.ptp(places) < max(3 * FLUSH, 1.3 * abs(bounds[a, a_side, axis] - bounds[b, b_side, axis])):
+        if (
+            first != second
+            and not joined.all(1).any()
+            and np.ptp(places) < max(3 * FLUSH, 1.3 * abs(bounds[a, a_side, axis] - bounds[b, b_side, axis]))
+        ):
             own[joined] = first
-            ends = [state.mesh.firsts[i] + (state.bodies[i].vertices[:, axis] * (2 * side - 1)).argmax() for i, side in ((a, a_side), (b, b_side))]
+            ends = [
+                state.mesh.firsts[i] + (state.bodies[i].vertices[:, axis] * (2 * side - 1)).argmax()
+                for i, side in ((a, a_side), (b, b_side))
+            ]
             rows.append((*ends, axis))
     table = np.array(rows, int).reshape(-1, 3)
     return Constraints(table[:, :2], np.tile([1.0, -1], (len(table), 1)), np.eye(3)[table[:, 2]], np.zeros(len(table)))
@@ -109,8 +135,12 @@ def connected(state: State) -> list[Body]:
         if norm(gap) > FARTHEST / 3 and sum(_area(bodies[i]) for i in loose) < 0.15 * whole:
             bodies = [body for i, body in enumerate(bodies) if i not in loose]
         else:
-            moved = [replace(body, position=body.position + gap) if i in loose else body for i, body in enumerate(bodies)]
-            bodies = moved if len(_bridges(moved)) < len(bridges) else [b for i, b in enumerate(bodies) if i not in loose]
+            moved = [
+                replace(body, position=body.position + gap) if i in loose else body for i, body in enumerate(bodies)
+            ]
+            bodies = (
+                moved if len(_bridges(moved)) < len(bridges) else [b for i, b in enumerate(bodies) if i not in loose]
+            )
         bridges = _bridges(bodies)
     return bodies
 
@@ -136,7 +166,11 @@ def _pieces(bodies: list[Body]) -> Ints:
     for a, b in pairs[np.argsort(-np.sort(shared, 2)[*pairs.T, 1], kind="stable")]:
         if labels[a] != labels[b]:
             low, high = np.maximum(bounds[a, 0], bounds[b, 0]), np.minimum(bounds[a, 1], bounds[b, 1])
-            probes = np.r_[(low + high) / 2 + GRID * (high - low) * np.where(high - low < 3 * SKIN, 0.1, 1), _samples(bodies[a])[0], _samples(bodies[b])[0]]
+            probes = np.r_[
+                (low + high) / 2 + GRID * (high - low) * np.where(high - low < 3 * SKIN, 0.1, 1),
+                _samples(bodies[a])[0],
+                _samples(bodies[b])[0],
+            ]
             probes = probes[((probes >= low) & (probes <= high)).all(1)]
             for body in sorted((grown[a], grown[b]), key=lambda body: len(body.vertices)):
                 probes = probes[body.contains(probes)]
@@ -153,7 +187,11 @@ def _grown(body: Body, times: float = 1) -> Body:
     own = body.shape.basis @ body.parameters
     low, high = own.min(0), own.max(0)
     scales = 1 + 2 * times * SKIN / np.maximum(high - low, SKIN)
-    return replace(body, rotation=body.rotation * scales, position=body.position + body.rotation @ ((1 - scales) * (low + high) / 2))
+    return replace(
+        body,
+        rotation=body.rotation * scales,
+        position=body.position + body.rotation @ ((1 - scales) * (low + high) / 2),
+    )
 
 
 def _samples(body: Body, step: float = 0.03) -> tuple[Floats, Ints, Floats]:
@@ -185,7 +223,9 @@ def _bridges(bodies: list[Body]) -> list[tuple[list[int], Constraints, Floats]]:
     fans = fans + np.cumsum([0, *(len(body.vertices) for body in bodies)])[owners, None]
     real = labels[owners] >= 0
     for cutter in (body for body in bodies if body.cutter):
-        cut = np.array([cutter.cuts(body) for body in bodies])[owners] & (np.abs(points - cutter.bounds.mean(0)) < cutter.size / 2 + 0.01).all(1)
+        cut = np.array([cutter.cuts(body) for body in bodies])[owners] & (
+            np.abs(points - cutter.bounds.mean(0)) < cutter.size / 2 + 0.01
+        ).all(1)
         real[cut] &= ~_grown(cutter, 5).contains(points[cut])
     bridges = []
     for name in names:
@@ -195,6 +235,8 @@ def _bridges(bodies: list[Body]) -> list[tuple[list[int], Constraints, Floats]]:
             a, b = own[gaps.argmin()], others[nearest[gaps.argmin()]]
             gap = points[b] - points[a]
             sunk = 4 * SKIN * unit(gap)
-            rows = Constraints(np.r_[fans[a], fans[b]][None], np.r_[shares[a], -shares[b]][None], unit(gap)[None], norm(sunk)[None])
+            rows = Constraints(
+                np.r_[fans[a], fans[b]][None], np.r_[shares[a], -shares[b]][None], unit(gap)[None], norm(sunk)[None]
+            )
             bridges.append((np.flatnonzero(labels == name).tolist(), rows, gap + sunk))
     return sorted(bridges, key=lambda bridge: float(norm(bridge[2])))

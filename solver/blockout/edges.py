@@ -44,4 +44,6 @@ class Edges(Rows):
         too_thin = ~layers.cutters[owners] & (nearest == FARTHEST)  # to cover any pixel
         shows = ((points[:, 2] > farthest - BURIED) | hidden_too) & ((points[:, 2] < nearest + BURIED) | too_thin)
         shares, tangents = np.c_[1 - along, along], unit(steps[which, :2])
-        return cls(ends[edges], shares, points[:, :2], tangents, lengths[which] / counts[which], owners, outline[edges])[shows]
+        return cls(
+            ends[edges], shares, points[:, :2], tangents, lengths[which] / counts[which], owners, outline[edges]
+        )[shows]

@@ -19,7 +19,10 @@ from ..see.page import PIXELS, point_of
 from .camera import best_view
 
 STIFF = 2.0  # in pixels: how hard the maps' depths are to bend
-NEAR_SIDE, FAR_SIDE = 0.005, 2.5  # the error of a vote for a side: at no distance, and in the network's own likely errors
+NEAR_SIDE, FAR_SIDE = (
+    0.005,
+    2.5,
+)  # the error of a vote for a side: at no distance, and in the network's own likely errors
 
 
 @dataclass(frozen=True, eq=False)

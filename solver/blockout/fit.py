@@ -50,7 +50,9 @@ class Problem:
         self.terms: list[tuple[Ints, Ints, Floats]] = []  # rows, columns and values, on vertices and then the unknowns
         self.errors: list[Floats] = []
 
-    def add(self, rows: Constraints, weights: Floats, columns: Ints | None = None, slopes: Floats | None = None) -> None:
+    def add(
+        self, rows: Constraints, weights: Floats, columns: Ints | None = None, slopes: Floats | None = None
+    ) -> None:
         """Residuals, which may also have `slopes` (n, j) on the unknowns in `columns` (n, j)."""
         numbers = sum(map(len, self.errors)) + np.arange(len(weights))
         values = weights[:, None, None] * rows.weights[..., None] * rows.directions[:, None]
@@ -72,10 +74,14 @@ class Problem:
 
         rows, columns, values = map(np.concatenate, zip(*self.terms, strict=True))
         errors = np.concatenate(self.errors)
-        jacobian = csr_array((values, (rows, columns)), (len(errors), self.state.vertices.size + self.size)) @ self._basis()
+        jacobian = (
+            csr_array((values, (rows, columns)), (len(errors), self.state.vertices.size + self.size)) @ self._basis()
+        )
         matrix = self.matrix + (jacobian.T @ jacobian).toarray()
         scales = matrix.diagonal() ** -0.5
-        return -scales * np.linalg.solve(matrix * scales * scales[:, None], scales * (self.vector + jacobian.T @ errors))
+        return -scales * np.linalg.solve(
+            matrix * scales * scales[:, None], scales * (self.vector + jacobian.T @ errors)
+        )
 
     def _basis(self) -> csr_array:
         """The vertices' coordinates, and then the unknowns themselves, by the unknowns."""
@@ -85,11 +91,15 @@ class Problem:
         for block, start in zip(self.state.blocks, self.starts, strict=False):
             body = block.body
             turns = np.einsum("ijk,nk->nij", LEVI_CIVITA, body.vertices - body.bounds.mean(0)) * block.leans
-            own = np.concatenate([body.linear(body.shape.basis), turns, np.tile(-np.eye(3), (len(turns), 1, 1))], axis=2)
+            own = np.concatenate(
+                [body.linear(body.shape.basis), turns, np.tile(-np.eye(3), (len(turns), 1, 1))], axis=2
+            )
             images = block.mirrors[:, None, :, None] * own
             images[..., -3:] += np.eye(3)
             values.append(images.reshape(-1, own.shape[2]))
-            columns.append(np.tile(np.r_[start : start + own.shape[2] - 3, self.slides - 3 : self.slides], len(values[-1])))
+            columns.append(
+                np.tile(np.r_[start : start + own.shape[2] - 3, self.slides - 3 : self.slides], len(values[-1]))
+            )
         counts = np.repeat([some.shape[1] for some in values] + [1], [len(some) for some in values] + [self.size])
         data = np.concatenate([*(some.ravel() for some in values), np.ones(self.size)])
         basis = csr_array((data, np.concatenate([*columns, np.arange(self.size)]), np.r_[0, counts.cumsum()]))
@@ -121,7 +131,9 @@ def fit(state: State, evidence: Evidence | None, reaches: tuple[float, ...], exa
         for rows in state.constraints:
             problem.add(rows, np.full(len(rows.values), weight))
         centres = _centres(state, first)
-        problem.add(centres, np.full(len(centres.values), weight), problem.slides - 3 + np.arange(3), -centres.directions)
+        problem.add(
+            centres, np.full(len(centres.values), weight), problem.slides - 3 + np.arange(3), -centres.directions
+        )
         _priors(problem, first)
         state = _moved(problem, problem.solve())
     return state
@@ -132,7 +144,11 @@ def _priors(problem: Problem, first: State) -> None:
     for block, old, start in zip(state.blocks, first.blocks, problem.starts, strict=False):
         body, size = block.body, block.body.shape.size
         turned = np.einsum("ijk,kj->i", LEVI_CIVITA, body.rotation @ old.body.rotation.T) / 2
-        own = np.full(size, SHAPE) if body.shape.curve is not None else np.minimum(OF_ITSELF * np.abs(old.body.parameters) + 0.001, 3 * SHAPE)
+        own = (
+            np.full(size, SHAPE)
+            if body.shape.curve is not None
+            else np.minimum(OF_ITSELF * np.abs(old.body.parameters) + 0.001, 3 * SHAPE)
+        )
         errors = np.r_[own, np.full(3, 4 * SHAPE), np.full(3, LEAN)]
         problem.hold(start, np.r_[body.state - old.body.state, turned], errors)
         limits = unit(body.shape.limits)
@@ -160,7 +176,12 @@ def _votes(problem: Problem) -> None:
     wanted = np.array([(one.body.vertices @ WAYS.T).max(0) for one in seen.values()])
     errors = np.array([np.where(WAYS < 0, *one.vote.errors) for one in seen.values()])
     rays = unit(state.view.eye - state.view.convergence * np.array([one.vote.middle for one in seen.values()]))
-    rows = Constraints(_extremes(state, bodies, WAYS).reshape(-1, 1), np.ones((count, 1)), np.tile(WAYS, (len(seen), 1)), wanted.ravel())
+    rows = Constraints(
+        _extremes(state, bodies, WAYS).reshape(-1, 1),
+        np.ones((count, 1)),
+        np.tile(WAYS, (len(seen), 1)),
+        wanted.ravel(),
+    )
     weights = 1 / ((norm(errors * WAYS) + 0.003) * AXES).ravel()
     problem.add(rows, weights, problem.slides + bodies.repeat(len(WAYS))[:, None], -(rays @ WAYS.T).reshape(-1, 1))
 
@@ -169,7 +190,9 @@ def _stillness(problem: Problem) -> None:
     """Each side stays where it is."""
     state, ways = problem.state, np.r_[np.eye(3), -np.eye(3)]
     ends = _extremes(state, np.arange(len(state.bodies)), ways)
-    sides = Constraints(ends.reshape(-1, 1), np.ones((ends.size, 1)), np.tile(ways, (len(ends), 1)), np.zeros(ends.size))
+    sides = Constraints(
+        ends.reshape(-1, 1), np.ones((ends.size, 1)), np.tile(ways, (len(ends), 1)), np.zeros(ends.size)
+    )
     problem.add(replace(sides, values=errors_of(sides, state.vertices)), np.full(ends.size, 1 / SHAPE))
 
 
@@ -181,7 +204,9 @@ def _centres(state: State, first: State) -> Constraints:
             along = state.bodies[i].vertices[:, axis]
             ends.append(first.mesh.firsts[i] + np.array([along.argmin(), along.argmax()]))
             axes.append(axis)
-    return Constraints(np.array(ends, int).reshape(-1, 2), np.full((len(axes), 2), 0.5), np.eye(3)[axes], state.planes[axes])
+    return Constraints(
+        np.array(ends, int).reshape(-1, 2), np.full((len(axes), 2), 0.5), np.eye(3)[axes], state.planes[axes]
+    )
 
 
 def _depths(problem: Problem, evidence: Evidence, layers: Layers) -> None:
@@ -195,13 +220,20 @@ def _depths(problem: Problem, evidence: Evidence, layers: Layers) -> None:
     corners = mesh.corners[mesh.starts[faces, None] + counts[:, None] * np.arange(3) // 3]
     middles = state.vertices[corners].mean(1)
     arms = state.vertices[corners] - middles[:, None]
-    shares = 1 / 3 + np.linalg.solve(arms @ arms.swapaxes(1, 2) + 1e-4 * np.eye(3), arms @ (surface.points - middles)[..., None])[..., 0]
+    shares = (
+        1 / 3
+        + np.linalg.solve(arms @ arms.swapaxes(1, 2) + 1e-4 * np.eye(3), arms @ (surface.points - middles)[..., None])[
+            ..., 0
+        ]
+    )
     rows = Constraints(corners, shares, normals, dot(normals, surface.points))
     slant = dot(normals, unit(state.view.eye - state.view.convergence * surface.points))
     owners, off = mesh.owners[faces], errors_of(rows, state.vertices)
     slides = np.bincount(owners, off * slant) / (np.bincount(owners, slant**2) + 1e-9)
     errors = DEPTH + surface.errors / 2
-    weights = (stride / PATCH / (1 + ((off - slides[owners] * slant) / errors) ** 2 + (slides[owners] / 0.06) ** 4)) ** 0.5 / errors
+    weights = (
+        stride / PATCH / (1 + ((off - slides[owners] * slant) / errors) ** 2 + (slides[owners] / 0.06) ** 4)
+    ) ** 0.5 / errors
     problem.add(rows, weights, problem.slides + owners[:, None], -slant[:, None])
 
 
@@ -218,7 +250,9 @@ def _edges(problem: Problem, evidence: Evidence, layers: Layers, reach: float) -
     astray = np.flatnonzero((gaps > 1.2) & (trust < 0.5))
     bare = evidence.surface.pixels[layers.whole[0][evidence.surface.pixels] < 0]
     distances, closest = KDTree(edges.points).query(point_of(bare))
-    bare, closest, distances = (values[(distances > 0.008) & (distances < 0.06)] for values in (bare, closest, distances))
+    bare, closest, distances = (
+        values[(distances > 0.008) & (distances < 0.06)] for values in (bare, closest, distances)
+    )
     targets = np.r_[ink.points[which], point_of(evidence.surface.pixels[rows[astray]]), point_of(bare)]
     weights = np.r_[
         np.sqrt(worth * trust) / (reach / 2),
@@ -231,12 +265,19 @@ def _edges(problem: Problem, evidence: Evidence, layers: Layers, reach: float) -
     free = np.flatnonzero(freed(view.loose))
     drawn_at = matrices_of(camera_of(view) + 1e-6 * np.eye(9)[free]) @ np.c_[world, np.ones(len(world))].T
     slopes = 1e6 * dot(normals, (drawn_at[:, :2] / drawn_at[:, 2:]).swapaxes(1, 2) - view.project(world)).T
-    problem.add(Constraints(edges.ends, edges.shares, gradients, dot(gradients, world) - off), weights, problem.camera + free, slopes)
+    problem.add(
+        Constraints(edges.ends, edges.shares, gradients, dot(gradients, world) - off),
+        weights,
+        problem.camera + free,
+        slopes,
+    )
 
 
 def _moved(problem: Problem, step: Floats) -> State:
     state = problem.state
-    blocks = tuple(_stepped(block, own) for block, own in zip(state.blocks, np.split(step, problem.starts[1:]), strict=False))
+    blocks = tuple(
+        _stepped(block, own) for block, own in zip(state.blocks, np.split(step, problem.starts[1:]), strict=False)
+    )
     camera = camera_of(state.view) + step[problem.camera :]
     camera[3] = max(camera[3], state.view.convergence / 2)
     planes = state.planes + step[problem.slides - 3 : problem.slides]

@@ -47,7 +47,9 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
         return Flaws(1, 1, 1, 1)
     gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
-    drawn = evidence.ink.agreement(evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach)
+    drawn = evidence.ink.agreement(
+        evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach
+    )
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),

@@ -66,7 +66,9 @@ def _frustum(vote: Vote, frame: Floats, size: Floats) -> Body:
     on_side = np.abs(normals[:, :2]) > np.maximum(np.abs(normals[:, 1::-1]), 0.3)
     slopes = on_side * normals[:, 2:] / np.maximum(np.abs(normals[:, :2]), 0.3)
     slopes = (slopes.sum(0) + slopes.sum() / max(on_side.sum(), 1) * 5) / (on_side.sum(0) + 5)
-    waists = 2 * (on_side * (np.abs(points[:, :2]) + slopes * points[:, 2:])).sum(0) + 5 * (size[:2] - np.abs(slopes) * size[2])
+    waists = 2 * (on_side * (np.abs(points[:, :2]) + slopes * points[:, 2:])).sum(0) + 5 * (
+        size[:2] - np.abs(slopes) * size[2]
+    )
     ends = waists / (on_side.sum(0) + 5) + np.outer([1, -1], slopes * size[2])
     ends = np.where(ends == ends.max(0), size[:2], np.clip(ends, THINNEST, size[:2]))
     return _template("frustum", [*ends[0], size[2], *ends[1]], vote, frame, size)
@@ -82,7 +84,9 @@ def _revolution(vote: Vote, frame: Floats, size: Floats) -> Iterator[Body]:
     totals = np.bincount(levels, weights, count)
     if (seen := totals > 0.3).sum() < 2:
         return
-    heights, widths = (np.bincount(levels, weights * values, count)[seen] / totals[seen] for values in (points[:, 2], radii))
+    heights, widths = (
+        np.bincount(levels, weights * values, count)[seen] / totals[seen] for values in (points[:, 2], radii)
+    )
     heights = np.clip(heights + size[2] / 2, 0.002, size[2] - 0.002)
     ends = widths[[0, -1]] + np.diff(widths)[[0, -1]] * (-0.5, 0.5)
     profile = np.c_[np.r_[ends[0], widths, ends[1]], np.r_[0, heights, size[2]]]
@@ -105,7 +109,9 @@ def _extrusion(vote: Vote, frame: Floats, size: Floats, evidence: Evidence) -> I
         if len(profile) > 2:
             parameters = np.r_[profile.ravel(), size[2]]
             each = np.eye(len(parameters))
-            yield _placed(extrusion(each[:-1].reshape(-1, 2, len(each)), each[-1], parameters), parameters, vote, frame, size)
+            yield _placed(
+                extrusion(each[:-1].reshape(-1, 2, len(each)), each[-1], parameters), parameters, vote, frame, size
+            )
 
 
 def _sweep(vote: Vote) -> Iterator[Body]:
@@ -124,11 +130,19 @@ def _sweep(vote: Vote) -> Iterator[Body]:
     area = len(vote.surface.pixels) / PIXELS**2
     radius = float(np.clip(area / along.max() / 2, THINNEST / 2, vote.size.min() * 0.6))
     count = int(np.clip(along.max() / max(2 * radius, 0.05), 2, 12))
-    middles, steps = surface.points - radius * surface.normals, np.minimum(along / along.max() * count, count - 1).astype(int)
+    middles, steps = (
+        surface.points - radius * surface.normals,
+        np.minimum(along / along.max() * count, count - 1).astype(int),
+    )
     path = np.array([middles[steps == step].mean(0) for step in np.unique(steps)])
     if vote.size.min() < 3.5 * radius and not vote.lean.any():  # it lies in a plane
         path[:, vote.size.argmin()] = vote.middle[vote.size.argmin()]
-    path = simplified(np.r_[1.7 * path[:1] - 0.7 * path[1:2], path, 1.7 * path[-1:] - 0.7 * path[-2:-1]], DETAIL) - vote.middle
+    path = (
+        simplified(np.r_[1.7 * path[:1] - 0.7 * path[1:2], path, 1.7 * path[-1:] - 0.7 * path[-2:-1]], DETAIL)
+        - vote.middle
+    )
     parameters = np.r_[path.ravel(), radius]
     each = np.eye(len(parameters))
-    yield Body(sweep(each[:-1].reshape(-1, 3, len(each)), each[-1], parameters, 8), parameters, vote.middle, cutter=vote.cutter)
+    yield Body(
+        sweep(each[:-1].reshape(-1, 3, len(each)), each[-1], parameters, 8), parameters, vote.middle, cutter=vote.cutter
+    )

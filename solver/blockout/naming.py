@@ -28,7 +28,9 @@ def named(block: Block, templates: Sequence[Template]) -> Block:
     match = matches(shape.faces, templates, segments_of(shape) * (shape.template in ("revolution", "spheroid")))
     if match is None:
         return block
-    match = match[(match.sizes <= shape.size) & [len(block.mirrors) == 1 or _mirror_of(one) is not None for one in match.shapes]]
+    match = match[
+        (match.sizes <= shape.size) & [len(block.mirrors) == 1 or _mirror_of(one) is not None for one in match.shapes]
+    ]
     if not len(match):
         return block
     turns = np.einsum("bij,qij->bq", body.rotation.T @ rough_rotations(body, match), QUARTER_TURNS).argmax(1)

@@ -15,7 +15,9 @@ PART, NUMBER = 10.0, 1.5  # a part, and each number of its shape past the third
 UNLIKELY = 0.025  # for each pixel of a part, times the surprise at its form
 
 
-def misfit(evidence: Evidence, layers: Layers, shown: Bools | bool = True, pixels: Ints = ALL, leeway: float = LEEWAY) -> Floats:
+def misfit(
+    evidence: Evidence, layers: Layers, shown: Bools | bool = True, pixels: Ints = ALL, leeway: float = LEEWAY
+) -> Floats:
     """The cost of each of some pixels, when these bodies are shown."""
     faces, nearness = layers.picture(shown, pixels)
     gaps, rows = (table[pixels] for table in evidence.nearest)

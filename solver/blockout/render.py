@@ -46,7 +46,9 @@ class Mesh:
 
     def areas(self, vertices: Floats) -> Floats:
         """(faces, 3): normals that point into the air, as long as twice the faces' areas."""
-        return np.add.reduceat(cross(vertices[self.corners], vertices[self.following]), self.starts) * self.signs[:, None]
+        return (
+            np.add.reduceat(cross(vertices[self.corners], vertices[self.following]), self.starts) * self.signs[:, None]
+        )
 
     def fragments(self, placed: Floats) -> tuple[Ints, Ints, Floats]:
         """The face, pixel and nearness of each place where a face covers a pixel, for placed vertices (v, 3)."""
@@ -81,7 +83,9 @@ class Layers:
     def of(cls, bodies: Sequence[Body], view: View, mesh: Mesh | None = None) -> Layers:
         mesh, vertices = mesh or Mesh(bodies), np.concatenate([body.vertices for body in bodies])
         faces, pixels, nearness = mesh.fragments(placed := view.place(vertices))
-        keys = (((nearness - FARTHEST) * STEPS).clip(1, 4 * STEPS).astype(np.int32) << FACE_BITS) | faces.astype(np.int32)
+        keys = (((nearness - FARTHEST) * STEPS).clip(1, 4 * STEPS).astype(np.int32) << FACE_BITS) | faces.astype(
+            np.int32
+        )
         cutters, cells = np.array([body.cutter for body in bodies]), mesh.owners[faces] * PIXELS**2 + pixels
         front = back = np.zeros((len(bodies), PIXELS**2), np.int32)
         np.maximum.at(front.ravel(), cells, keys)

@@ -68,7 +68,9 @@ def _joins(votes: list[Vote]) -> list[Vote]:
 class Choice:
     """Which of some bodies are shown. The first so many are to begin with."""
 
-    def __init__(self, evidence: Evidence, bodies: list[Body], prices: Floats, first: int, leeway: float = LEEWAY) -> None:
+    def __init__(
+        self, evidence: Evidence, bodies: list[Body], prices: Floats, first: int, leeway: float = LEEWAY
+    ) -> None:
         self.evidence, self.prices, self.leeway = evidence, prices, leeway
         self.layers, self.shown = Layers.of(bodies, evidence.view), np.arange(len(bodies)) < first
         self.covers = self.layers.front > 0
@@ -81,7 +83,11 @@ class Choice:
         """What is saved if these bodies are added or removed, and the pixels that change with their new costs."""
         pixels, shown = np.flatnonzero(self.covers[flipped].any(0)), self.shown ^ flipped
         costs = misfit(self.evidence, self.layers, shown, pixels, self.leeway)
-        return self.costs[pixels].sum() - costs.sum() + self.prices[self.shown].sum() - self.prices[shown].sum(), pixels, costs
+        return (
+            self.costs[pixels].sum() - costs.sum() + self.prices[self.shown].sum() - self.prices[shown].sum(),
+            pixels,
+            costs,
+        )
 
     def attempt(self, *moves: Bools) -> bool:
         """Make the best of these moves, if it gains."""
@@ -96,13 +102,17 @@ class Choice:
         owners, view = np.where(faces < 0, -1, self.layers.mesh.owners[faces]), self.evidence.view
         for i in np.flatnonzero(self.shown & ~self.layers.cutters):
             pixels = np.flatnonzero(owners == i)
-            harms = self.costs[pixels] - misfit(self.evidence, self.layers, self.shown & (np.arange(len(self.shown)) != i), pixels)
+            harms = self.costs[pixels] - misfit(
+                self.evidence, self.layers, self.shown & (np.arange(len(self.shown)) != i), pixels
+            )
             if harms.clip(0).sum() > HARM:
                 points = view.unplace(point_of(pixels), nearness[pixels])
                 order, bounds = points.argsort(0), np.array([[-np.inf] * 3, [np.inf] * 3])
                 for side, inward in enumerate((order, order[::-1])):
                     saved = (harms[inward] - 0.03).cumsum(0)
-                    bounds[side] = np.where(saved.max(0) > HARM, points[inward[saved.argmax(0), [0, 1, 2]], [0, 1, 2]], bounds[side])
+                    bounds[side] = np.where(
+                        saved.max(0) > HARM, points[inward[saved.argmax(0), [0, 1, 2]], [0, 1, 2]], bounds[side]
+                    )
                 if np.isfinite(bounds).any():
                     yield i, bounds
 
@@ -114,7 +124,9 @@ class Choice:
             for i in order:
                 if not self.shown[i]:
                     rivals, holders = self.rivals[i] & self.shown, self.rivals[:, i] & self.shown
-                    swaps = [rivals] * int(rivals.any()) + [rivals & holders] * int(0 < (rivals & holders).sum() < rivals.sum())
+                    swaps = [rivals] * int(rivals.any()) + [rivals & holders] * int(
+                        0 < (rivals & holders).sum() < rivals.sum()
+                    )
                     self.attempt(each[i], *(each[i] | out for out in swaps))
             for i in np.flatnonzero(self.shown):
                 self.attempt(each[i])

@@ -30,4 +30,6 @@ def with_strokes(bodies: list[Body], view: View, evidence: Evidence) -> tuple[Bo
     lengths = np.zeros((len(bodies) + 1, len(evidence.drawing.edges)))
     np.add.at(lengths, (owners, ink.edges), ink.weights)
     own = (lengths >= np.minimum(SHARE * lengths.sum(0), lengths[:-1].max(0))) & (lengths[-1] < lengths.sum(0) / 2)
-    return tuple(replace(body, edges=frozenset(np.flatnonzero(row).tolist())) for body, row in zip(bodies, own, strict=False))
+    return tuple(
+        replace(body, edges=frozenset(np.flatnonzero(row).tolist())) for body, row in zip(bodies, own, strict=False)
+    )

@@ -61,12 +61,17 @@ def _upright(block: Block) -> Block:
         return replace(block, leans=np.zeros(3, bool))
     body, middle = block.body, block.body.bounds.mean(0)
     turn = rotation_by(first.vote.lean * block.leans) @ first.vote.frame.T
-    return replace(block, body=replace(body, rotation=turn @ body.rotation, position=middle + turn @ (body.position - middle)))
+    return replace(
+        block, body=replace(body, rotation=turn @ body.rotation, position=middle + turn @ (body.position - middle))
+    )
 
 
 def _apart(candidates: list[Candidate], mirror: Floats, planes: Floats, eye: Floats) -> Floats:
     """(n, n): the mean squared error between each one's image and each other, when either may slide in depth."""
-    bounds, errors = np.array([one.body.bounds for one in candidates]), np.array([one.vote.errors for one in candidates])
+    bounds, errors = (
+        np.array([one.body.bounds for one in candidates]),
+        np.array([one.vote.errors for one in candidates]),
+    )
     images, image_errors = planes + mirror * (bounds - planes), errors
     images, image_errors = (np.where(mirror < 0, sides[:, ::-1], sides) for sides in (images, image_errors))
     spread = (LOOSE + image_errors[:, None] + errors).reshape(len(bounds), len(bounds), 6)

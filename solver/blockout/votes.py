@@ -93,7 +93,9 @@ class Vote:
     def cut_to(self, bounds: Floats) -> Vote:
         """With the sides that are finite in `bounds` (2, 3) moved there, unless they are those of a thin axis."""
         cut = np.isfinite(bounds) & (self.size > 0.5 * self.size.max())
-        return Vote(self.surface, np.sort(np.where(cut, bounds, self.bounds), 0), np.where(cut, DRIFT / 2, self.errors))._filling()
+        return Vote(
+            self.surface, np.sort(np.where(cut, bounds, self.bounds), 0), np.where(cut, DRIFT / 2, self.errors)
+        )._filling()
 
     def _filling(self) -> Vote:
         """With the size of its box, whatever its pixels said."""
@@ -107,7 +109,10 @@ def gather(surface: Surface) -> list[Vote]:
     votes = np.c_[surface.boxes.reshape(count, 6), surface.spreads[:, :3], surface.cutter].astype(np.float32)
     errors = np.c_[surface.box_errors.reshape(count, 6) + DRIFT, np.full((count, 4), SPREAD_ERROR)].astype(np.float32)
     weights = errors**-2 / votes.shape[1]
-    left, middles = np.argsort(surface.box_errors.mean((1, 2)) / norm(np.ptp(surface.boxes, axis=1) + 0.1), kind="stable"), []
+    left, middles = (
+        np.argsort(surface.box_errors.mean((1, 2)) / norm(np.ptp(surface.boxes, axis=1) + 0.1), kind="stable"),
+        [],
+    )
     for _ in range(4 * MOST_PARTS):
         if len(left) < FEWEST or len(middles) == MOST_PARTS:
             break

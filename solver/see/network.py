@@ -63,7 +63,9 @@ class Network:
         right, up = camera[..., :3], camera[..., 4:7]
         across = ((pixels % PIXELS + 0.5) / PIXELS - 0.5 - camera[..., 3])[..., None]
         above = ((pixels // PIXELS + 0.5) / PIXELS - 0.5 - camera[..., 7])[..., None]
-        in_page = self.like(across * right + above * up, camera)  # where the pixel is in the object's frame, but for depth
+        in_page = self.like(
+            across * right + above * up, camera
+        )  # where the pixel is in the object's frame, but for depth
         hidden = self.linear("where", 4 * in_page, HIDDEN)
         for i, level in enumerate(features.levels):
             cells = level.shape[1]
@@ -83,7 +85,9 @@ class Network:
     def transformer(self, name: str, picture: Array) -> Array:
         x = picture.reshape(len(picture), -1, picture.shape[3])
         count, tokens, width = x.shape
-        mixed = self.linear(f"{name}.qkv", normalised(x), 3 * width).reshape(count, tokens, 3 * HEADS, -1).swapaxes(1, 2)
+        mixed = (
+            self.linear(f"{name}.qkv", normalised(x), 3 * width).reshape(count, tokens, 3 * HEADS, -1).swapaxes(1, 2)
+        )
         query, key, value = mixed[:, :HEADS], mixed[:, HEADS : 2 * HEADS], mixed[:, 2 * HEADS :]
         attention = self.softmax(normalised(query) @ key.swapaxes(2, 3) * (HEADS / width) ** 0.5)
         x = x + self.linear(f"{name}.attention.out", (attention @ value).swapaxes(1, 2).reshape(x.shape), width)

@@ -9,7 +9,11 @@ from e3d.solver.core.arrays import Floats
 from ..kit import Kit, Point, smoothed, symmetric
 
 OFTEN = {"one_template": 3, "attached": 5, "stack": 2, "turned": 2, "lattice": 2, "profile": 2}
-COMMON = ("cuboid",) * 8 + ("cylinder",) * 3 + ("frustum", "cone_frustum", "ramp", "tent", "dome", "sphere", "half_cylinder", "pyramid")
+COMMON = (
+    ("cuboid",) * 8
+    + ("cylinder",) * 3
+    + ("frustum", "cone_frustum", "ramp", "tent", "dome", "sphere", "half_cylinder", "pyramid")
+)
 
 
 def _any(k: Kit, size: Point, at: Point) -> None:
@@ -49,9 +53,17 @@ def attached(k: Kit) -> None:
         with k.mirrored("".join(name for i, name in enumerate("xy") if name in mirrors and abs(at[i]) > 1e-6)):
             if hollow:
                 with k.cutting():
-                    k.box(*(own * np.where(np.arange(3) == axis, 1, 0.75)), at - (0, 0, own[2] / 2 * (1 if axis == 2 else 0.75)))
+                    k.box(
+                        *(own * np.where(np.arange(3) == axis, 1, 0.75)),
+                        at - (0, 0, own[2] / 2 * (1 if axis == 2 else 0.75)),
+                    )
             elif axis < 2 and k.chance(0.3):
-                k.bar(at - np.eye(3)[axis] * own / 2, at + np.eye(3)[axis] * own / 2, np.delete(own, axis).min(), round=True)
+                k.bar(
+                    at - np.eye(3)[axis] * own / 2,
+                    at + np.eye(3)[axis] * own / 2,
+                    np.delete(own, axis).min(),
+                    round=True,
+                )
             else:
                 _any(k, own, at - (0, 0, own[2] / 2))
                 boxes.append((at, own))
@@ -71,13 +83,21 @@ def profile(k: Kit) -> None:
     places, heights = np.sort(np.r_[0, k.rng.random(count - 1), 1]), k.rng.uniform(0.15, 0.9, count)
     top = np.c_[places.repeat(2)[1:-1], heights.repeat(2)]
     top = top[(k.rng.random(len(top)) < 0.75) | (np.arange(len(top)) == 0)]
-    outline = symmetric([(0, 0), (0.5, 0), *(top[::-1] * (0.5, 1))]) if k.chance(0.4) else np.array([(0, 0), (1, 0), *top[::-1]])
+    outline = (
+        symmetric([(0, 0), (0.5, 0), *(top[::-1] * (0.5, 1))])
+        if k.chance(0.4)
+        else np.array([(0, 0), (1, 0), *top[::-1]])
+    )
     k.extrusion(smoothed(outline, k.pick(0, 0, 0, 2)), k.log(0.05, 1.2), axis=k.pick("y", "y", "z"))
 
 
 def lattice(k: Kit) -> None:
     """Bars and boards on a grid."""
-    size, t, round = np.array([k.u(0.4, 1.3), k.u(0.3, 0.9), k.u(0.4, 1.2)]) / (2, 2, 1), k.thin(0.02, 0.09), k.chance(0.2)
+    size, t, round = (
+        np.array([k.u(0.4, 1.3), k.u(0.3, 0.9), k.u(0.4, 1.2)]) / (2, 2, 1),
+        k.thin(0.02, 0.09),
+        k.chance(0.2),
+    )
     with k.mirrored("x"):
         for y in (1, -1):
             k.bar(size * (1, y, 0), size * (1, y, k.pick(1, 1, k.u(0.4, 1))), t, round=round)

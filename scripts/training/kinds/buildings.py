@@ -22,7 +22,9 @@ def _roof(k: Kit, w: float, d: float, z: float, solid: bool = True) -> None:
     elif style == "flat":
         k.box(w, d, k.thin(0.04, 0.12), (0, 0, z))
     else:
-        ridge = {"gable": [(0, h)], "shed": [(w / 2, h / 2)], "round": list(arc(0, 0, (w / 2, h * 0.7), 20, 160, 8))}[style]
+        ridge = {"gable": [(0, h)], "shed": [(w / 2, h / 2)], "round": list(arc(0, 0, (w / 2, h * 0.7), 20, 160, 8))}[
+            style
+        ]
         k.extrusion([(-w / 2, 0), (w / 2, 0), *ridge], d, (0, 0, z))
 
 
@@ -204,7 +206,11 @@ def column(k: Kit) -> None:
     k.drum(w / 2, h, (0, 0, z), top=k.u(0.85, 1)) if round else k.box(w, d, h, (0, 0, z))
     z = _courses(k, w * 1.15, d * 1.15, z + h, k.count(0, 2), 1.2, capped)
     if k.chance(0.3):
-        k.pick(lambda: k.ball(w / 2, (0, 0, z + w * 0.4)), lambda: k.frustum(w, d, w * 0.7, (0, 0), (0, 0, z)), lambda: k.box(w * 0.8, d * 0.8, 0.15, (0, 0, z)))()
+        k.pick(
+            lambda: k.ball(w / 2, (0, 0, z + w * 0.4)),
+            lambda: k.frustum(w, d, w * 0.7, (0, 0), (0, 0, z)),
+            lambda: k.box(w * 0.8, d * 0.8, 0.15, (0, 0, z)),
+        )()
 
 
 def monument(k: Kit) -> None:
@@ -294,7 +300,9 @@ def sign(k: Kit) -> None:
         k.box(t, t, z + h * 0.9, (w * k.u(0.25, 0.48) * (w > 0.7), 0, 0))
         if k.chance(0.4):
             k.box(3 * t, 5 * t, t, (w * 0.36 * (w > 0.7), 0, 0))
-    k.drum(w / 2, 0.04, (0, 0, z + h / 2), "y") if w < 0.5 and k.chance() else k.box(w, k.thin(0.03, 0.15), h, (0, -t / 2 * k.count(0, 1), z))
+    k.drum(w / 2, 0.04, (0, 0, z + h / 2), "y") if w < 0.5 and k.chance() else k.box(
+        w, k.thin(0.03, 0.15), h, (0, -t / 2 * k.count(0, 1), z)
+    )
 
 
 def street_lamp(k: Kit) -> None:

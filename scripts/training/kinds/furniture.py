@@ -6,7 +6,20 @@ import numpy as np
 
 from ..kit import Kit, arc, between, smoothed
 
-OFTEN = {"table": 7, "chair": 8, "rack": 5, "desk": 3, "stool": 3, "bench": 3, "sofa": 2, "armchair": 2, "cabinet": 2, "bookcase": 2, "shell_chair": 2, "bed": 2}
+OFTEN = {
+    "table": 7,
+    "chair": 8,
+    "rack": 5,
+    "desk": 3,
+    "stool": 3,
+    "bench": 3,
+    "sofa": 2,
+    "armchair": 2,
+    "cabinet": 2,
+    "bookcase": 2,
+    "shell_chair": 2,
+    "bed": 2,
+}
 
 
 class _Legs:
@@ -51,7 +64,12 @@ class _Legs:
                 self.rails(z * self.k.u(0.6, 1.5), high, self.k.pick("fb", "f", "b"))
 
     def shelves(self, heights: list[float]) -> None:
-        k, thick, framed, slats = self.k, self.k.thin(0.015, 0.05), self.k.chance(), self.k.chance(0.35) * self.k.count(3, 9)
+        k, thick, framed, slats = (
+            self.k,
+            self.k.thin(0.015, 0.05),
+            self.k.chance(),
+            self.k.chance(0.35) * self.k.count(3, 9),
+        )
         crosswise, reach, high = k.chance(0.4), k.pick(0, self.t * 0.9), k.u(1, 2.2)
         for z in heights:
             x, y, _ = self.at(z)
@@ -78,7 +96,12 @@ def _top(k: Kit, w: float, d: float, z: float, t: float) -> None:
     if style < 0.14:
         r = min(w, d) * k.pick(k.u(0.08, 0.3), 0.499)
         corners = ((1, 1, 0), (-1, 1, 90), (-1, -1, 180), (1, -1, 270))
-        k.extrusion(np.concatenate([arc(x * (w / 2 - r), y * (d / 2 - r), r, a, a + 90, 6) for x, y, a in corners]), t, (0, 0, z), "z")
+        k.extrusion(
+            np.concatenate([arc(x * (w / 2 - r), y * (d / 2 - r), r, a, a + 90, 6) for x, y, a in corners]),
+            t,
+            (0, 0, z),
+            "z",
+        )
     else:
         _board(k, w, d, t, z, k.count(4, 8) * (style > 0.92), k.chance())
 
@@ -177,7 +200,12 @@ def _seat(k: Kit, w: float, d: float, h: float, back: float) -> None:
 
 def chair(k: Kit) -> None:
     w = k.u(0.38, 0.55)
-    _seat(k, w, w * k.u(0.85, 1.15), *k.pick((k.u(0.35, 0.5), k.u(0.3, 0.65)), (k.u(0.4, 0.48), k.u(0.4, 0.55)), (k.u(0.45, 0.78), k.u(0.22, 0.45))))
+    _seat(
+        k,
+        w,
+        w * k.u(0.85, 1.15),
+        *k.pick((k.u(0.35, 0.5), k.u(0.3, 0.65)), (k.u(0.4, 0.48), k.u(0.4, 0.55)), (k.u(0.45, 0.78), k.u(0.22, 0.45))),
+    )
 
 
 def shell_chair(k: Kit) -> None:
@@ -208,7 +236,11 @@ def _radial_legs(k: Kit, r: float, h: float) -> None:
             if k.chance(0.4):
                 z, angle = k.u(0.2, 0.6), 2 * np.pi / count
                 out, inward = r + splay * (1 - z), k.chance(0.4)
-                k.bar((out, 0, z * h), (0, 0, z * h) if inward else (out * np.cos(angle), out * np.sin(angle), z * h), t * 0.7)
+                k.bar(
+                    (out, 0, z * h),
+                    (0, 0, z * h) if inward else (out * np.cos(angle), out * np.sin(angle), z * h),
+                    t * 0.7,
+                )
 
 
 def stool(k: Kit) -> None:
@@ -377,12 +409,22 @@ def _feet(k: Kit, w: float, d: float) -> float:
 
 
 def _upholstered(k: Kit, w: float) -> None:
-    d, seat, arm, back, soft = k.u(0.6, 0.9), k.u(0.12, 0.35), k.u(0.07, 0.22), k.u(0.25, 0.6), k.pick(0, 0, k.u(0.1, 0.4))
+    d, seat, arm, back, soft = (
+        k.u(0.6, 0.9),
+        k.u(0.12, 0.35),
+        k.u(0.07, 0.22),
+        k.u(0.25, 0.6),
+        k.pick(0, 0, k.u(0.1, 0.4)),
+    )
     z, cushion, arms = _feet(k, w, d), k.pick(0, k.u(0.07, 0.15)), k.chance(0.85)
     inner, rise = w - 2 * arm * arms, k.pick(k.u(0.12, 0.3), k.u(0.12, 0.3), back)
     k.box(inner, d, seat, (0, 0, z), soft=soft)
     if k.chance(0.15):
-        k.extrusion([(-inner / 2, 0), (inner / 2, 0), *arc(0, seat + back * 0.7, (inner / 2, back * 0.6), 0, 180)], arm, (0, (d - arm) / 2, z))
+        k.extrusion(
+            [(-inner / 2, 0), (inner / 2, 0), *arc(0, seat + back * 0.7, (inner / 2, back * 0.6), 0, 180)],
+            arm,
+            (0, (d - arm) / 2, z),
+        )
     else:
         with k.placed((0, (d - arm) / 2, z), (-k.pick(0, 0, k.u(0, 0.25)), 0, 0)):
             k.box(k.pick(inner, w), arm, seat + back, soft=soft)

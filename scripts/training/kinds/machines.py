@@ -42,7 +42,11 @@ def nut(k: Kit) -> None:
 
 def gear(k: Kit) -> None:
     teeth, axis = k.count(6, 12), k.pick("z", "y")
-    k.extrusion(arc(0, 0, 1, 0, 360, 4 * teeth + 1)[:-1] * np.tile([0.4, 0.5, 0.5, 0.4], teeth)[:, None], k.u(0.08, 0.25), axis=axis)
+    k.extrusion(
+        arc(0, 0, 1, 0, 360, 4 * teeth + 1)[:-1] * np.tile([0.4, 0.5, 0.5, 0.4], teeth)[:, None],
+        k.u(0.08, 0.25),
+        axis=axis,
+    )
     with k.cutting():
         k.drum(k.u(0.08, 0.2), 0.3, (0, 0.15, 0) if axis == "y" else (0, 0, -0.01), axis)
 
@@ -165,7 +169,10 @@ def camera(k: Kit) -> None:
 def suitcase(k: Kit) -> None:
     h = k.u(0.5, 0.8)
     k.box(1, k.u(0.2, 0.45), h, soft=k.pick(0, 0.15))
-    k.tube(smoothed([(-0.18, 0, h - 0.02), (-0.18, 0, h + 0.15), (0.18, 0, h + 0.15), (0.18, 0, h - 0.02)], 1), k.thin(0.04, 0.06) / 2)
+    k.tube(
+        smoothed([(-0.18, 0, h - 0.02), (-0.18, 0, h + 0.15), (0.18, 0, h + 0.15), (0.18, 0, h - 0.02)], 1),
+        k.thin(0.04, 0.06) / 2,
+    )
 
 
 def hood(k: Kit) -> None:
@@ -244,4 +251,9 @@ def dumbbell(k: Kit) -> None:
 def padlock(k: Kit) -> None:
     h = k.u(0.5, 0.8)
     k.box(0.9, k.u(0.25, 0.45), h, soft=k.pick(0, 0.2))
-    k.tube(np.insert(np.r_[[(0.28, h - 0.05)], arc(0, h + k.u(0.01, 0.2), 0.28, 0, 180), [(-0.28, h - 0.05)]], 1, 0, axis=1), 0.06)
+    k.tube(
+        np.insert(
+            np.r_[[(0.28, h - 0.05)], arc(0, h + k.u(0.01, 0.2), 0.28, 0, 180), [(-0.28, h - 0.05)]], 1, 0, axis=1
+        ),
+        0.06,
+    )

@@ -19,7 +19,11 @@ def fir(k: Kit) -> None:
     r, z, count = k.u(0.25, 0.45), k.u(0.1, 0.35), k.count(1, 4)
     k.drum(k.u(0.04, 0.09), z + 0.05)
     waist = k.u(0.4, 0.75)
-    tiers = [(r * (1 - i / (count + 1)) * share, z + (i + up) * 0.9 / count) for i in range(count) for share, up in ((1, 0), (waist * (i < count - 1) * 0.8, 0.97))]
+    tiers = [
+        (r * (1 - i / (count + 1)) * share, z + (i + up) * 0.9 / count)
+        for i in range(count)
+        for share, up in ((1, 0), (waist * (i < count - 1) * 0.8, 0.97))
+    ]
     k.lathe(tiers)
 
 
@@ -52,7 +56,12 @@ def cactus(k: Kit) -> None:
 
 def fruit(k: Kit) -> None:
     r, top = k.u(0.3, 0.55), k.pick(1, k.u(0.35, 0.7))
-    k.lathe(smoothed([(r * 0.4, 0), (r * 1.1, 0.12), (r * 1.1, 0.45), (r * top, 0.6), (r * top * 0.9, 0.88), (0, 0.92)], 1 + (k.segments == SMOOTH)))
+    k.lathe(
+        smoothed(
+            [(r * 0.4, 0), (r * 1.1, 0.12), (r * 1.1, 0.45), (r * top, 0.6), (r * top * 0.9, 0.88), (0, 0.92)],
+            1 + (k.segments == SMOOTH),
+        )
+    )
     k.bar((0, 0, 0.85), (k.u(-0.05, 0.05), 0, 1.05), k.thin(0.03, 0.09), round=True)
 
 
@@ -84,17 +93,24 @@ def snowman(k: Kit) -> None:
 
 def person(k: Kit) -> None:
     t, legs, body, head, round = k.thin(0.07, 0.15), k.u(0.25, 0.5), k.u(0.28, 0.4), k.u(0.07, 0.17), k.chance()
-    w, reach = (0.012 if k.shorthand else t * k.u(1.1, 1.4)), k.pick((0.05, 0, -0.33), (0.25, 0, -0.2), (0, -0.3, 0), (0.3, 0, 0.05))
+    w, reach = (
+        (0.012 if k.shorthand else t * k.u(1.1, 1.4)),
+        k.pick((0.05, 0, -0.33), (0.25, 0, -0.2), (0, -0.3, 0), (0.3, 0, 0.05)),
+    )
     k.box(2 * w, t * 1.3, body, (0, 0, legs), soft=0.3 * round)
     with k.mirrored("x"):
         k.bar((w / 2, 0, legs), (w / 2 + k.pick(0, 0.1), 0, 0), t, round=round)
         k.bar((shoulder := (w + t * 0.3, 0, legs + body - t / 2)), np.add(shoulder, reach), t * 0.8, round=round)
-    k.ball(head, (0, 0, legs + body + head * 0.9)) if round or k.shorthand else k.box(2 * head, 2 * head, 2 * head, (0, 0, legs + body))
+    k.ball(head, (0, 0, legs + body + head * 0.9)) if round or k.shorthand else k.box(
+        2 * head, 2 * head, 2 * head, (0, 0, legs + body)
+    )
 
 
 def animal(k: Kit) -> None:
     w, r, h, t = k.u(0.3, 0.45), k.u(0.12, 0.22), k.u(0.15, 0.45), k.thin(0.06, 0.11)
-    k.ball((w * 1.2, r, r), (0, 0, h + r * 0.7)) if k.chance() else k.box(2 * w, 2 * r, 2 * r, (0, 0, h), soft=k.pick(0, 0.3))
+    k.ball((w * 1.2, r, r), (0, 0, h + r * 0.7)) if k.chance() else k.box(
+        2 * w, 2 * r, 2 * r, (0, 0, h), soft=k.pick(0, 0.3)
+    )
     with k.mirrored("xy"):
         k.bar((w * 0.7, r * 0.55, 0), (w * 0.7, r * 0.55, h + r / 2), t, round=True)
     head = (w + 0.15, 0, h + r * 1.5 + k.u(0, 0.3))

@@ -34,7 +34,15 @@ def car(k: Kit) -> None:
 
 def truck(k: Kit) -> None:
     w, d, r, cab, h = k.u(0.7, 1.3), k.u(0.5, 0.7), k.u(0.1, 0.16), k.u(0.3, 0.5), k.u(0.35, 0.55)
-    k.extrusion(k.pick([(0, 0), (cab, 0), (cab, h * 0.55), (cab * 0.65, h), (0, h)], [(0, 0), (cab, 0), (cab, h), (0, h)], [(0, 0), (cab + 0.15, 0), (cab + 0.15, h / 2), (cab * 0.8, h * 0.55), (cab * 0.6, h), (0, h)]), d, (0, 0, r))
+    k.extrusion(
+        k.pick(
+            [(0, 0), (cab, 0), (cab, h * 0.55), (cab * 0.65, h), (0, h)],
+            [(0, 0), (cab, 0), (cab, h), (0, h)],
+            [(0, 0), (cab + 0.15, 0), (cab + 0.15, h / 2), (cab * 0.8, h * 0.55), (cab * 0.6, h), (0, h)],
+        ),
+        d,
+        (0, 0, r),
+    )
     load = k.pick(k.u(0.5, 0.75), k.u(0.5, 0.75), k.u(0.1, 0.3))
     k.box(w, d * k.u(1, 1.08), load, (-w / 2, 0, r))
     if 0.18 < load < 0.3:
@@ -94,7 +102,10 @@ def cannon(k: Kit) -> None:
     r, length = k.u(0.09, 0.16), k.u(0.7, 1.1)
     k.box(0.6, r * 3, k.u(0.12, 0.25), (0, 0, 0.1))
     with k.placed((0, 0, 0.3 + r / 2), (0, -k.u(0, 0.45), 0)):
-        k.lathe([(r * 0.5, -0.35), (r * 1.2, -0.25), (r * 0.85, length - 0.45), (r, length - 0.44), (r, length - 0.35)], axis="x")
+        k.lathe(
+            [(r * 0.5, -0.35), (r * 1.2, -0.25), (r * 0.85, length - 0.45), (r, length - 0.44), (r, length - 0.35)],
+            axis="x",
+        )
         with k.cutting():
             k.drum(r * 0.65, 0.3, (length - 0.64, 0, 0), "x")
     _wheels(k, k.pick((0,), (-0.2, 0.2)), r * 3, k.u(0.1, 0.2))
@@ -122,7 +133,9 @@ def sled(k: Kit) -> None:
 def boat(k: Kit) -> None:
     w, d, h = k.u(1.1, 1.7), k.u(0.35, 0.65), k.u(0.14, 0.3)
     stern = k.pick(0.02, k.u(0.5, 1))
-    plan = symmetric(smoothed([(d / 2 * stern, -w / 2), (d / 2, -w / 4), (d / 2, w * 0.22), (0, w / 2)], k.count(0, 2)))[:, ::-1]
+    plan = symmetric(
+        smoothed([(d / 2 * stern, -w / 2), (d / 2, -w / 4), (d / 2, w * 0.22), (0, w / 2)], k.count(0, 2))
+    )[:, ::-1]
     k.extrusion(plan, h, axis="z")
     if k.chance(0.6):
         with k.cutting():

@@ -26,13 +26,25 @@ def _hollow(k: Kit, profile: Outline, floor: float = 0) -> None:
 
 def _handle(k: Kit, x: float, z: float, high: float) -> None:
     out = high * k.u(0.7, 1.4)
-    path = arc(x, z, (out, high), -100, 100) if k.chance(0.7) else smoothed([(x - 0.03, z - high), (x + out, z - high), (x + out, z + high), (x - 0.03, z + high)], 1)
+    path = (
+        arc(x, z, (out, high), -100, 100)
+        if k.chance(0.7)
+        else smoothed([(x - 0.03, z - high), (x + out, z - high), (x + out, z + high), (x - 0.03, z + high)], 1)
+    )
     k.tube(np.insert(path, 1, 0, axis=1), k.thin(0.05, 0.13) / 2 if k.chance() else k.u(0.03, 0.06))
 
 
 def vase(k: Kit) -> None:
     r = k.u(0.22, 0.5)
-    profile = _curved(k, [(r * k.u(0.35, 0.9), 0), (r * 1.15, k.u(0.15, 0.55)), (r * k.u(0.15, 0.6), k.u(0.65, 0.85)), (r * k.u(0.35, 0.95), 1)])
+    profile = _curved(
+        k,
+        [
+            (r * k.u(0.35, 0.9), 0),
+            (r * 1.15, k.u(0.15, 0.55)),
+            (r * k.u(0.15, 0.6), k.u(0.65, 0.85)),
+            (r * k.u(0.35, 0.95), 1),
+        ],
+    )
     _hollow(k, profile) if k.chance(0.6) else k.lathe(profile)
     if k.chance(0.15):
         with k.mirrored("x"):
@@ -41,7 +53,13 @@ def vase(k: Kit) -> None:
 
 def bottle(k: Kit) -> None:
     r, h, neck = k.u(0.12, 0.28), k.u(0.4, 0.7), k.u(0.035, 0.09)
-    k.lathe([(r * k.u(0.85, 1), 0), (r, 0.03), *_curved(k, [(r, h - 0.1), (r, h), (neck, h + k.u(0.05, 0.2)), (neck, 0.95)])])
+    k.lathe(
+        [
+            (r * k.u(0.85, 1), 0),
+            (r, 0.03),
+            *_curved(k, [(r, h - 0.1), (r, h), (neck, h + k.u(0.05, 0.2)), (neck, 0.95)]),
+        ]
+    )
     if k.chance(0.7):
         k.drum(neck * k.u(1, 1.4), k.u(0.04, 0.15), (0, 0, 0.94), top=k.pick(1, 1, 0.3))
 
@@ -67,7 +85,11 @@ def glass(k: Kit) -> None:
     r, stem = k.u(0.15, 0.35), k.u(0.2, 0.55)
     k.drum(r * k.u(0.7, 1), k.thin(0.02, 0.07), top=k.pick(1, 0.2))
     k.drum(k.thin(0.035, 0.1) / 2, stem + 0.02)
-    _hollow(k, _curved(k, [(0.03, stem), (r * k.u(0.5, 1.2), stem + (1 - stem) * 0.25), (r * k.u(0.7, 1.1), 1)]), stem + 0.03)
+    _hollow(
+        k,
+        _curved(k, [(0.03, stem), (r * k.u(0.5, 1.2), stem + (1 - stem) * 0.25), (r * k.u(0.7, 1.1), 1)]),
+        stem + 0.03,
+    )
 
 
 def bowl(k: Kit) -> None:
@@ -84,7 +106,12 @@ def pot(k: Kit) -> None:
         k.lathe([*profile, (r * 1.05, h), (r * 0.5, h + 0.1), (0, h + 0.12)])
         k.drum(0.06, 0.1, (0, 0, h + 0.1))
     with k.mirrored("" if long else "x"):
-        k.bar((r - 0.01, 0, h * 0.8), (r + (0.6 if long else 0.12), 0, h * 0.8 + 0.08 * long), 0.08 if long else 0.22, 0.04)
+        k.bar(
+            (r - 0.01, 0, h * 0.8),
+            (r + (0.6 if long else 0.12), 0, h * 0.8 + 0.08 * long),
+            0.08 if long else 0.22,
+            0.04,
+        )
 
 
 def bucket(k: Kit) -> None:
@@ -148,14 +175,20 @@ def dustbin(k: Kit) -> None:
         k.lathe(arc(0, 0, (w * flare * 0.54, k.u(0.05, 0.25)), 0, 90, 5), (0, 0, 0.8))
     else:
         k.frustum(w, w, 0.8, (flare, flare))
-        k.template(k.pick("cuboid", "chamfer_two", "half_cylinder", "frustum", "shed"), (w * flare * 1.06, w * flare * 1.06, k.u(0.08, 0.3)), (0, 0, 0.8))
+        k.template(
+            k.pick("cuboid", "chamfer_two", "half_cylinder", "frustum", "shed"),
+            (w * flare * 1.06, w * flare * 1.06, k.u(0.08, 0.3)),
+            (0, 0, 0.8),
+        )
 
 
 def lamp(k: Kit) -> None:
     h, r, shade, square = k.u(0.2, 1.1), k.u(0.18, 0.36), k.u(0.22, 0.42), k.chance(0.2)
     foot, top = k.thin(0.03, 0.12), k.u(0.35, 1)
     k.box(r * 1.4, r * 1.4, foot) if square else k.drum(r * k.u(0.5, 0.9), foot, top=k.pick(1, 0.3))
-    k.lathe(_curved(k, [(0.06, 0), (0.2, h * 0.4), (0.03, h), (0.03, h + 0.05)])) if h < 0.5 and k.chance() else k.drum(k.thin(0.03, 0.07) / 2, h + 0.05)
+    k.lathe(_curved(k, [(0.06, 0), (0.2, h * 0.4), (0.03, h), (0.03, h + 0.05)])) if h < 0.5 and k.chance() else k.drum(
+        k.thin(0.03, 0.07) / 2, h + 0.05
+    )
     if square:
         k.frustum(2 * r, 2 * r, shade, (top, top), (0, 0, h))
     else:
