@@ -30,7 +30,28 @@ def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
     carried = [
         path + np.outer(np.minimum(rng.exponential(reach, 2), 0.6) * (-1, 1), unit(path[1] - path[0])) for path in paths
     ]
+    if rng.random() < 0.15:  # some run far on, toward their vanishing points
+        level = [path for path in paths if abs(path[1, 2] - path[0, 2]) < 1e-3 and rng.random() < 0.4]
+        ways = [unit(path[1] - path[0]) * np.sign((path[1] - path[0]) @ (-1, 1, 0)) for path in level]
+        carried += [path[0] + np.outer((0, rng.uniform(0.5, 2)), way) for path, way in zip(level, ways, strict=True)]
     return Lines.of(carried, Line.CLUTTER)
+
+
+def halved(lines: Lines, rng: np.random.Generator) -> Lines:
+    """On the page: the right half of something turned, and its axis."""
+    low, high = box_of(lines.ends.reshape(-1, 2))[:, 1] + rng.uniform(0.01, 0.1, 2) * (-1, 1)
+    return lines[lines.ends[:, :, 0].mean(1) > 0] + Lines.of([np.array([[0, low], [0, high]])], Line.CLUTTER, 2)
+
+
+def furnishings(thing: Thing, rng: np.random.Generator) -> Lines:
+    """On a floor plan: the swings of doors, and the names of rooms."""
+    paths = []
+    for x, y, _ in thing.parts.bounds[rng.integers(len(thing.parts.bounds), size=rng.integers(3)), rng.integers(2)]:
+        start = 90 * rng.integers(4)
+        paths.append(np.r_[arc(x, y, rng.uniform(0.06, 0.12), start, start + 90), [[x, y]]][: rng.integers(9, 11)])
+    for at in rng.uniform(-0.2, 0.2, (rng.choice([0, 0, 1, 2]), 2)):
+        paths += [path * 0.13 + at for path in writing(rng)]
+    return Lines.of(paths, Line.CLUTTER, 2)
 
 
 def strays(rng: np.random.Generator) -> Lines:
@@ -71,7 +92,7 @@ def writing(rng: np.random.Generator) -> list[Floats]:
 
 def no_solid(rng: np.random.Generator) -> Lines:
     """A whole drawing of writing, a face, a flower or a sun, a spiral, scribble, or loose lines."""
-    match rng.integers(6):
+    match rng.integers(8):
         case 0:
             paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
         case 1:
@@ -94,6 +115,17 @@ def no_solid(rng: np.random.Generator) -> Lines:
             paths = [arc(0, 0, 1, 0, rng.uniform(700, 2000), 120) * np.linspace(rng.uniform(0, 0.1), 0.5, 120)[:, None]]
         case 4:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(6, 40), 2)), rng.integers(3))]
+        case 5:  # a wave or a zigzag
+            count = rng.integers(4, 24)
+            heights = rng.uniform(0.3, 1, count) * (-1) ** np.arange(count) * rng.uniform(0.03, 0.4)
+            paths = [smoothed(np.c_[np.sort(rng.uniform(-0.5, 0.5, count)), heights], rng.integers(3))]
+        case 6:  # rays, or round and round
+            count, r = rng.integers(5, 13), rng.choice([0, rng.uniform(0.1, 0.3)])
+            paths = [np.outer((r, rng.uniform(0.4, 0.5)), way) for way in arc(0, 0, 1, 0, 360, count + 1)[1:]]
+            rings = [
+                arc(*rng.normal(0, 0.04, 2), rng.uniform(0.1, 0.5) + rng.normal(0, 0.02, 2), 0, 360, 25) for _ in paths
+            ]
+            paths = rings if rng.random() < 0.3 else [*paths, arc(0, 0, r, 0, 360, 17)]
         case _:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]
     return Lines.of(paths, Line.CLUTTER, 2)

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from e3d.solver.core.arrays import Floats, Ints, box_of, dot, norm
+from e3d.solver.core.arrays import QUARTER_TURNS, Floats, Ints, box_of, dot, norm
 from e3d.solver.core.view import orbit
 from e3d.solver.see import outputs as o
 from e3d.solver.see.outputs import FORMS, Line
 from e3d.solver.see.page import INK_PIXELS, PIXELS, framing, inked, pixel_of, point_of
 from scipy.spatial import KDTree
 
-from .clutter import construction, no_solid, strays
+from .clutter import construction, furnishings, halved, no_solid, strays
 from .hand import by_hand
-from .kinds import KINDS
+from .kinds import FLAT, KINDS, TUMBLING
 from .kit import Kit
 from .lines import Lines, edges_of, rods_of
 from .manner import Distortion, Manner, camera_for
@@ -88,14 +88,18 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
     if kind == NO_SOLID:
         _ink(record, by_hand(no_solid(rng).divided(STEP), replace(manner, hidden=False), rng), rng)
         return record
+    if kind in FLAT and rng.random() < FLAT[kind]:
+        manner = replace(manner, style="flat", frontal=True, hidden=False, marked=kind == "facade")
     if kind == PROP:
         manner = replace(manner, shorthand=False, seams=rng.random() < 0.9, marked=False)
         thing = varied(props[rng.integers(len(props))], rng)
     else:
         KINDS[kind](kit := Kit(rng, manner.shorthand))
         thing = built(kit)
+    if kind in TUMBLING and manner.style != "flat" and rng.random() < 0.3:
+        thing = thing.moved(1, QUARTER_TURNS[rng.integers(len(QUARTER_TURNS))])
     thing = _posed(thing, manner, rng)
-    camera, eye = camera_for(manner, _is_turned(thing), rng)
+    camera, eye = camera_for(manner, _is_turned(thing), kind == "floor_plan", rng)
     sitting = Sitting(thing, camera, eye, Distortion(manner, eye, rng))
     lines = by_hand(_lines(sitting, manner, rng), manner, rng)
     if not len(lines.labels):
@@ -134,6 +138,10 @@ def _lines(sitting: Sitting, manner: Manner, rng: np.random.Generator) -> Lines:
     flat = sitting.drawn(lines, manner.hidden, 0.3 * manner.skew)
     if manner.style in ("doodle", "flat"):
         flat = _without_doubles(flat, SHEET * (2 if manner.shorthand else 0.6))
+    if manner.style == "flat" and _is_turned(thing) and rng.random() < 0.15:
+        flat = halved(flat, rng).divided(STEP)
+    if sitting.eye[2] > 0.99:
+        flat += furnishings(thing, rng).divided(STEP)
     for _ in range(rng.poisson(0.7 if manner.style == "working" else 0.05)):
         flat += strays(rng).divided(STEP)
     return flat
@@ -160,11 +168,19 @@ def _ink(record: np.ndarray, lines: Lines, rng: np.random.Generator) -> tuple[Fl
     middle, side = framing(lines.ends.reshape(-1, 2))
     middle, side = middle + side * rng.normal(0, 0.006, 2), side * rng.uniform(0.98, 1.04)
     ends = (lines.ends - middle) / side
-    record["ink"] = np.round(255 * inked(ends[:, 0], ends[:, 1]))
+    record["ink"] = np.round(255 * inked(ends[:, 0], ends[:, 1], _strengths(lines, rng)))
     weights = np.bincount(lines.labels)[lines.labels] ** -0.5
     picked = rng.choice(len(ends), ON_INK, p=weights / weights.sum())
     record["pixels"][ON_SURFACE:], record["lines"] = pixel_of(ends[picked].mean(1)), lines.labels[picked]
     return middle, side
+
+
+def _strengths(lines: Lines, rng: np.random.Generator) -> Floats:
+    """(n,): mostly even. Otherwise each stroke has its own, and what is no edge tends to be fainter."""
+    uneven, faint = rng.uniform(0, 0.7, 2) * (rng.random() < 0.4)
+    own = 1 - uneven * rng.random(lines.strokes.max() + 1)[lines.strokes]
+    own *= np.where(np.isin(lines.labels, (Line.EDGE, Line.ROD)), 1, 1 - faint)
+    return np.minimum(own / np.quantile(own, 0.8), 1)
 
 
 def _answer(record: np.ndarray, sitting: Sitting, middle: Floats, side: float, rng: np.random.Generator) -> bool:

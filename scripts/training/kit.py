@@ -48,7 +48,7 @@ class Kit:
     def __init__(self, rng: np.random.Generator, shorthand: bool = False) -> None:
         self.rng, self.pieces = rng, list[Piece]()
         self.shorthand = shorthand  # bars are sticks and boards are sheets
-        self.segments = SMOOTH if shorthand else self.pick(SMOOTH, SMOOTH, SMOOTH, SMOOTH, 6, 8, 8, 12, 12)
+        self.segments = SMOOTH if shorthand or self.chance(0.68) else self.pick(6, 8, 8, 12, 12)
         self.bevel = self.u(0.004, 0.035) if self.chance(0.22) and not shorthand else 0.0
 
     def u(self, low: float, high: float) -> float:

@@ -9,7 +9,7 @@ from e3d.solver.core.arrays import Floats
 from e3d.solver.core.view import orbit
 
 # Exact; a steady hand; a designer's working sketch; a quick doodle; a doodle or a diagram from the side.
-STYLES = {"ruled": 0.36, "hand": 0.32, "working": 0.08, "doodle": 0.18, "flat": 0.06}
+STYLES = {"ruled": 0.33, "hand": 0.32, "working": 0.1, "doodle": 0.18, "flat": 0.07}
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,13 @@ class Manner:
             skew,
             shorthand=loose and chances[0] < 0.65,
             seams=chances[1] < 0.65,
-            hidden=chances[2] < (0.6 if style == "working" else 0.04),
+            hidden=chances[2] < (0.6 if style == "working" else 0.05),
             marked=chances[3] < 0.45,
             frontal=style == "flat" or chances[4] < (0.3 if loose else 0.025),
         )
 
 
-def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def camera_for(manner: Manner, turned: bool, is_plan: bool, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """A camera (3, 4) for a thing one unit across, and the way (3,) from it to the eye.
 
     A thing that is `turned` about the upright axis has no front, and is always seen from the same side.
@@ -55,7 +55,7 @@ def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[
     elevation = rng.triangular(7, 20, 40) if rng.random() < 0.85 else max(rng.uniform(-8, 50), 0)
     convergence = rng.uniform(0.15, 0.7) * (rng.random() < (0.2 if manner.style == "doodle" else 0.6))
     if manner.style == "flat":
-        azimuth = elevation = convergence = 0
+        azimuth, elevation, convergence = 0, 90 * is_plan, 0
     elif manner.frontal:
         azimuth, elevation = rng.normal(0, 1.5), rng.uniform(6, 35)
     elif manner.style == "ruled" and rng.random() < 0.06:
@@ -65,7 +65,7 @@ def camera_for(manner: Manner, turned: bool, rng: np.random.Generator) -> tuple[
     rotation = orbit(*np.radians([azimuth, elevation]))
     camera = np.zeros((3, 4))
     camera[:2, :3], camera[2] = rotation[:2], (*-convergence * rotation[2], 1)
-    if rng.random() < 0.4:  # upright lines stay parallel, as in two-point perspective
+    if convergence and rng.random() < 0.4:  # upright lines stay parallel, as in two-point perspective
         camera[2] -= camera[1] * camera[2, 2] / camera[1, 2]
     is_oblique = rng.random() < (0.6 if manner.style == "doodle" else 0.05)
     if is_oblique and not turned and not manner.frontal:  # the wider side is drawn square-on

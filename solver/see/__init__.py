@@ -36,12 +36,12 @@ def network() -> Network:
         return Network({name: stored[name].astype(np.float32) for name in stored})
 
 
-def see(starts: Floats, stops: Floats) -> Maps:
-    """The maps of short segments from `starts` (n, 2) to `stops` (n, 2).
+def see(starts: Floats, stops: Floats, strengths: Floats) -> Maps:
+    """The maps of short segments from `starts` (n, 2) to `stops` (n, 2), drawn with `strengths` (n,) up to one.
 
     The network sees the drawing or its mirror image, whichever leans to the right, so both give the same object.
     """
-    ink = inked(starts, stops)
+    ink = inked(starts, stops, strengths)
     across = np.arange(len(ink)) - np.average(np.arange(len(ink)), weights=ink.sum(0) + 1e-9)
     flip = (PIXELS - 1) * bool(np.linspace(1, -0.5, len(ink)) @ ink @ across**3 < 0)
     features = network().look(ink[None, :, :: -1 if flip else 1])

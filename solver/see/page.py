@@ -18,7 +18,7 @@ def framing(points: Floats) -> tuple[Floats, float]:
     return (low + high) / 2, max(float((high - low).max()) / FILLED, 1e-30)
 
 
-def inked(starts: Floats, stops: Floats) -> Floats:
+def inked(starts: Floats, stops: Floats, strengths: Floats) -> Floats:
     """The picture (INK_PIXELS, INK_PIXELS), from 0 to 1, of segments from `starts` (n, 2) to `stops` (n, 2)."""
     lengths = norm(stops - starts) * INK_PIXELS
     counts = np.ceil(lengths / STEP).astype(int)
@@ -29,7 +29,7 @@ def inked(starts: Floats, stops: Floats) -> Floats:
     (x, y), (right, up) = at.astype(int).T, (at % 1).T
     shares = np.array([(1 - right) * (1 - up), right * (1 - up), (1 - right) * up, right * up])
     cells = y * side + x + np.array([[0], [1], [side], [side + 1]])
-    ink = np.bincount(cells.ravel(), (shares * lengths[owners] / counts[owners]).ravel(), side * side)
+    ink = np.bincount(cells.ravel(), (shares * (strengths * lengths)[owners] / counts[owners]).ravel(), side * side)
     return np.minimum(ink.reshape(side, side)[2:-2, 2:-2], 1).astype(np.float32)
 
 

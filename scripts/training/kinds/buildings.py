@@ -6,7 +6,18 @@ import numpy as np
 
 from ..kit import Kit, Point, arc, between, symmetric
 
-OFTEN = {"house": 6, "wall": 2, "column": 2, "tower": 2, "monument": 2, "stairs": 2, "roof": 2, "round_tower": 2}
+OFTEN = {
+    "facade": 2,
+    "floor_plan": 2,
+    "house": 7,
+    "wall": 2,
+    "column": 2,
+    "tower": 2,
+    "monument": 2,
+    "stairs": 2,
+    "roof": 2,
+    "round_tower": 2,
+}
 
 
 def _roof(k: Kit, w: float, d: float, z: float, solid: bool = True) -> None:
@@ -323,11 +334,31 @@ def mailbox(k: Kit) -> None:
     k.extrusion([(-r, 0), (r, 0), *arc(0, r * k.u(0.6, 1.4), r, 0, 180)], d, (0, 0, h))
 
 
+def facade(k: Kit) -> None:
+    """A building with its eaves to the front."""
+    w, h, over = k.u(0.8, 1.5), k.u(0.5, 1.2), k.pick(0, k.u(0.05, 0.2))
+    k.box(w, (d := w * k.u(0.6, 0.75)), h)
+    with k.placed(turn=(0, 0, np.pi / 2)):
+        _roof(k, d + over, w + over, h)
+    if k.chance(0.3):
+        k.box(0.12, 0.12, d * k.u(0.5, 0.8), (w * k.u(-0.35, 0.35), 0, h))
+
+
 def floor_plan(k: Kit) -> None:
-    """Walls with no roof."""
-    w, d, h, t = k.u(1, 1.5), k.u(0.8, 1.2), k.u(0.25, 0.5), k.thin(0.03, 0.07)
-    with k.mirrored("x"):
-        k.box(t, d + t, h, (w / 2, 0, 0))
-    k.box(w, t, h, (0, d / 2, 0))
-    k.box(w * 0.7, t, h, (-w * 0.15, -d / 2, 0))
-    k.box(t, d * 0.6, h, (k.u(-0.2, 0.2), d * 0.2, 0))
+    """Walls with doorways, round some cells of a grid and between them."""
+    t, h = k.thin(0.025, 0.07), k.u(0.32, 0.38)
+    xs, ys = (np.r_[0, k.rng.uniform(0.5, 1, k.count(1, 3)).cumsum()] for _ in range(2))
+    places = xs / xs[-1] * k.u(1, 1.5), ys / ys[-1] * k.u(0.8, 1.2)
+    rooms = np.ones((len(xs) - 1, len(ys) - 1), bool)
+    rooms[k.pick(0, -1), k.pick(0, -1)] = min(rooms.shape) < 2 or k.chance()
+    for axis, grid in enumerate((np.pad(rooms, 1), np.pad(rooms, 1).T)):
+        along, walls = places[1 - axis], list[list[float]]()
+        for (i, j), beside in np.ndenumerate((grid[:-1].astype(int) + grid[1:])[:, 1:-1]):
+            if beside == 1 or (beside and k.chance(0.6)):
+                door = [k.u(along[j], max(along[j + 1] - 0.16, along[j]))] * k.chance(0.15 if beside == 1 else 0.7)
+                for a, b in np.reshape([along[j], *door, *(at + 0.16 for at in door), along[j + 1]], (-1, 2)):
+                    start = walls.pop()[1] if walls and walls[-1][0] == i and walls[-1][2] == a else a
+                    walls.append([i, start, b])
+        for i, a, b in walls:
+            size, at = np.roll([t, abs(b - a) + t], axis), np.roll([places[axis][int(i)], (a + b) / 2], axis)
+            k.box(*size, h, (*at, 0))

@@ -6,7 +6,18 @@ import numpy as np
 
 from ..kit import Kit, arc, between, smoothed, symmetric
 
-OFTEN = {"shaft": 4, "bracket": 2, "appliance": 3, "machined_block": 3, "laptop": 2, "monitor": 2, "nut": 2, "pipe": 2}
+OFTEN = {
+    "fitting": 4,
+    "plate": 3,
+    "shaft": 4,
+    "bracket": 2,
+    "appliance": 3,
+    "machined_block": 3,
+    "laptop": 2,
+    "monitor": 2,
+    "nut": 2,
+    "pipe": 2,
+}
 
 
 def _lying(k: Kit) -> str:
@@ -74,6 +85,63 @@ def flange(k: Kit) -> None:
         k.drum(r * k.u(0.5, 0.8), h + t + 0.02, (0, 0, -0.01))
         with k.mirrored("xy"):
             k.drum(0.06, t + 0.02, (0.33, 0.33, -0.01))
+
+
+def plate(k: Kit) -> None:
+    """A flat outline with holes."""
+    w, h, t, style = k.u(0.6, 1.2), k.u(0.3, 1.1), k.u(0.06, 0.08), k.count(0, 3)
+    if style == 0:
+        arm = min(w, h) * k.u(0.15, 0.45)
+        corner = arc(arm * 1.5, arm * 1.5, arm / 2, 270, 180) if k.chance() else [(arm, arm)]
+        outline = np.array([(0, 0), (w, 0), (w, arm), *corner, (arm, h), (0, h)])
+        holes, r = np.array([(w - arm / 2, arm / 2), (arm / 2, h - arm / 2)]), arm * k.u(0.15, 0.3)
+    else:
+        cut = (
+            min(w, h)
+            * k.u(
+                0.05,
+                0.49,
+            )
+            * np.array([k.u(0.5, 1), k.u(0.5, 1)])
+        )
+        quarter = arc(w / 2 - cut[0], h / 2 - cut[1], cut, 0, 90, k.pick(2, 7))
+        outline = symmetric(np.r_[quarter[::-1] * (1, -1), quarter])
+        if style == 1:
+            count = k.count(5, 14)
+            outline = smoothed(
+                arc(0, 0, (w / 2, h / 2), 0, 360, count + 1)[:-1] * k.rng.uniform(0.45, 1, (count, 1)), k.pick(0, 2)
+            )
+        holes, r = (
+            np.outer(np.linspace(-1, 1, k.count(2, 4)) * k.chance(0.7), (w * 0.25, 0)),
+            min(w / 2, h) * k.u(0.05, 0.18),
+        )
+    k.extrusion(outline, t)
+    with k.cutting():
+        if style == 2 and k.chance():
+            k.extrusion(symmetric(arc(w * k.u(0.05, 0.2), 0, r, -90, 90)), t + 0.01)
+        elif k.chance(0.7):
+            for x, z in np.unique(holes, axis=0):
+                k.drum(r, t + 0.01, (x, t / 2 + 0.005, z), "y")
+
+
+def fitting(k: Kit) -> None:
+    """Turned and prismatic lengths along one axis, and a bore."""
+    z, least = 0.0, 1.0
+    for _ in range(k.count(2, 4)):
+        r, h, style = k.log(0.15, 0.55), k.log(0.08, 0.6), k.count(0, 5)
+        if style == 0:
+            k.extrusion(arc(0, 0, r * 1.15, 0, 300, 6), h, (0, 0, z), "z")
+        elif style == 1:
+            k.extrusion(symmetric(arc(r * k.u(0.1, 0.6), 0, r, -90, 90, k.pick(2, 9))), h, (0, 0, z), "z")
+        elif style == 2:
+            bulge = k.pick(-1, 1) * min(r, h) * k.u(0.2, 0.5)
+            k.lathe(arc(r - max(bulge, 0), h / 2, (bulge, h / 2), -90, 90), (0, 0, z))
+        else:
+            k.drum(r, h, (0, 0, z), top=k.pick(1, 1, k.u(0.7, 1)))
+        z, least = z + h, min(least, r)
+    if k.chance(0.6):
+        with k.cutting():
+            k.drum(least * k.u(0.3, 0.7), z + 0.02, (0, 0, -0.01))
 
 
 def machined_block(k: Kit) -> None:

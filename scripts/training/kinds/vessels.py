@@ -138,7 +138,7 @@ def barrel(k: Kit) -> None:
 
 
 def crate(k: Kit) -> None:
-    w, d, h, t, flare = k.u(0.5, 1.2), k.u(0.5, 0.9), k.u(0.2, 1), k.thin(0.03, 0.12), k.pick(1, 1, k.u(1.1, 1.5))
+    w, d, h, t, flare = k.u(0.5, 1.2), k.u(0.5, 0.9), k.u(0.2, 1.2), k.thin(0.03, 0.12), k.pick(1, 1, k.u(1.1, 1.5))
     k.frustum(w, d, h, (flare, flare)) if flare > 1 else k.box(w, d, h)
     if k.chance(0.75):
         with k.cutting():
