@@ -9,6 +9,7 @@ from .catalogue import CATALOGUE, Template
 from .checks import checked
 from .finish import finish
 from .model import Model
+from .referee import refereed
 from .refine import refine
 from .scene import Scene
 from .select import select
@@ -21,7 +22,8 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     sketch, templates = checked(sketch), (*CATALOGUE.values(), *extra_templates)
     drawing = trace(sketch)  # strokes become edges
     scene = Scene.of(drawing)  # edges fall into a backdrop and objects
-    outlook = Outlook.of(drawing, sketch.camera)  # what is known of the view
-    sightings, outlook = select(scene, outlook, templates)  # for each object, the best of what `propose` offers
+    given = Outlook.of(drawing, sketch.camera)  # what is known of the view
+    sightings, outlook = select(scene, given, templates)  # for each object, the best of what `propose` offers
     sightings = refine(sightings, outlook, templates)  # one way up, exact relations and the simplest templates
+    sightings, outlook = refereed(sketch, scene, sightings, given, outlook, templates)  # or what the network sees
     return finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +11,13 @@ from ..core.arrays import Floats, Ints, Rows, dot, unit
 from ..core.drawing import Drawing
 from ..core.ink import Ink
 from ..core.view import View
-from ..see import Maps, chance_of, see
+from ..see import Maps, chance_of
 from ..see import outputs as o
 from ..see.network import softmax
 from ..see.outputs import Line
 from ..see.page import PIXELS, point_of
 from .camera import best_view
+from .figures import Figure
 
 STIFF = 2.0  # in pixels: how hard the maps' depths are to bend
 NEAR_SIDE, FAR_SIDE = (
@@ -50,12 +51,10 @@ class Evidence:
     surface: Surface
 
     @classmethod
-    def of(cls, drawing: Drawing, lens: View | None) -> Evidence:
-        ink = Ink.of(drawing)
-        reach = ink.tangents * ink.weights[:, None] / 2
-        maps = see(ink.points - reach, ink.points + reach)
-        view, scale = best_view(maps.camera, ink, 1 - 0.7 * maps.lines[:, Line.CLUTTER], lens)
-        return cls(drawing, ink, maps, view, _lifted(maps, view, scale))
+    def of(cls, figure: Figure, lens: View | None) -> Evidence:
+        maps = figure.maps
+        view, scale = best_view(maps.camera, figure.ink, 1 - 0.7 * maps.lines[:, Line.CLUTTER], lens)
+        return cls(figure.drawing, figure.ink, maps, view, _lifted(maps, view, scale))
 
     def corrected(self, view: View, nearness: Floats, weights: Floats) -> Evidence:
         """Under a better view, and with the maps' depths bent smoothly toward a better nearness (n,) of each point."""
@@ -73,9 +72,7 @@ class Evidence:
     def outlines(self) -> Ink:
         """The ink that may be visible edges."""
         chances = self.maps.lines[:, [Line.EDGE, Line.ROD]].sum(1)
-        kept = chances >= min(0.3, chances.max())
-        columns = (field.name for field in fields(Ink) if field.name not in ("spacing", "covers"))
-        return replace(self.ink, **{name: getattr(self.ink, name)[kept] for name in columns})
+        return self.ink.only(chances >= min(0.3, chances.max()))
 
     @cached_property
     def nearest(self) -> tuple[Floats, Ints]:

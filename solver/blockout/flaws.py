@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Floats, cross, unit
 from ..core.drawing import Drawing
-from ..core.reading import Reading, Sighting
+from ..core.reading import Body, Reading, Sighting
 from ..core.view import View
 from ..core.world import moved
 from ..see.page import PIXELS
@@ -38,7 +38,8 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     surface, ink, reach = evidence.surface, evidence.outlines, REACH * evidence.drawing.tolerance
     covered, facing, lines = np.zeros(PIXELS**2, bool), np.ones(len(surface.pixels)), []
     for drawing, reading in sightings:
-        layers, view = _drawn_on(evidence.drawing, drawing, reading)
+        bodies, view = on_page(evidence.drawing, drawing, reading)
+        layers = Layers.of(bodies, view)
         faces = layers.whole[0][surface.pixels]
         normals = layers.normals[faces] @ _viewers_axes(view).T @ _viewers_axes(evidence.view)
         facing = np.where(faces < 0, facing, np.minimum(askew(normals, surface.normals), facing))
@@ -58,11 +59,12 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     )
 
 
-def _drawn_on(page: Drawing, drawing: Drawing, reading: Reading) -> tuple[Layers, View]:
+def on_page(page: Drawing, drawing: Drawing, reading: Reading) -> tuple[list[Body], View]:
+    """A reading of one drawing, scaled and viewed so that it lies on another of the same sketch."""
     scale, view = drawing.size / page.size, reading.view
     centre = (np.subtract(drawing.origin, page.origin) + drawing.size * view.centre) / page.size
     view = replace(view, centre=centre, convergence=view.convergence / scale)
-    return Layers.of([moved(body, scale, np.eye(3), np.zeros(3)) for body in reading.bodies], view), view
+    return [moved(body, scale, np.eye(3), np.zeros(3)) for body in reading.bodies], view
 
 
 def _viewers_axes(view: View) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,10 @@ class Ink:
             spacing,
             drawing.covers,
         )
+
+    def only(self, kept: Bools) -> Ink:
+        names = "points", "tangents", "weights", "slack", "edges", "hidden"
+        return replace(self, **{name: getattr(self, name)[kept] for name in names})
 
     def in_sight(self, points: Floats) -> Bools | bool:
         """Which places (..., 2) on the page are not covered by another object."""

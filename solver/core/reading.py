@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,6 +39,13 @@ class Marks(Rows):
 NO_MARKS = Marks(np.zeros((0, 2), int), np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0))
 
 
+class Mark(NamedTuple):
+    """A line that is drawn on a body's surface."""
+
+    stroke: int  # of the sketch
+    points: Floats  # (n, 3), in the body's own frame
+
+
 @dataclass(frozen=True, eq=False)
 class Body:
     """A shape with its parameters and its place in the world. Its state is its parameters, then its position."""
@@ -51,6 +58,7 @@ class Body:
     marks: Marks = NO_MARKS
     edges: frozenset[int] = frozenset()  # the drawing's edges that it accounts for
     alternatives: tuple[Body, ...] = ()  # next-best readings, best first
+    marked: tuple[Mark, ...] = ()
 
     @property
     def state(self) -> Floats:

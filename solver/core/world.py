@@ -10,7 +10,7 @@ from ..model import Camera
 from ..sketch import Projection
 from .arrays import Floats, box_of, norm
 from .drawing import Drawing
-from .reading import Body, Reading
+from .reading import Body, Mark, Reading
 from .view import View
 
 MODEL_SIZE = 2.0  # metres across, where the sketch does not say
@@ -44,6 +44,7 @@ def moved(body: Body, scale: float, rotation: Floats, shift: Floats) -> Body:
         position=scale * rotation @ body.position + shift,
         rotation=rotation @ body.rotation,
         alternatives=tuple(moved(other, scale, rotation, shift) for other in body.alternatives),
+        marked=tuple(Mark(stroke, scale * points) for stroke, points in body.marked),
     )
 
 

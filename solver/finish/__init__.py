@@ -60,7 +60,9 @@ def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple
 
 def _open_ends(reading: Reading, drawing: Drawing) -> list[tuple[float, float]]:
     """Where a line that no part accounts for stops and meets no other's end."""
+    marked = {mark.stroke for body in reading.bodies for mark in body.marked}
     is_stray = ~np.isin(np.arange(len(drawing.edges)), list(reading.edges))
+    is_stray &= [marked.isdisjoint(edge.sources) for edge in drawing.edges]
     ends = drawing.ends[is_stray[:, None] & (drawing.degrees == 1)]
     return [(x, y) for x, y in (drawing.origin + drawing.size * drawing.vertices[ends]).tolist()]
 
@@ -73,5 +75,6 @@ def _unexplained(sketch: Sketch, sightings: list[Sighting], parts: list[Part]) -
         for i, edge in enumerate(drawing.edges):
             length = drawing.size * drawing.lengths[i]
             balance.update(dict.fromkeys(edge.sources, length if i in explained else -length))
+    balance.update({mark.stroke: np.inf for _, one in sightings for body in one.bodies for mark in body.marked})
     roles = [stroke.role for stroke in sketch.strokes] or [edge.role for edge in sketch.edges]
     return tuple(i for i, role in enumerate(roles) if role in ("line", "hidden") and balance[i] <= 0)

@@ -23,13 +23,15 @@ def parts_of(bodies: tuple[Body, ...], drawing: Drawing, group: int, first: int)
     bodies = tuple(body for body in bodies if not body.cutter or any(map(body.cuts, bodies)))
     parts = []
     for body in bodies:
-        strokes = tuple(sorted({source for edge in body.edges for source in drawing.edges[edge].sources}))
+        sources = {source for edge in body.edges for source in drawing.edges[edge].sources}
+        strokes = tuple(sorted(sources.union(mark.stroke for mark in body.marked)))
+        marks = tuple(mark.points @ body.rotation.T + body.position for mark in body.marked)
         readings = []
         for reading in (body, *body.alternatives):
             cuts = tuple(first + i for i, solid in enumerate(bodies) if solid is not body and reading.cuts(solid))
             part = _part(_overshot(reading, body, bodies) if cuts else reading)
             readings.append(replace(part, cuts=cuts, group=group, strokes=strokes))
-        parts.append(replace(readings[0], alternatives=tuple(readings[1:])))
+        parts.append(replace(readings[0], alternatives=tuple(readings[1:]), marks=marks))
     return parts
 
 

@@ -29,6 +29,15 @@ class Maps:
     values: Floats  # (n, PER_PIXEL): the outputs there
     lines: Floats  # (segments, 5): the chance that each segment of the drawing is each kind of `Line`
 
+    @property
+    def is_solid(self) -> bool:
+        return self.chance > 0.5 and len(self.pixels) > 0
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the view is straight along an axis."""
+        return bool(np.abs(self.camera[:2, :3]).max(0).min() < FRONTAL / 2)
+
 
 @cache
 def network() -> Network:

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from ..cameras.outlook import Outlook
 from ..catalogue import Template
 from ..core.reading import Sighting
-from ..errors import E3DError
 from ..scene import Scene
-from .assembly import MOST_EDGES
 from .choose import choose
 from .objects import Reader
 
@@ -30,9 +28,4 @@ def select(scene: Scene, given: Outlook, templates: Sequence[Template]) -> tuple
         drawing = clusters[0].cluster
         reading = choose(drawing, given.within(drawing), templates)
         sightings, outlook = [(drawing, reading)] if reading else [], given
-    most = max((len(groups.cluster.edges) for groups in clusters), default=0)
-    if most > MOST_EDGES and not sightings and not is_room:
-        raise E3DError(
-            f"one object has {most:,} lines, and the limit is {MOST_EDGES}: remove its shading, or split it up"
-        )
     return sightings, outlook

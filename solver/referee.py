@@ -1,0 +1,92 @@
+"""For each figure of a sketch, keep the exact reading of its lines if that holds up, or else block it out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .blockout import block_out
+from .blockout.evidence import Evidence
+from .blockout.figures import Figure, hanging_together
+from .blockout.flaws import Flaws, flaws_of
+from .blockout.marks import with_marks
+from .cameras.outlook import Outlook
+from .catalogue import Template
+from .core.arrays import Ints
+from .core.drawing import Drawing
+from .core.reading import Sighting
+from .core.view import Loose
+from .scene import Scene
+from .sketch import Sketch
+
+SLIGHT = 0.15  # a figure with less than this share of the largest one's span is no object, unless it is read exactly
+MOST_FIGURES = 200
+WEIGHTS = np.array(Flaws(area=1, facing=1.5, unexplained=1, undrawn=1))
+CLEAN = 0.2  # an exact reading with fewer flaws is not contested
+CREDIT = 0.1  # and one with more has to lose by this much
+HOPELESS = 1.5  # a blockout with more flaws is no reading at all
+
+
+def refereed(
+    sketch: Sketch, scene: Scene, exact: list[Sighting], given: Outlook, voted: Outlook, templates: Sequence[Template]
+) -> tuple[list[Sighting], Outlook]:
+    """The objects, and the outlook under which they were read. `voted` is that of the exact readings."""
+    if sketch.edges:
+        return exact, voted
+    entries, sightings, outlook = _entries(sketch, scene, exact), list[Sighting](), voted
+    is_lone = len(entries) == 1 and not scene.backdrop.corners and len(exact) == len(entries[0][1])
+    if len(entries) > 1 and not voted.is_shared:
+        outlook = given.voted(scene.objects)
+    if exact and outlook.lens and outlook.is_shared and not outlook.in_known_world:
+        outlook = replace(outlook, lens=replace(outlook.lens, rotation=exact[0][1].view.rotation))
+    for figure, own in entries:
+        lens = given.within(figure.drawing) if is_lone else outlook.within(figure.drawing, Loose.AZIMUTH)
+        blockout = _better(Evidence.of(figure, lens), own, templates) if figure.maps.is_solid else None
+        sightings += [with_marks(one, figure) for one in ([blockout] if blockout else own)]
+        outlook = given if blockout and is_lone else outlook
+    taken = [one for _, own in entries for one in own]
+    return sightings + [one for one in exact if not any(one is other for other in taken)], outlook
+
+
+def _better(evidence: Evidence, exact: list[Sighting], templates: Sequence[Template]) -> Sighting | None:
+    """A blockout, if it is to be preferred."""
+    to_beat = WEIGHTS @ flaws_of(exact, evidence) if exact else HOPELESS + CREDIT
+    if to_beat < CLEAN or not (reading := block_out(evidence, templates)):
+        return None
+    blockout = evidence.drawing, reading
+    return blockout if WEIGHTS @ flaws_of([blockout], evidence) + CREDIT < to_beat else None
+
+
+def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[Figure, list[Sighting]]]:
+    """The figures that may be objects, each with its exact readings."""
+    whole, strokes = scene.backdrop.drawing, sketch.strokes
+    lines = [i for i, one in enumerate(strokes) if one.role in ("line", "hidden") and np.ptp(one.points, 0).any()]
+    behind = {
+        source
+        for i in np.concatenate([scene.backdrop.lines, *scene.backdrop.panels])
+        for source in whole.edges[i].sources
+    }
+    clusters = [_sources(groups.cluster) for groups in scene.clusters]
+    front = np.array(sorted(set(lines) - behind.difference(*clusters)), int)
+    sets = hanging_together(strokes, front, clusters) if len(front) else []
+    spans = [np.ptp(np.concatenate([strokes[i].points for i in numbers]), axis=0).max() for numbers in sets]
+    owned = [[one for one in exact if _sources(one[0])[0] in numbers] for numbers in map(set, sets)]
+    found = [(n, own) for n, own, span in zip(sets, owned, spans, strict=True) if own or span > SLIGHT * max(spans)]
+    if len(found) == 1 and not scene.backdrop.corners:  # what seemed to be a backdrop may be its legs
+        found = [
+            (next(n for n in hanging_together(strokes, np.array(lines), clusters) if found[0][0][0] in n), found[0][1])
+        ]
+
+    def seen(numbers: Ints) -> Figure:
+        return Figure.of(strokes, numbers, whole.shake * whole.size)
+
+    entries = [(seen(numbers), own) for numbers, own in found[:MOST_FIGURES]]
+    solid = [(figure, own) for figure, own in entries if own or figure.maps.is_solid]
+    in_depth = [(figure, own) for figure, own in solid if own or not figure.maps.is_flat]
+    return in_depth or (solid if not scene.backdrop.corners else [])
+
+
+def _sources(drawing: Drawing) -> list[int]:
+    return sorted({source for edge in drawing.edges for source in edge.sources})
