@@ -37,6 +37,28 @@ def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
     return Lines.of(carried, Line.CLUTTER)
 
 
+def backdrop(thing: Thing, rng: np.random.Generator) -> Lines:
+    """In space, behind the thing: the corner of a room with a window, a door or a rug, or the edges of a street."""
+    (left, front, floor), (right, back, top) = box_of(thing.vertices) + rng.uniform(0, 0.3, (2, 3)) * [
+        [-1, -2, 0],
+        [2, 1, 2],
+    ]
+    corner, ways = np.array([left, back, floor]), np.diag([right - left, front - back, top - floor])
+    if rng.random() < 0.25:
+        kerbs = [corner + ways[1] * share for share in (1, rng.uniform(1.05, 1.3), -0.2)[: rng.integers(1, 4)]]
+        return Lines.of([start + np.outer((-0.3, 1.2), ways[0]) for start in kerbs], Line.CLUTTER)
+    paths = [np.outer((0, 1), way) for way in np.eye(3)]
+    for axis in range(2):
+        wall = np.eye(3)[[axis, 2]]
+        paths += [np.array([[0, 1], [1, 1], [1, 0]])[: rng.choice([0, 2, 3])] @ wall]
+        for _ in range(rng.integers(3)):
+            low, size = np.array([rng.uniform(0.1, 0.7), rng.choice([0, 0.45])]), rng.uniform((0.1, 0.3), (0.25, 0.5))
+            paths.append(
+                (low + size * (1, 1 + 0.5 * (low[1] == 0)) * np.array([[0, 0], [0, 1], [1, 1], [1, 0], [0, 0]])) @ wall
+            )
+    return Lines.of([corner + path @ ways for path in paths], Line.CLUTTER)
+
+
 def halved(lines: Lines, rng: np.random.Generator) -> Lines:
     """On the page: the right half of something turned, and its axis."""
     low, high = box_of(lines.ends.reshape(-1, 2))[:, 1] + rng.uniform(0.01, 0.1, 2) * (-1, 1)
@@ -92,7 +114,7 @@ def writing(rng: np.random.Generator) -> list[Floats]:
 
 def no_solid(rng: np.random.Generator) -> Lines:
     """A whole drawing of writing, a face, a flower or a sun, a spiral, scribble, or loose lines."""
-    match rng.integers(8):
+    match rng.integers(9):
         case 0:
             paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
         case 1:
@@ -126,6 +148,12 @@ def no_solid(rng: np.random.Generator) -> Lines:
                 arc(*rng.normal(0, 0.04, 2), rng.uniform(0.1, 0.5) + rng.normal(0, 0.02, 2), 0, 360, 25) for _ in paths
             ]
             paths = rings if rng.random() < 0.3 else [*paths, arc(0, 0, r, 0, 360, 17)]
+        case 7:  # an empty room
+            foot, top = rng.normal((0, -0.1), 0.12), rng.uniform(0.3, 0.6)
+            ends = [foot + (way * rng.uniform(0.3, 0.7), -rng.uniform(0.05, 0.35)) for way in (-1, 1)]
+            paths = [np.array([foot, end]) for end in (*ends, foot + (0, top))]
+            rims = [np.array([foot + (0, top), end + (0, top * rng.uniform(1, 1.5)), end]) for end in ends]
+            paths += [rim[:count] for count in [rng.choice([0, 2, 3])] for rim in rims]
         case _:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]
     return Lines.of(paths, Line.CLUTTER, 2)

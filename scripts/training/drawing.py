@@ -14,9 +14,9 @@ from e3d.solver.see.outputs import FORMS, Line
 from e3d.solver.see.page import INK_PIXELS, PIXELS, framing, inked, pixel_of, point_of
 from scipy.spatial import KDTree
 
-from .clutter import construction, furnishings, halved, no_solid, strays
+from .clutter import backdrop, construction, furnishings, halved, no_solid, strays
 from .hand import by_hand
-from .kinds import FLAT, KINDS, TUMBLING
+from .kinds import FLAT, HELD_OUT, KINDS, TUMBLING
 from .kit import Kit
 from .lines import Lines, edges_of, rods_of
 from .manner import Distortion, Manner, camera_for
@@ -37,7 +37,7 @@ RECORD = np.dtype(
         ("frontal", bool),
     ]
 )
-PROP, NO_SOLID = "a prop", "no solid"  # what may be drawn besides the kinds
+PROP, SEVERAL, NO_SOLID = "a prop", "several", "no solid"  # what may be drawn besides the kinds
 STEP = 0.01  # lines are hidden and drawn in segments of this length
 ROD, SHEET = 0.035, 0.012  # in shorthand, a thinner part is one line, and lines that are nearer than this are one
 MIRRORED = 0.015  # surface this near to a mirror image counts as being there
@@ -57,6 +57,7 @@ class Sitting:
         """Points (n, 3) as page x, page y and nearness, and how many times smaller things look there (n,)."""
         moved = self.distortion(points)
         x, y, shrinkage = (moved @ self.camera[:, :3].T + self.camera[:, 3]).T
+        shrinkage = np.maximum(shrinkage, 0.25)  # a long line may pass the eye
         return np.c_[x, y, moved @ self.eye] / shrinkage[:, None], shrinkage
 
     @cached_property
@@ -94,14 +95,14 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
         manner = replace(manner, shorthand=False, seams=rng.random() < 0.9, marked=False)
         thing = varied(props[rng.integers(len(props))], rng)
     else:
-        KINDS[kind](kit := Kit(rng, manner.shorthand))
+        (_several if kind == SEVERAL else KINDS[kind])(kit := Kit(rng, manner.shorthand))
         thing = built(kit)
     if kind in TUMBLING and manner.style != "flat" and rng.random() < 0.3:
         thing = thing.moved(1, QUARTER_TURNS[rng.integers(len(QUARTER_TURNS))])
     thing = _posed(thing, manner, rng)
     camera, eye = camera_for(manner, _is_turned(thing), kind == "floor_plan", rng)
     sitting = Sitting(thing, camera, eye, Distortion(manner, eye, rng))
-    lines = by_hand(_lines(sitting, manner, rng), manner, rng)
+    lines = by_hand(_lines(sitting, manner, rng.random() < (0.75 if kind == SEVERAL else 0.02), rng), manner, rng)
     if not len(lines.labels):
         return draw(kind, props, rng)
     middle, side = _ink(record, lines, rng)
@@ -109,6 +110,19 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
         return draw(kind, props, rng)
     record["frontal"] = manner.frontal
     return record
+
+
+def _several(kit: Kit) -> None:
+    """Two to four things on one floor."""
+    kinds = [kind for kind in KINDS if kind not in HELD_OUT]
+    for place in kit.rng.permutation(6)[: kit.count(2, 4)]:
+        first = len(kit.pieces)
+        with kit.placed(turn=(0, 0, kit.pick(0, np.pi / 2)), scale=kit.u(0.6, 1)):
+            KINDS[kit.pick(*kinds, *("plain_box", "table", "bed") * 15)](kit)
+        lowest = min(piece.solid.bounding_box()[2] for piece in kit.pieces[first:] if not piece.cutter)
+        kit.pieces[first:] = [
+            piece.moved(np.eye(3), (1.4 * (place % 3), 1.4 * (place // 3), -lowest)) for piece in kit.pieces[first:]
+        ]
 
 
 def _posed(thing: Thing, manner: Manner, rng: np.random.Generator) -> Thing:
@@ -125,7 +139,7 @@ def _is_turned(thing: Thing) -> bool:
     return bool(is_round.all() and np.abs(parts.bounds.mean(1)[:, :2]).max() < 0.02)
 
 
-def _lines(sitting: Sitting, manner: Manner, rng: np.random.Generator) -> Lines:
+def _lines(sitting: Sitting, manner: Manner, staged: bool, rng: np.random.Generator) -> Lines:
     thing, sizes = sitting.thing, np.sort(sitting.thing.parts.sizes, axis=1)
     rods = manner.shorthand & (sizes[:, 1] < ROD) & (sizes[:, 2] > 3 * sizes[:, 1]) & ~thing.parts.cutters
     crease = np.radians(rng.choice([38, 38, 28, 50]))
@@ -136,6 +150,10 @@ def _lines(sitting: Sitting, manner: Manner, rng: np.random.Generator) -> Lines:
     if manner.style == "working":
         lines += construction(thing, edges, rng)
     flat = sitting.drawn(lines, manner.hidden, 0.3 * manner.skew)
+    if staged and not manner.frontal:
+        behind = backdrop(thing, rng)
+        behind = sitting.drawn(replace(behind, labels=np.full_like(behind.labels, Line.MARK)), False, 0)
+        flat += replace(behind, labels=np.full_like(behind.labels, Line.CLUTTER))
     if manner.style in ("doodle", "flat"):
         flat = _without_doubles(flat, SHEET * (2 if manner.shorthand else 0.6))
     if manner.style == "flat" and _is_turned(thing) and rng.random() < 0.15:

@@ -16,6 +16,7 @@ from .thing import UNKNOWN, Parts, Thing
 ALIKE = 0.022  # a piece is a box or a turned solid if nearly all of it is this near to being one
 SAME, THINNEST, HOLLOW, LEAST_FACE = 5e-4, 0.006, 0.05, 4e-4  # the last is an area
 MOST_CUTS = 24
+VESSEL = UNKNOWN - 1  # turned and hollow: its parts are not known, and cutting it up would not find them
 COLOUR, OWNER = 3, 4  # the columns that follow a triangle's corners
 BOX, REVOLUTION, EXTRUSION, FRUSTUM = map(
     [form for form, _ in FORMS].index, ("box", "revolution", "extrusion", "frustum")
@@ -58,7 +59,7 @@ def _prop(vertices: Floats, triangles: Ints, colours: Ints) -> Thing:
                 vertices, table, cuts = cut_vertices, cut_table, cuts + 1
                 continue
         order = np.roll(np.arange(3), 2 - axis)
-        rows.append((piece.bounds, np.eye(3)[:, order], piece.size[order], form, False))
+        rows.append((piece.bounds, np.eye(3)[:, order], piece.size[order], max(form, UNKNOWN), False))
     parts = Parts(*map(np.array, zip(*rows, strict=True)))
     return Thing(vertices, table[:, :3], table[:, OWNER], table[:, COLOUR], parts)
 
@@ -113,10 +114,10 @@ class Piece:
         inside, inward = self.size / 2 - np.abs(points), dot(normals, unit(points)) < -0.2
         for axis in (2, 1, 0):
             if np.ptp(np.log(np.delete(self.size, axis))) < 0.2:
-                turned = points[:300] @ rotation_by(np.eye(3)[axis] * 0.8)
-                if np.percentile(KDTree(points).query(turned)[0], 90) < 1.3 * alike:
+                turned = points[:200] @ rotation_by(np.outer(np.radians([45, 60]), np.eye(3)[axis]))
+                if np.percentile(KDTree(points).query(turned)[0], 90, axis=1).min() < 1.3 * alike:
                     is_hollow = np.mean(np.delete(normals * unit(points), axis, 1).sum(1) < -0.2) > 0.08
-                    return UNKNOWN if is_hollow else REVOLUTION, axis
+                    return VESSEL if is_hollow else REVOLUTION, axis
         gaps = norm(points[:, None] - CORNERS * self.size / 2).min(0)
         sunk = (inside / np.maximum(np.abs(normals), 0.05)).min(1)
         if np.percentile(sunk, 88) < ALIKE and np.sort(gaps)[5] < 4 * ALIKE:

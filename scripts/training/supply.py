@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .drawing import NO_SOLID, PROP, RECORD, draw
+from .drawing import NO_SOLID, PROP, RECORD, SEVERAL, draw
 from .kinds import HELD_OUT, WEIGHTS
 from .props import read_props
 from .thing import Thing
@@ -19,14 +19,14 @@ from .thing import Thing
 LOT = 256  # drawings
 AHEAD = 32  # lots that each worker may make before they are taken
 HELD_OUT_LOTS = 2  # the first so many have the kinds that are held out
-PROP_SHARE, NO_SOLID_SHARE = 0.2, 0.02
+PROP_SHARE, SEVERAL_SHARE, NO_SOLID_SHARE = 0.2, 0.025, 0.025
 
 
 def drawings(count: int, props: Sequence[Thing], rng: np.random.Generator, held_out: bool = False) -> np.ndarray:
     """Records of the kinds that are trained on, or of those that are not."""
     weights = {kind: weight for kind, weight in WEIGHTS.items() if (kind in HELD_OUT) == held_out}
     if not held_out:
-        weights |= {PROP: PROP_SHARE * bool(props), NO_SOLID: NO_SOLID_SHARE}
+        weights |= {PROP: PROP_SHARE * bool(props), SEVERAL: SEVERAL_SHARE, NO_SOLID: NO_SOLID_SHARE}
     shares = np.array(list(weights.values()))
     kinds = rng.choice(list(weights), count, p=shares / shares.sum())
     return np.array([draw(kind, props, rng) for kind in kinds], RECORD)

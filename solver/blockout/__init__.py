@@ -8,17 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue import Template
-from ..core.reading import Reading
+from ..core.reading import Body, Reading
+from ..core.view import View
 from ..core.world import moved
 from .camera import centred
-from .contact import aligned, connected
+from .contact import aligned, connected, in_one_piece
 from .evidence import Evidence
 from .fit import fit
+from .hollows import hollowed
 from .naming import named, rigid
 from .objective import askew
 from .render import Layers
 from .search import search
-from .state import State
 from .strokes import with_strokes
 from .symmetry import paired, pruned
 
@@ -30,22 +31,24 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
     reach = evidence.drawing.tolerance
     for last in PASSES:
         candidates = search(evidence) if len(evidence.surface.pixels) else []
-        if all(one.body.cutter for one in candidates):
+        if not candidates:
             return None
         state = fit(paired(candidates, evidence.view), evidence, (0, 0, 2 * reach))
         state = fit(pruned(state, evidence), evidence, (2 * reach, 1.5 * reach))
         if not last:
-            evidence = _corrected(evidence, state)
+            evidence = _corrected(evidence, state.bodies, state.view)
     state = replace(state, blocks=tuple(named(block, templates) for block in state.blocks))
     state = fit(aligned(state), evidence, (1.5 * reach, reach))
-    bodies = with_strokes(connected(state), state.view, evidence)
+    solids = [rigid(body) for body in connected(state)]
+    bodies = hollowed(solids, _corrected(evidence, solids, state.view))
+    bodies = with_strokes(in_one_piece(bodies) if len(bodies) > len(solids) else solids, state.view, evidence)
     view, shift = centred(state.view)
-    return Reading(view, tuple(moved(rigid(body), 1, np.eye(3), shift) for body in bodies))
+    return Reading(view, tuple(moved(body, 1, np.eye(3), shift) for body in bodies))
 
 
-def _corrected(evidence: Evidence, state: State) -> Evidence:
+def _corrected(evidence: Evidence, bodies: list[Body], view: View) -> Evidence:
     """The evidence with the view of a first model, whose symmetry has fixed depths that the network only guessed."""
-    layers, surface = Layers.of(state.bodies, state.view), evidence.surface
+    layers, surface = Layers.of(bodies, view), evidence.surface
     faces, nearness = (picture[surface.pixels] for picture in layers.whole)
     owners = layers.mesh.owners[faces]
     weights = (
@@ -53,4 +56,4 @@ def _corrected(evidence: Evidence, state: State) -> Evidence:
         * (1 - askew(layers.normals[faces], surface.normals))
         * (np.bincount(owners)[owners] / 100 + 1) ** -0.5
     )
-    return evidence.corrected(state.view, nearness, weights)
+    return evidence.corrected(view, nearness, weights * (1 - surface.cutter))

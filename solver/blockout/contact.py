@@ -13,7 +13,7 @@ from .fit import NEARLY, fit
 from .state import Constraints, State
 
 TOUCH, FLUSH, GROUND = 0.022, 0.009, 0.04  # the gaps that close, besides the errors of the two sides
-OPENING = 0.03  # a cutter that comes this near to a solid's side opens it
+SETTLING = 0.03  # how far the closing of a gap may move the parts, besides the gap itself
 SKIN = 0.001  # parts this near to each other touch
 FARTHEST = 0.12  # a small part that is farther from all others is dropped
 GRID = np.array(list(product((-0.45, -0.15, 0.15, 0.45), repeat=3)))
@@ -23,7 +23,7 @@ ATTEMPTS = 4
 def aligned(state: State) -> State:
     """With constraints on the sides of the parts' boxes that nearly meet: face to face, flush, or on the ground."""
     bodies = state.bodies
-    bounds, cutters = np.array([body.bounds for body in bodies]), np.array([body.cutter for body in bodies])
+    bounds = np.array([body.bounds for body in bodies])
     square = np.array([np.abs(body.rotation).max(1) > 0.9999 for body in bodies])
     lengthwise = np.array([body.size == body.size.max() for body in bodies])
     errors, sizes = _errors(state), np.ptp(bounds, axis=1)
@@ -32,7 +32,7 @@ def aligned(state: State) -> State:
     for axis in range(3):
         beside = np.delete(shared, axis, 2).min(2)
         usable = square[:, axis] | (lengthwise[:, axis] & (axis == 2))
-        solids = np.outer(usable & ~cutters, usable & ~cutters)
+        solids = np.outer(usable, usable)
         thinner = np.minimum(sizes[:, None, axis], sizes[:, axis])
         gaps = bounds[None, :, 0, axis] - bounds[:, None, 1, axis]
         reach = np.where(
@@ -45,18 +45,8 @@ def aligned(state: State) -> State:
         for side in range(2):
             gaps = (bounds[:, None, side, axis] - bounds[:, side, axis]) * (1 - 2 * side)  # how far the first is inside
             shares = np.where(solids & (shared.min(2) > -TOUCH), np.abs(gaps) / np.minimum(FLUSH, thinner / 2), np.inf)
-            opens = (
-                cutters[:, None] & ~cutters & (shared.min(2) > 0) & (gaps > -FLUSH) & _opens(state, axis, side)[:, None]
-            )
-            shares = np.where(
-                opens,
-                np.abs(gaps) / (OPENING + errors[:, None, side, axis]),
-                np.triu(shares, 1) + np.tril(np.full(shares.shape, np.inf)),
-            )
-            links += [
-                (shares[a, b] + 0.3 * (not cutters[a]), axis, a, side, b, side) for a, b in np.argwhere(shares < 1)
-            ]
-    lows = np.where(cutters, np.inf, bounds[:, 0, 2])
+            links += [(shares[a, b] + 0.3, axis, a, side, b, side) for a, b in np.argwhere(np.triu(shares < 1, 1))]
+    lows = bounds[:, 0, 2]
     lowest = int(lows.argmin())
     rests = ((np.delete(shared, 2, 2).min(2) > -0.005) & (lows < lows[:, None] - 0.01)).any(1)
     shares = (lows - lows[lowest]) / (GROUND + errors[:, 0, 2])
@@ -80,14 +70,6 @@ def _errors(state: State) -> Floats:
         least = np.min(seen, axis=0) if seen else np.full((2, 3), FLUSH)
         errors += [np.where(flip, least[::-1], least) for flip in flips]
     return np.array(errors)
-
-
-def _opens(state: State, axis: int, side: int) -> Floats:
-    """(bodies,): whether a cutter's side is one whose wall no pixel shows."""
-    inward = 1 - 2 * side
-    return np.array(
-        [one is None or (one.vote.surface.normals[:, axis] * inward > 0.8).mean() < 0.05 for one in state.seen]
-    )
 
 
 def _consistent(state: State, bounds: Floats, links: list[tuple[float, int, int, int, int, int]]) -> Constraints:
@@ -115,7 +97,7 @@ def _consistent(state: State, bounds: Floats, links: list[tuple[float, int, int,
 
 
 def connected(state: State) -> list[Body]:
-    """The bodies in one piece, with their constraints held exactly. Loose pieces reach for the nearest part."""
+    """The solids in one piece, with their constraints held exactly. Loose pieces reach for the nearest part."""
     state = replace(state, blocks=tuple(replace(block, leans=np.zeros(3, bool)) for block in state.blocks))
     state = _held(state, NEARLY) or _held(replace(state, constraints=()), FARTHEST) or state
     bridges = _bridges(state.bodies)
@@ -128,10 +110,15 @@ def connected(state: State) -> list[Body]:
         if state is before:
             break
         bridges = _bridges(state.bodies)
-    bodies = state.bodies
+    return in_one_piece(state.bodies)
+
+
+def in_one_piece(bodies: list[Body]) -> list[Body]:
+    """Each loose piece is moved until it touches, or dropped if it is small and far off."""
+    bridges = _bridges(bodies)
     while bridges:
         loose, _, gap = bridges[0]
-        whole = sum(_area(body) for body in bodies)
+        whole = sum(_area(body) for body in bodies if not body.cutter)
         if norm(gap) > FARTHEST / 3 and sum(_area(bodies[i]) for i in loose) < 0.15 * whole:
             bodies = [body for i, body in enumerate(bodies) if i not in loose]
         else:
@@ -148,7 +135,7 @@ def connected(state: State) -> list[Body]:
 def _held(state: State, gap: float) -> State | None:
     """The state with its constraints met, unless that takes far more than the closing of a gap."""
     held = fit(state, None, (0, 0), exact=True)
-    return held if np.abs(held.vertices - state.vertices).max() < 1.5 * gap + OPENING else None
+    return held if np.abs(held.vertices - state.vertices).max() < 1.5 * gap + SETTLING else None
 
 
 def _area(body: Body) -> float:

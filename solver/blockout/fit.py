@@ -214,7 +214,7 @@ def _depths(problem: Problem, evidence: Evidence, layers: Layers) -> None:
     state, mesh, stride = problem.state, layers.mesh, len(evidence.surface.pixels) // MOST_PIXELS + 1
     surface = evidence.surface[::stride]
     faces = layers.whole[0][surface.pixels]
-    agree = (faces >= 0) & (dot(layers.normals[faces], surface.normals) > 0.75)
+    agree = (faces >= 0) & (surface.cutter < 0.5) & (dot(layers.normals[faces], surface.normals) > 0.75)
     surface, faces = surface[agree], faces[agree]
     counts, normals = np.diff(np.r_[mesh.starts, len(mesh.corners)])[faces], layers.normals[faces]
     corners = mesh.corners[mesh.starts[faces, None] + counts[:, None] * np.arange(3) // 3]

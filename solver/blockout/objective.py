@@ -25,6 +25,8 @@ def misfit(
     off = ((nearness - evidence.nearness[rows]) / (leeway + surface.errors[rows])) ** 2
     turned = askew(layers.normals[faces], surface.normals[rows])
     covered = np.where(gaps > 0, np.minimum(gaps / 2.5, 1), DEPTH * off / (1 + off) + FACING * turned)
+    if not layers.cutters.any():  # what covers a hollow's mouth is right until the hollows are cut
+        covered = np.where((gaps == 0) & (nearness > evidence.nearness[rows]), 1 - surface.cutter[rows], 1) * covered
     return np.where(faces < 0, (gaps == 0) * 1.2, covered)
 
 

@@ -15,7 +15,7 @@ from ..see.page import PIXELS
 
 # A pixel of a layer is one whole number: its nearness in steps, then the number of its face. Zero is empty.
 FACE_BITS, STEPS, FARTHEST = 17, 4000, -2.0
-OPEN = round(0.025 * STEPS) << FACE_BITS  # a cutter this near under a surface opens it
+OPEN = round(0.005 * STEPS) << FACE_BITS  # a cutter this near under a surface opens it
 ALL = np.arange(PIXELS**2)
 
 

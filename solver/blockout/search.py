@@ -60,7 +60,7 @@ def _joins(votes: list[Vote]) -> list[Vote]:
     for a, b in combinations(votes, 2):
         apart = np.sort((np.abs(a.bounds - b.bounds) / (ALIGNED + a.errors + b.errors)).max(0))[1]
         shared = np.prod(overlap(a.bounds, b.bounds).clip(0)) / min(np.prod(a.size), np.prod(b.size))
-        if a.cutter == b.cutter and (apart < 1 or shared > 0.35) and overlap(a.bounds, b.bounds).min() > -ALIGNED:
+        if (apart < 1 or shared > 0.35) and overlap(a.bounds, b.bounds).min() > -ALIGNED:
             pairs.append((apart, a, b))
     return [a.joined(b) for _, a, b in sorted(pairs, key=lambda pair: pair[0])[:MOST_JOINS]]
 
@@ -77,7 +77,7 @@ class Choice:
         self.costs = misfit(evidence, self.layers, self.shown, leeway=leeway)
         boxes = np.array([body.bounds for body in bodies]) + [[-0.01], [0.01]]
         inside = np.prod(overlap(boxes[:, None], boxes).clip(0) / np.ptp(boxes, axis=1), axis=2) > INSIDE
-        self.rivals = inside & (self.layers.cutters[:, None] == self.layers.cutters)
+        self.rivals = inside
 
     def gain(self, flipped: Bools) -> tuple[float, Ints, Floats]:
         """What is saved if these bodies are added or removed, and the pixels that change with their new costs."""
@@ -100,7 +100,7 @@ class Choice:
         """The solids that would do better if cut short, each with the box (2, 3) round the pixels that it gets right."""
         faces, nearness = self.layers.picture(self.shown)
         owners, view = np.where(faces < 0, -1, self.layers.mesh.owners[faces]), self.evidence.view
-        for i in np.flatnonzero(self.shown & ~self.layers.cutters):
+        for i in np.flatnonzero(self.shown):
             pixels = np.flatnonzero(owners == i)
             harms = self.costs[pixels] - misfit(
                 self.evidence, self.layers, self.shown & (np.arange(len(self.shown)) != i), pixels
@@ -117,9 +117,9 @@ class Choice:
                     yield i, bounds
 
     def improve(self, fresh: Ints) -> None:
-        """Try the fresh bodies, the largest first and cutters last, and then try to do without each that is shown."""
+        """Try the fresh bodies, the largest first, and then try to do without each that is shown."""
         each = np.eye(len(self.shown), dtype=bool)
-        order = fresh[np.lexsort((-self.covers[fresh].sum(1), self.layers.cutters[fresh]))]
+        order = fresh[np.argsort(-self.covers[fresh].sum(1), kind="stable")]
         for _ in range(2):
             for i in order:
                 if not self.shown[i]:

@@ -79,8 +79,7 @@ def _apart(candidates: list[Candidate], mirror: Floats, planes: Floats, eye: Flo
     slides = SLIDE * np.tile([eye, eye * mirror], 2).T / spread[..., None]
     pulls = np.einsum("abs,absk->abk", gaps, slides)
     eased = dot(pulls, np.linalg.solve(slides.swapaxes(2, 3) @ slides + np.eye(2), pulls[..., None])[..., 0])
-    cutters = np.array([one.body.cutter for one in candidates])
-    return (dot(gaps, gaps) - eased) / 3 + 1e3 * (cutters[:, None] != cutters)
+    return (dot(gaps, gaps) - eased) / 3
 
 
 def pruned(state: State, evidence: Evidence) -> State:
@@ -100,7 +99,7 @@ def pruned(state: State, evidence: Evidence) -> State:
     sizes = np.array([sum(len(one.vote.surface.pixels) for one in block.seen if one) for block in state.blocks])
     choice.prices = PART / np.bincount(owners)[owners] ** 0.5
     for block in np.argsort(sizes, kind="stable"):
-        if (choice.shown & (owners != block) & ~choice.layers.cutters).any():
+        if (choice.shown & (owners != block)).any():
             choice.attempt(choice.shown & (owners == block))
     blocks = []
     for number, block in enumerate(state.blocks):

@@ -35,10 +35,6 @@ class Vote:
         return cls(surface, (weights * surface.boxes).sum(0), (weights * surface.box_errors).sum(0))
 
     @cached_property
-    def cutter(self) -> bool:
-        return bool(self.surface.cutter.mean() > 0.5)
-
-    @cached_property
     def spread(self) -> Floats:
         """(3, 3)"""
         matrix = np.zeros((3, 3))
@@ -105,10 +101,11 @@ class Vote:
 
 def gather(surface: Surface) -> list[Vote]:
     """Parts grow from the surest pixels, and then each pixel goes to the part that it agrees with best."""
+    surface = surface[surface.cutter < 0.5]
     count = len(surface.pixels)
-    votes = np.c_[surface.boxes.reshape(count, 6), surface.spreads[:, :3], surface.cutter].astype(np.float32)
-    errors = np.c_[surface.box_errors.reshape(count, 6) + DRIFT, np.full((count, 4), SPREAD_ERROR)].astype(np.float32)
-    weights = errors**-2 / votes.shape[1]
+    votes = np.c_[surface.boxes.reshape(count, 6), surface.spreads[:, :3]].astype(np.float32)
+    errors = np.c_[surface.box_errors.reshape(count, 6) + DRIFT, np.full((count, 3), SPREAD_ERROR)].astype(np.float32)
+    weights = errors**-2 / 10
     left, middles = (
         np.argsort(surface.box_errors.mean((1, 2)) / norm(np.ptp(surface.boxes, axis=1) + 0.1), kind="stable"),
         [],
