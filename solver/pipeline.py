@@ -9,9 +9,10 @@ from .catalogue import CATALOGUE, Template
 from .checks import checked
 from .finish import finish
 from .model import Model
-from .referee import refereed
+from .referee import believed, refereed
 from .refine import refine
 from .scene import Scene
+from .scene.backdrop import Backdrop
 from .select import select
 from .sketch import Sketch
 from .trace import trace
@@ -21,7 +22,7 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     """The parts that a sketch shows. `extra_templates` are recognised along with the catalogue's."""
     sketch, templates = checked(sketch), (*CATALOGUE.values(), *extra_templates)
     drawing = trace(sketch)  # strokes become edges
-    scene = Scene.of(drawing)  # edges fall into a backdrop and objects
+    scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
     given = Outlook.of(drawing, sketch.camera)  # what is known of the view
     sightings, outlook = select(scene, given, templates)  # for each object, the best of what `propose` offers
     sightings = refine(sightings, outlook, templates)  # one way up, exact relations and the simplest templates

@@ -16,17 +16,34 @@ from .cameras.outlook import Outlook
 from .catalogue import Template
 from .core.arrays import Ints
 from .core.drawing import Drawing
+from .core.ink import Ink
 from .core.reading import Sighting
 from .core.view import Loose
 from .scene import Scene
+from .scene.backdrop import Backdrop
+from .see.outputs import Line
 from .sketch import Sketch
 
 SLIGHT = 0.15  # a figure with less than this share of the largest one's span is no object, unless it is read exactly
+BACKDROP = 0.3  # the least share of a backdrop that the network takes for clutter
 MOST_FIGURES = 200
 WEIGHTS = np.array(Flaws(area=1, facing=1.5, unexplained=1, undrawn=1))
 CLEAN = 0.2  # an exact reading with fewer flaws is not contested
 CREDIT = 0.1  # and one with more has to lose by this much
 HOPELESS = 1.5  # a blockout with more flaws is no reading at all
+
+
+def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
+    """The backdrop, or none if the network takes its lines for edges of an object, as the legs of a table are."""
+    from scipy.spatial import KDTree
+
+    whole = backdrop.drawing
+    if not len(backdrop.lines):
+        return backdrop
+    figure, ink = Figure.of(sketch.strokes, _lines(sketch), 0, closely=False), Ink.of(whole, backdrop.lines)
+    places = (whole.origin + whole.size * ink.points - figure.drawing.origin) / figure.drawing.size
+    clutter = figure.maps.lines[KDTree(figure.ink.points).query(places)[1], Line.CLUTTER]
+    return Backdrop(whole, backdrop.lines[:0]) if figure.maps.is_solid and clutter.mean() < BACKDROP else backdrop
 
 
 def refereed(
@@ -62,7 +79,7 @@ def _better(evidence: Evidence, exact: list[Sighting], templates: Sequence[Templ
 def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[Figure, list[Sighting]]]:
     """The figures that may be objects, each with its exact readings."""
     whole, strokes = scene.backdrop.drawing, sketch.strokes
-    lines = [i for i, one in enumerate(strokes) if one.role in ("line", "hidden") and np.ptp(one.points, 0).any()]
+    lines = _lines(sketch)
     behind = {
         source
         for i in np.concatenate([scene.backdrop.lines, *scene.backdrop.panels])
@@ -75,9 +92,7 @@ def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[
     owned = [[one for one in exact if _sources(one[0])[0] in numbers] for numbers in map(set, sets)]
     found = [(n, own) for n, own, span in zip(sets, owned, spans, strict=True) if own or span > SLIGHT * max(spans)]
     if len(found) == 1 and not scene.backdrop.corners:  # what seemed to be a backdrop may be its legs
-        found = [
-            (next(n for n in hanging_together(strokes, np.array(lines), clusters) if found[0][0][0] in n), found[0][1])
-        ]
+        found = [(next(n for n in hanging_together(strokes, lines, clusters) if found[0][0][0] in n), found[0][1])]
 
     def seen(numbers: Ints) -> Figure:
         return Figure.of(strokes, numbers, whole.shake * whole.size)
@@ -86,6 +101,12 @@ def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[
     solid = [(figure, own) for figure, own in entries if own or figure.maps.is_solid]
     in_depth = [(figure, own) for figure, own in solid if own or not figure.maps.is_flat]
     return in_depth or (solid if not scene.backdrop.corners else [])
+
+
+def _lines(sketch: Sketch) -> Ints:
+    """The numbers of the strokes that are drawn lines."""
+    drawn = (one.role in ("line", "hidden") and (one.points[1:] != one.points[:1]).any() for one in sketch.strokes)
+    return np.flatnonzero(list(drawn))
 
 
 def _sources(drawing: Drawing) -> list[int]:

@@ -11,6 +11,7 @@ from ..catalogue import Template
 from ..core.reading import Body, Reading
 from ..core.view import View
 from ..core.world import moved
+from .alternatives import with_alternatives
 from .camera import centred
 from .contact import aligned, connected, in_one_piece
 from .evidence import Evidence
@@ -19,6 +20,7 @@ from .hollows import hollowed
 from .naming import named, rigid
 from .objective import askew
 from .render import Layers
+from .rows import in_rows
 from .search import search
 from .strokes import with_strokes
 from .symmetry import paired, pruned
@@ -38,10 +40,11 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
         if not last:
             evidence = _corrected(evidence, state.bodies, state.view)
     state = replace(state, blocks=tuple(named(block, templates) for block in state.blocks))
-    state = fit(aligned(state), evidence, (1.5 * reach, reach))
-    solids = [rigid(body) for body in connected(state)]
+    state = fit(in_rows(aligned(state)), evidence, (1.5 * reach, reach))
+    solids = [rigid(body) for body in connected(state, evidence)]
     bodies = hollowed(solids, _corrected(evidence, solids, state.view))
     bodies = with_strokes(in_one_piece(bodies) if len(bodies) > len(solids) else solids, state.view, evidence)
+    bodies = tuple(with_alternatives(body, state.view, evidence.maps.is_flat) for body in bodies)
     view, shift = centred(state.view)
     return Reading(view, tuple(moved(body, 1, np.eye(3), shift) for body in bodies))
 

@@ -100,6 +100,11 @@ def _hypotheses(guess: Floats, lens: View | None) -> list[tuple[Floats, Loose]]:
         camera[numbers] = values
         return camera
 
+    may_be_flat = not lens or (not lens.convergence and Loose.TILT in lens.loose)
+    if may_be_flat and norm(up[:2]) > 4 * abs(up[2]) and abs(across[1]) < 2 * FLAT:  # a plan
+        return [(changed([AZIMUTH, ELEVATION], 0, np.pi / 2), Loose.NOTHING)]
+    if may_be_flat and max(abs(elevation), abs(azimuth)) < FLAT:
+        return [(changed([AZIMUTH, ELEVATION], 0, 0), Loose.NOTHING)]
     if lens and Loose.TILT in lens.loose:
         return [(changed([CONVERGENCE], lens.convergence), Loose.ROTATION)]
     if lens:  # the object is square to the world, or turned about the upright
@@ -107,8 +112,6 @@ def _hypotheses(guess: Floats, lens: View | None) -> list[tuple[Floats, Loose]]:
         square = world + np.pi / 2 * np.round((azimuth - world) / (np.pi / 2))
         numbers, rest = [AZIMUTH, ELEVATION, ROLL, CONVERGENCE], (*tilt, lens.convergence)
         return [(changed(numbers, square, *rest), Loose.NOTHING), (changed(numbers, azimuth, *rest), Loose.AZIMUTH)]
-    if abs(elevation) < FLAT and abs(azimuth) < FLAT:
-        return [(changed([AZIMUTH, ELEVATION], 0, 0), Loose.NOTHING)]
     front = np.pi / 2 * (azimuth > np.pi / 4)
     slant = np.array([across, up]) @ rotation_of(np.array([front, 0, 0]))[2]
     return [

@@ -7,13 +7,17 @@ from itertools import product
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, norm, overlap, unit
+from ..core.arrays import Floats, Ints, box_of, norm, overlap, unit
 from ..core.reading import Body
+from ..see.page import pixel_of
+from .evidence import Evidence
 from .fit import NEARLY, fit
-from .state import Constraints, State
+from .profiles import of_template
+from .state import Block, Constraints, State
 
 TOUCH, FLUSH, GROUND = 0.022, 0.009, 0.04  # the gaps that close, besides the errors of the two sides
 SETTLING = 0.03  # how far the closing of a gap may move the parts, besides the gap itself
+LINK = 0.03  # how thick a link is, and the least gap that gets one
 SKIN = 0.001  # parts this near to each other touch
 FARTHEST = 0.12  # a small part that is farther from all others is dropped
 GRID = np.array(list(product((-0.45, -0.15, 0.15, 0.45), repeat=3)))
@@ -96,21 +100,41 @@ def _consistent(state: State, bounds: Floats, links: list[tuple[float, int, int,
     return Constraints(table[:, :2], np.tile([1.0, -1], (len(table), 1)), np.eye(3)[table[:, 2]], np.zeros(len(table)))
 
 
-def connected(state: State) -> list[Body]:
-    """The solids in one piece, with their constraints held exactly. Loose pieces reach for the nearest part."""
+def connected(state: State, evidence: Evidence) -> list[Body]:
+    """The solids in one piece, with their constraints held exactly.
+
+    A loose piece gets a link if there is room to hide one, and otherwise reaches for the nearest part.
+    """
     state = replace(state, blocks=tuple(replace(block, leans=np.zeros(3, bool)) for block in state.blocks))
     state = _held(state, NEARLY) or _held(replace(state, constraints=()), FARTHEST) or state
     bridges = _bridges(state.bodies)
     for _ in range(ATTEMPTS):
         reaching, before = set[int](), state
         for loose, rows, gap in bridges:
-            if norm(gap) < FARTHEST and reaching.isdisjoint(state.owners[loose]):
+            if (link := _link(state, rows, gap, evidence)) and reaching.isdisjoint(state.owners[loose]):
+                reaching.update(state.owners[loose])
+                state = replace(state, blocks=(*state.blocks, link))
+            elif norm(gap) < FARTHEST and reaching.isdisjoint(state.owners[loose]):
                 reaching.update(state.owners[loose])
                 state = _held(replace(state, constraints=(*state.constraints, rows)), float(norm(gap))) or state
         if state is before:
             break
         bridges = _bridges(state.bodies)
     return in_one_piece(state.bodies)
+
+
+def _link(state: State, rows: Constraints, gap: Floats, evidence: Evidence) -> Block | None:
+    """A bar across a wide gap, with the mirror images that what it holds has, if it would not show."""
+    start = rows.weights[0, :3] @ state.vertices[rows.vertices[0, :3]]
+    low, high = box_of(np.array([start, start + gap])) + [[-LINK / 2], [LINK / 2]]
+    placed = state.view.place((low + high) / 2 + GRID * (high - low))
+    gaps, nearest = (table[pixel_of(placed[:, :2])] for table in evidence.nearest)
+    if norm(gap) < LINK or np.mean((gaps > 0) | (placed[:, 2] > evidence.nearness[nearest] + LINK)) > 0.1:
+        return None
+    bar = replace(of_template("cuboid", *high - low), position=np.r_[(low + high)[:2] / 2, low[2]])
+    held = state.blocks[state.owners[np.searchsorted(state.mesh.firsts, rows.vertices[0, 0], "right") - 1]]
+    mirrors = held.mirrors * held.mirrors[0]
+    return Block(bar, mirrors, (None,) * len(mirrors), np.zeros(2, bool), np.zeros(3, bool))
 
 
 def in_one_piece(bodies: list[Body]) -> list[Body]:

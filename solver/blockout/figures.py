@@ -27,10 +27,10 @@ class Figure:
     maps: Maps  # its lines are the samples of `ink`
 
     @classmethod
-    def of(cls, strokes: Sequence[Stroke], numbers: Ints, shake: float) -> Figure:
+    def of(cls, strokes: Sequence[Stroke], numbers: Ints, shake: float, closely: bool = True) -> Figure:
         """Some of a sketch's strokes, by a hand with this shake on the sketch's page."""
         figure = cls._framed(strokes, numbers, shake, np.concatenate([strokes[i].points for i in numbers]))
-        if len(figure.maps.pixels) > 1:
+        if closely and len(figure.maps.pixels) > 1:
             low, high = box_of(point_of(figure.maps.pixels))
             if 4 / PIXELS < (high - low).max() < SMALL:
                 box = (low + high) / 2 + MARGIN * (high - low).max() / 2 * np.array([[-1], [1]])

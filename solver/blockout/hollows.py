@@ -22,6 +22,7 @@ SUNK = 0.025  # a pixel is in a hollow if it is this far behind its face, beside
 FEWEST, MOST_MOUTHS = 8, 16  # pixels to a mouth, and mouths
 WALL = 0.012  # the thinnest that a hollow leaves
 OPEN = 0.15  # a hollow opens each side that has this share of its mouth
+NEAR_SIDE = 0.08
 CENTRED = 0.02  # a mouth this near to the middle of its solid is in the middle
 SLOPED = 0.15  # walls with less slope are square
 THIN_WALLED = 0.7  # a hollow that opens upward, and is this share of its solid's width, is expected to have a floor
@@ -98,9 +99,16 @@ class Mouth:
         opens = np.array([-self.turn.T, self.turn.T]) @ np.diff(self.shares, axis=0)[0] > OPEN
         off = (box - outer).mean(0)
         box -= off * (np.abs(off) < CENTRED)
-        box = np.where(opens, outer, np.clip(box, outer[0] + WALL, outer[1] - WALL))
+        reaches = opens | (np.abs(box - outer) < NEAR_SIDE) & opens[:, :2].any()  # a notch may run right across
+        for sides in (opens, reaches)[: 1 + (opens != reaches).any()]:
+            yield from self._cutters(
+                np.where(sides, outer, np.clip(box, outer[0] + WALL, outer[1] - WALL)), corners, points
+            )
+
+    def _cutters(self, box: Floats, corners: Floats, points: Floats) -> Iterator[tuple[Body, float]]:
         if (box[1] - box[0])[:2].min() < WALL:
             return
+        outer = box_of(corners)
         floor, is_through = self._floor(outer, box, points)
         for level in (floor, outer[0, 2]) if outer[1, 2] - floor > WALL else outer[:1, 2]:
             box[:, 2], more = (level, outer[1, 2]), UNEXPECTED * (is_through != (level == outer[0, 2]))
@@ -129,8 +137,12 @@ class Mouth:
         on_wall = facing[facing < 0.9]
         slope = float(np.tan(np.arcsin(np.median(on_wall).clip(0, 1)))) if len(on_wall) > FEWEST else 0.0
         levels = np.unique(np.r_[box[:, 2], corners[corners[:, 2] > foot[2], 2]].round(6))
+        levels = np.unique(np.r_[levels, np.linspace(levels[0], levels[-1], 9).round(6)])
         lost = np.maximum(_narrowing(corners, levels), (slope > SLOPED) * slope * (levels[-1] - levels)[:, None])
-        halves = np.maximum(np.array([width, depth]) / 2 - lost, 0.15 * min(width, depth))
+        halves = np.array([width, depth]) / 2 - lost
+        lowest = np.flatnonzero(np.r_[True, halves[:-2].min(1) < 0.15 * min(width, depth)])[-1]
+        levels, lost, halves = levels[lowest:], lost[lowest:], halves[lowest:]
+        foot[2], height = levels[0], levels[-1] - levels[0]
         if lost[0].max() < WALL / 2:
             yield of_template("cuboid", width, depth, height), foot
         else:

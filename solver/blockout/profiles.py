@@ -54,7 +54,11 @@ def _sharpened(points: Floats, closed: bool) -> Floats:
     for i in range(len(points) - 1 - 2 * (not closed), -closed, -1):
         a, b, c, d = points[np.arange(i - 1, i + 3) % len(points)]
         before, nick, after = norm(np.array([b - a, c - b, d - c]))
-        if len(points) > 3 and nick < min(NICK, before / 1.5, after / 1.5) and abs(cross2(b - a, d - c)) > before * after / 2:
+        if (
+            len(points) > 3
+            and nick < min(NICK, before / 1.5, after / 1.5)
+            and abs(cross2(b - a, d - c)) > before * after / 2
+        ):
             points[i] = a + (b - a) * cross2(c - a, d - c) / cross2(b - a, d - c)
             points = np.delete(points, (i + 1) % len(points), 0)
     return points

@@ -35,6 +35,7 @@ class Candidate:
 def search(evidence: Evidence) -> list[Candidate]:
     """The parts that show."""
     chosen, votes = list[Candidate](), gather(evidence.surface)
+    votes += [one for vote in votes for one in vote.split()]
     for round in range(ROUNDS + 1):
         pool = chosen + [
             Candidate(vote, body, price(body, share, len(vote.surface.pixels)))
@@ -97,7 +98,7 @@ class Choice:
         return bool(gain > 0)
 
     def trimmed(self) -> Iterator[tuple[int, Floats]]:
-        """The solids that would do better if cut short, each with the box (2, 3) round the pixels that it gets right."""
+        """The solids that would do better if cut short, each with the box (2, 3) round what it gets right."""
         faces, nearness = self.layers.picture(self.shown)
         owners, view = np.where(faces < 0, -1, self.layers.mesh.owners[faces]), self.evidence.view
         for i in np.flatnonzero(self.shown):

@@ -16,6 +16,7 @@ SPREAD_ERROR = 0.35
 AGREE = 1.3  # a pixel joins a part if its vote is within this mean squared error of the part's
 FEWEST, MOST_PARTS = 7, 70  # pixels to a part, and parts
 THINNEST = 0.012
+APART = 0.4  # votes whose middles spread over this share of their part's size may be for several
 DISTINCT = 0.9  # the logarithm of the ratio at which a part's longest or thinnest axis stands out
 LEAST_LEAN, LEAST_OFFSET = np.radians(3), 0.018  # a smaller lean, or one that moves the ends less, is none
 
@@ -79,6 +80,16 @@ class Vote:
     @property
     def middle(self) -> Floats:
         return self.bounds.mean(0)
+
+    def split(self) -> list[Vote]:
+        """Votes for the parts side by side, if its pixels fall into clear groups across a thin axis."""
+        middles = (self.surface.boxes.mean(1) - self.middle) @ self.frame
+        axis = (middles.std(0) / (self.size + DRIFT)).argmax()
+        high = middles[:, axis] > 0
+        if min(high.sum(), (~high).sum()) < 2 * FEWEST or middles[:, axis].std() < APART * (self.size[axis] + DRIFT):
+            return []
+        halves = Vote.of(self.surface[high]), Vote.of(self.surface[~high])
+        return [one for half in halves for one in half.split() or [half]]
 
     def joined(self, other: Vote) -> Vote:
         """The vote for one part that holds both."""

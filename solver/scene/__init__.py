@@ -17,8 +17,7 @@ class Scene:
     clusters: tuple[Overlaps, ...]  # the largest first, each in groups that are likely to be objects
 
     @classmethod
-    def of(cls, drawing: Drawing) -> Scene:
-        backdrop = Backdrop.of(drawing)
+    def of(cls, backdrop: Backdrop) -> Scene:
         found = clusters(foreground) if (foreground := backdrop.foreground) else []
         return cls(backdrop, tuple(Overlaps.of(cluster) for cluster in found if not is_tangle(cluster)))
 

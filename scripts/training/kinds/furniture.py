@@ -230,17 +230,16 @@ def shell_chair(k: Kit) -> None:
 
 def _radial_legs(k: Kit, r: float, h: float) -> None:
     t, splay, count = k.thin(0.025, 0.07), k.pick(0, k.u(0.03, 0.25)) * h, k.pick(3, 3, 4, 4, 4)
-    with k.placed(turn=(0, 0, np.pi / 4 if count == 4 else k.u(0, 2))):
-        with k.around(count):
-            k.bar((r, 0, h), (r + splay, 0, 0), t, round=k.chance())
-            if k.chance(0.4):
-                z, angle = k.u(0.2, 0.6), 2 * np.pi / count
-                out, inward = r + splay * (1 - z), k.chance(0.4)
-                k.bar(
-                    (out, 0, z * h),
-                    (0, 0, z * h) if inward else (out * np.cos(angle), out * np.sin(angle), z * h),
-                    t * 0.7,
-                )
+    with k.placed(turn=(0, 0, np.pi / 4 if count == 4 else k.u(0, 2))), k.around(count):
+        k.bar((r, 0, h), (r + splay, 0, 0), t, round=k.chance())
+        if k.chance(0.4):
+            z, angle = k.u(0.2, 0.6), 2 * np.pi / count
+            out, inward = r + splay * (1 - z), k.chance(0.4)
+            k.bar(
+                (out, 0, z * h),
+                (0, 0, z * h) if inward else (out * np.cos(angle), out * np.sin(angle), z * h),
+                t * 0.7,
+            )
 
 
 def stool(k: Kit) -> None:
