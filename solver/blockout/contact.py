@@ -116,7 +116,10 @@ def connected(state: State, evidence: Evidence) -> list[Body]:
                 state = replace(state, blocks=(*state.blocks, link))
             elif norm(gap) < FARTHEST and reaching.isdisjoint(state.owners[loose]):
                 reaching.update(state.owners[loose])
-                state = _held(replace(state, constraints=(*state.constraints, rows)), float(norm(gap))) or state
+                state = (
+                    _held(replace(state, constraints=(*state.constraints, rows)), float(norm(gap)), state.owners[loose])
+                    or state
+                )
         if state is before:
             break
         bridges = _bridges(state.bodies)
@@ -156,9 +159,9 @@ def in_one_piece(bodies: list[Body]) -> list[Body]:
     return bodies
 
 
-def _held(state: State, gap: float) -> State | None:
+def _held(state: State, gap: float, yielding: Ints | None = None) -> State | None:
     """The state with its constraints met, unless that takes far more than the closing of a gap."""
-    held = fit(state, None, (0, 0), exact=True)
+    held = fit(state, None, (0, 0), yielding)
     return held if np.abs(held.vertices - state.vertices).max() < 1.5 * gap + SETTLING else None
 
 

@@ -33,6 +33,7 @@ OF_ITSELF = 0.1  # and of a template's dimension, as a share of itself
 CAMERA = np.array([0.03, 0.03, 0.01, 0.08, 0.03, 0.03, 1, 1, 1])
 NEARLY, EXACTLY = 0.002, 1e-6  # of a constraint
 PATCH, STRETCH = 50, 0.06  # the pixels, and the length of line, that count as one measurement
+FIRM = 8  # how many times stiffer a block is than one that yields
 MOST_PIXELS = 1200
 LEAST = 0.009  # how near a shape may come to one of its limits
 
@@ -111,10 +112,11 @@ def errors_of(rows: Constraints, vertices: Floats) -> Floats:
     return dot(np.einsum("nj,njd->nd", rows.weights, vertices[rows.vertices]), rows.directions) - rows.values
 
 
-def fit(state: State, evidence: Evidence | None, reaches: tuple[float, ...], exact: bool = False) -> State:
+def fit(state: State, evidence: Evidence | None, reaches: tuple[float, ...], yielding: Ints | None = None) -> State:
     """A step for each of the `reaches`: the distance at which ink half draws an edge to itself, or zero for no ink.
 
-    Without evidence, the parts change as little as their constraints allow.
+    Without evidence, the constraints hold exactly, and the parts change as little as that allows. The `yielding`
+    blocks change before others do.
     """
     first = state
     for reach in reaches:
@@ -122,12 +124,12 @@ def fit(state: State, evidence: Evidence | None, reaches: tuple[float, ...], exa
         if evidence:
             _votes(problem)
         else:
-            _stillness(problem)
+            _stillness(problem, yielding)
         if evidence and reach:
             layers = Layers.of(state.bodies, state.view, first.mesh)
             _depths(problem, evidence, layers)
             _edges(problem, evidence, layers, reach)
-        weight = 1 / (EXACTLY if exact else NEARLY)
+        weight = 1 / (NEARLY if evidence else EXACTLY)
         for rows in state.constraints:
             problem.add(rows, np.full(len(rows.values), weight))
         centres = _centres(state, first)
@@ -186,14 +188,15 @@ def _votes(problem: Problem) -> None:
     problem.add(rows, weights, problem.slides + bodies.repeat(len(WAYS))[:, None], -(rays @ WAYS.T).reshape(-1, 1))
 
 
-def _stillness(problem: Problem) -> None:
+def _stillness(problem: Problem, yielding: Ints | None) -> None:
     """Each side stays where it is."""
     state, ways = problem.state, np.r_[np.eye(3), -np.eye(3)]
     ends = _extremes(state, np.arange(len(state.bodies)), ways)
     sides = Constraints(
         ends.reshape(-1, 1), np.ones((ends.size, 1)), np.tile(ways, (len(ends), 1)), np.zeros(ends.size)
     )
-    problem.add(replace(sides, values=errors_of(sides, state.vertices)), np.full(ends.size, 1 / SHAPE))
+    weights = np.where(yielding is None or np.isin(state.owners, yielding), 1, FIRM) / SHAPE * np.ones(len(ends))
+    problem.add(replace(sides, values=errors_of(sides, state.vertices)), weights.repeat(len(ways)))
 
 
 def _centres(state: State, first: State) -> Constraints:

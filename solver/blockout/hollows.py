@@ -45,7 +45,7 @@ def hollowed(bodies: list[Body], evidence: Evidence) -> list[Body]:
 
 
 def _mouths(bodies: list[Body], evidence: Evidence) -> Iterator[Mouth]:
-    from scipy.ndimage import binary_fill_holes, binary_opening, label
+    from scipy.ndimage import binary_dilation, binary_fill_holes, binary_opening, label
 
     layers, surface, (gaps, rows) = Layers.of(bodies, evidence.view), evidence.surface, evidence.nearest
     faces, nearness = layers.whole
@@ -58,7 +58,9 @@ def _mouths(bodies: list[Body], evidence: Evidence) -> Iterator[Mouth]:
         sunk = (owners == i) & (is_wall | is_gap | ((gaps == 0) & (depths - slide > SUNK + surface.errors[rows])))
         regions, count = label(binary_opening(sunk.reshape(PIXELS, PIXELS), np.ones((2, 2))))
         for region in range(1, count + 1):
-            if len(pixels := np.flatnonzero(regions == region)) >= FEWEST:
+            pixels, rim = np.flatnonzero(regions == region), binary_dilation(regions == region, iterations=2).ravel()
+            # A misplaced solid seems to have hollows at its borders, so one there needs votes.
+            if len(pixels) >= FEWEST and (is_wall[pixels].mean() > 0.3 or np.mean(owners[rim & ~sunk] == i) > 0.8):
                 inner = surface[rows[pixels[gaps[pixels] == 0]]]
                 shift = evidence.view.unplace(point_of(inner.pixels), evidence.nearness[rows[inner.pixels]] + slide)
                 points = evidence.view.unplace(point_of(pixels), nearness[pixels])

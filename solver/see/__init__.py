@@ -12,7 +12,9 @@ from ..core.arrays import Floats, Ints
 from . import outputs as o
 from .network import Network, softmax
 from .page import PIXELS, inked, pixel_of
+from .regions import flattened, regions_of, whole
 
+GAP, SNAP, FLATTEN = 3, 1, 1
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
 FRONTAL = 0.1  # the Y axis of a frontal view moves no more than this across the page, for each unit of the X axis
@@ -56,12 +58,15 @@ def see(starts: Floats, stops: Floats, strengths: Floats) -> Maps:
     features = network().look(ink[None, :, :: -1 if flip else 1])
     camera = features.page[0, o.CAMERA].reshape(3, 4).astype(float)
     solid = chance_of(features.solid[0, np.arange(PIXELS**2) ^ flip])
+    regions = regions_of(ink, GAP) * SNAP
+    solid = whole(solid, regions)
     pixels = np.flatnonzero(solid > OBJECT)
     asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
     values = network().at(features, np.zeros(1, int), asked ^ flip)[where]
     if flip:
         frontal = abs(camera[0, 1]) < FRONTAL * camera[0, 0]
         values, camera = o.mirrored_pixels(values, frontal), o.mirrored_camera(camera, frontal)
+    values[: len(pixels), o.NORMAL] = flattened(values[: len(pixels), o.NORMAL], regions[pixels] * FLATTEN)
     chance = float(chance_of(features.page[0, o.SOLID]))
     return Maps(chance, camera, solid, pixels, values[: len(pixels)], softmax(values[len(pixels) :, o.LINE]))
 

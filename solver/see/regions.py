@@ -1,0 +1,42 @@
+"""Sharpen the network's maps with the regions that the ink encloses: each is one surface, or is air."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, norm, unit
+from .page import INK_PIXELS, PIXELS
+
+INKED = 0.12  # a pixel with more ink is a border
+LEAKY = 0.25  # a region is left alone if more than this share of it disagrees, as behind a gap in its border
+PLANE = 0.93  # a region is flat if the mean of its unit normals is this long
+
+
+def regions_of(ink: Floats, gap: int) -> Ints:
+    """(PIXELS * PIXELS,): a number for each pixel's region, in a picture of ink whose gaps are up to so wide.
+
+    A pixel on a line gets the nearest region. In a thicket of lines it gets none, which is zero.
+    """
+    from scipy.ndimage import distance_transform_edt, label
+
+    clear = distance_transform_edt(ink < INKED)
+    regions, count = label(clear > gap / 2)
+    away, nearest = distance_transform_edt(regions == 0, return_indices=True)
+    narrow, _ = label((clear > 0) & (away > gap / 2 + 0.5))
+    regions = np.where(narrow > 0, count + narrow, regions[*nearest] * (away < gap / 2 + 1.5))
+    step = INK_PIXELS // PIXELS
+    corners = regions.reshape(PIXELS, step, PIXELS, step).swapaxes(1, 2).reshape(PIXELS**2, -1)
+    return np.where((corners == corners[:, :1]).all(1), corners[:, 0], 0)
+
+
+def whole(chances: Floats, regions: Ints) -> Floats:
+    """Chances (n,) with each region made all one way, if most of it is."""
+    means = (np.bincount(regions, chances) / np.maximum(np.bincount(regions), 1))[regions]
+    return np.where((regions > 0) & (np.abs(means - 0.5) > 0.5 - LEAKY), means, chances)
+
+
+def flattened(normals: Floats, regions: Ints) -> Floats:
+    """Normals (n, 3), with those of each flat region made equal."""
+    sums = np.array([np.bincount(regions, column) for column in unit(normals).T]).T
+    means = (sums / np.maximum(np.bincount(regions), 1)[:, None])[regions]
+    return np.where(((regions > 0) & (norm(means) > PLANE))[:, None], means, normals)
