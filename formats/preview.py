@@ -12,10 +12,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from ..solver.core.arrays import Floats, Ints, dot, rotation_by, unit
+from ..solver.core.arrays import Floats, Ints, dot, rotation_by, transformed, unit
+from ..solver.detail.segments import joined
 from ..solver.model import Camera, Model, Part
 from ..solver.sketch import Sketch
-from .raster import whole_numbers
+from .raster import every_pixel, whole_numbers
 
 PANEL = 512
 OVERSAMPLING = 2
@@ -25,6 +26,7 @@ OTHER_SIDE = np.radians([-62, 120])  # the second view's tilt, and its turn from
 LIGHT = unit(np.array([-0.35, 0.65, 0.67]))
 CREASE = np.cos(np.radians(25))  # the 32 sides of a round part meet at less, and show no line
 DEPTH_STEP = 0.01  # as a share of the model's depth: a smaller jump between two pixels is only a steep face
+MARK_REACH = 0.005  # as a share of the model's size: a mark this far behind a pixel's surface is still on it
 INK, FAINT_INK, UNEXPLAINED_INK = (30, 30, 30), (160, 160, 160), (220, 40, 40)
 
 
@@ -88,7 +90,29 @@ def _shaded(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats])
     colour = np.where(shown[:, None] < 0, 255, palette[shown] * (0.62 + 0.38 * normal @ LIGHT)[:, None])
     picture = colour.astype(np.uint8).reshape(SIZE, SIZE, 3)
     picture[_edges(shown.reshape(SIZE, SIZE), normal.reshape(SIZE, SIZE, 3), nearness.reshape(SIZE, SIZE))] = INK
+    picture[_marked(parts, camera, frame, nearness.reshape(SIZE, SIZE))] = INK
     return picture
+
+
+def _marked(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats], nearness: Floats) -> Ints:
+    """The pixels at which a mark shows."""
+    marked = np.zeros(nearness.shape, bool)
+    if not (marks := [mark for part in parts for mark in part.marks]):
+        return marked
+    points, counts = joined(marks)
+    seen = transformed(camera.view_from_world, points)
+    seen[:, 2] += MARK_REACH * np.ptp(np.concatenate([part.vertices for part in parts]), axis=0).max()
+    pixels = camera.project(points) * frame[0] + frame[1]
+    places, _ = every_pixel(np.c_[pixels, _nearness(seen, camera)], counts.cumsum() - 1)
+    column, row = places[:, :2].round().astype(int).clip(0, SIZE - 1).T
+    shows = places[:, 2] >= nearness[row, column]
+    marked[row[shows], column[shows]] = True
+    return marked | np.roll(marked, 1, 0) | np.roll(marked, 1, 1)
+
+
+def _nearness(seen: Floats, camera: Camera) -> Floats:
+    """Of view points (n, 3). In either kind of view, it is linear across a face's pixels."""
+    return -1 / seen[:, 2] if camera.focal else seen[:, 2]
 
 
 def _edges(shown: Ints, normal: Floats, nearness: Floats) -> Ints:
@@ -119,8 +143,8 @@ def _surface(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats]
 
 def _scan(part: Part, camera: Camera, frame: tuple[Floats, Floats]) -> tuple[Ints, Floats, Floats, Ints]:
     """Each pixel of each face: its number, nearness and normal, and 1 or -1 as the ray enters or leaves there."""
-    seen = part.vertices @ camera.view_from_world[:3, :3].T + camera.view_from_world[:3, 3]
-    near = -1 / seen[:, 2] if camera.focal else seen[:, 2]  # either way, linear across a face's pixels
+    seen = transformed(camera.view_from_world, part.vertices)
+    near = _nearness(seen, camera)
     x, y = (camera.project(part.vertices) * frame[0] + frame[1]).T
     face = np.repeat(np.arange(len(part.faces)), [len(corners) for corners in part.faces])
     start, end = np.concatenate(part.faces), np.concatenate([(*corners[1:], corners[0]) for corners in part.faces])

@@ -39,9 +39,13 @@ def paint(canvas: Ints | Bools, loops: Sequence[Floats], even_odd: bool, value: 
         canvas[y, start:stop] = value
 
 
-def every_pixel(points: Floats) -> tuple[Floats, Ints]:
-    """Places on a polyline at most a pixel apart, and how many steps each is past one of its own points."""
+def every_pixel(points: Floats, breaks: Ints | int = -1) -> tuple[Floats, Ints]:
+    """Places on a polyline at most a pixel apart, and how many steps each is past one of its own points.
+
+    Coordinates after x and y are carried along. The pen is lifted after the points whose numbers are in `breaks`.
+    """
     onward = np.diff(points, axis=0, append=points[-1:])
-    counts = norm(onward).astype(int) + 1
+    onward[breaks] = 0
+    counts = norm(onward[:, :2]).astype(int) + 1
     step, i = ranges(np.zeros_like(counts), counts)
     return points[i] + onward[i] * (step / counts[i])[:, None], step

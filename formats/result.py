@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..solver.model import Camera, Model, Part
+from ..solver.model import Camera, Model, Opening, Part
 
 VERSION = 1
 PLACES = 9  # a nanometre: faces stay flat, and the noise in the last digits stays out of the file
@@ -50,7 +50,10 @@ def _read_part(entry: dict[str, Any]) -> Part:
     buildable = (None, *CATALOGUE, *FREE_FORMS)
     others = tuple(_read_part(other) for other in entry.get("alternatives", ()) if other["template"] in buildable)
     links = {"cuts": tuple(entry["cuts"]), "strokes": tuple(entry.get("strokes", ())), "group": entry.get("group", 0)}
-    return replace(part, alternatives=others, **links)
+    if opening := entry.get("opening"):
+        opening["inside"] = tuple(map(np.array, opening["inside"]))
+        part = replace(part, opening=Opening(**opening))
+    return replace(part, alternatives=others, marks=tuple(map(np.array, entry.get("marks", ()))), **links)
 
 
 def _camera(camera: Camera) -> dict[str, Any]:
@@ -87,7 +90,21 @@ def _reading(part: Part) -> dict[str, Any]:
     entry = {"template": part.template, "parameters": parameters, "matrix": _rounded(part.matrix)}
     # Whoever gets the file is not told where its maker keeps their templates. This splits at either kind of slash.
     source = {"source": PureWindowsPath(part.source).name} if part.source else {}
-    return entry | {"cuts": _indices(part.cuts)} | source
+    return entry | {"cuts": _indices(part.cuts)} | source | _detail(part)
+
+
+def _detail(part: Part) -> dict[str, Any]:
+    entry: dict[str, Any] = {"marks": list(map(_rounded, part.marks))} if part.marks else {}
+    if opening := part.opening:
+        entry["opening"] = {
+            "kind": opening.kind,
+            "host": int(opening.host),
+            "series": int(opening.series),
+            "depth": _rounded(opening.depth),
+            "wall": _rounded(opening.wall),
+            "inside": list(map(_rounded, opening.inside)),
+        }
+    return entry
 
 
 def _rounded(values: ArrayLike) -> Any:

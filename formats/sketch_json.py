@@ -11,7 +11,7 @@ import numpy as np
 from ..solver.checks import LARGEST
 from ..solver.core.arrays import Floats
 from ..solver.errors import E3DError
-from ..solver.sketch import GraphEdge, KnownCamera, Role, Sketch, Stroke
+from ..solver.sketch import FlatView, GraphEdge, KnownCamera, Role, Sketch, Stroke
 from . import limits
 from .text import decoded
 
@@ -29,11 +29,13 @@ def read(data: bytes) -> Sketch:
     if strokes and edges:
         raise E3DError('a sketch has "strokes" or "edges", not both')
     camera = None if body.get("camera") is None else _camera(body["camera"])
+    view = _choice(body.get("view"), FlatView, '"view"')
     if not edges:
-        return Sketch(tuple(_stroke(entry, f"stroke {i}") for i, entry in enumerate(strokes)), camera=camera)
+        lines = tuple(_stroke(entry, f"stroke {i}") for i, entry in enumerate(strokes))
+        return Sketch(lines, camera=camera, view=view)
     vertices = _points(body.get("vertices"), '"vertices"')
     graph = tuple(_edge(entry, len(vertices), f"edge {i}") for i, entry in enumerate(edges))
-    return Sketch(vertices=vertices, edges=graph, camera=camera)
+    return Sketch(vertices=vertices, edges=graph, camera=camera, view=view)
 
 
 def _parse(text: str) -> Any:
@@ -107,10 +109,14 @@ def _rigid(value: Any) -> Floats:
 
 
 def _role(entry: dict[str, Any], where: str) -> Role:
-    role = entry.get("role")
-    if role is not None and role not in get_args(Role):
-        raise E3DError(f'{where}: "role" is {_shown(role)}, and must be one of {", ".join(get_args(Role))}')
-    return role or "line"
+    return _choice(entry.get("role"), Role, f'{where}: "role"') or "line"
+
+
+def _choice(value: Any, choices: Any, where: str) -> Any:
+    """`value` if it is None or one of a Literal type's."""
+    if value is not None and value not in get_args(choices):
+        raise E3DError(f"{where} is {_shown(value)}, and must be one of {', '.join(get_args(choices))}")
+    return value
 
 
 def _objects(body: dict[str, Any], key: str) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .core.arrays import Floats
 from .errors import E3DError
-from .sketch import GraphEdge, KnownCamera, Projection, Role, Sketch, Stroke
+from .sketch import FlatView, GraphEdge, KnownCamera, Projection, Role, Sketch, Stroke
 
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 
@@ -20,11 +20,14 @@ def checked(sketch: Sketch) -> Sketch:
     if not isinstance(sketch, Sketch):
         raise E3DError(f"expected a Sketch, and got a {type(sketch).__name__}: read_sketch makes one from a file")
     camera = sketch.camera and _camera(sketch.camera)
+    if sketch.view not in (None, *get_args(FlatView)):
+        raise E3DError(f"the sketch's view is {sketch.view!r}: use one of {', '.join(get_args(FlatView))}")
     if not sketch.edges:
-        return Sketch(tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes)), camera=camera)
+        strokes = tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes))
+        return Sketch(strokes, camera=camera, view=sketch.view)
     vertices = _points(np.zeros((0, 2)) if sketch.vertices is None else sketch.vertices, "the list of vertices")
     edges = tuple(_edge(edge, f"edge {i}", len(vertices)) for i, edge in enumerate(sketch.edges))
-    return Sketch((), vertices, edges, camera)
+    return Sketch((), vertices, edges, camera, sketch.view)
 
 
 def _points(points: Floats, name: str) -> Floats:

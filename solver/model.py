@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from .core.arrays import Floats, transformed
 from .sketch import Projection
+
+OpeningKind = Literal["mark", "recess", "through", "raised"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,18 @@ class Camera:
 
 
 @dataclass(frozen=True, eq=False)
+class Opening:
+    """What makes a part stand for a closed outline on a face. The part is a prism whose z points out of that face."""
+
+    kind: OpeningKind
+    host: int  # the part whose face it is on
+    series: int  # the host's openings that repeat each other share a number
+    depth: float  # of the recess, and the height when raised
+    wall: float  # how far the host goes on behind the face
+    inside: tuple[Floats, ...] = ()  # the lines (n, 3) that are drawn within the outline, on the face
+
+
+@dataclass(frozen=True, eq=False)
 class Part:
     """One editable solid or cutter."""
 
@@ -48,6 +63,7 @@ class Part:
     alternatives: tuple[Part, ...] = ()  # next-best readings of the same lines, best first
     source: str | None = None  # for a user's own template, the .blend file that holds its node group
     marks: tuple[Floats, ...] = ()  # the strokes that are drawn on its surface, as lines (n, 3) in the world
+    opening: Opening | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 from ..catalogue import CATALOGUE
 from ..core.arrays import QUARTER_TURNS, Floats, are_among, norm, transformed
 from ..core.rays import depth_of
+from ..detail.marks import moved_detail
 from ..model import Model, Part
 from .moves import bounds, foot, similarity
 from .refit import refit
@@ -38,6 +39,7 @@ def flipped(model: Model) -> Model:
 
 def _mirrored(part: Part, mirror: Floats) -> Part:
     """Still its template where that has such a solid, and otherwise a plain mesh."""
+    part = moved_detail(part, mirror)
     vertices, others = transformed(mirror, part.vertices), tuple(_mirrored(p, mirror) for p in part.alternatives)
     faces, matrix = tuple(face[::-1] for face in part.faces), mirror @ part.matrix @ MIRROR
     image = replace(part, vertices=vertices, faces=faces, matrix=matrix, alternatives=others)
@@ -51,8 +53,10 @@ def _mirrored(part: Part, mirror: Floats) -> Part:
         if _same(transformed(symmetry, local), local):
             matrix = mirror @ part.matrix @ symmetry
             return replace(part, matrix=matrix, vertices=transformed(matrix, local), alternatives=others)
-    if part.template in CATALOGUE and _same((other := refit(image, CATALOGUE[part.template])).vertices, vertices):
-        return replace(other, alternatives=others)
+    if part.template in CATALOGUE:
+        other = refit(replace(image, marks=()), CATALOGUE[part.template])
+        if _same(other.vertices, vertices):
+            return replace(other, alternatives=others, marks=part.marks)
     return replace(image, template=None, parameters={})
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, box_of, norm, overlap, rotation_by, transformed, unit
 from ..core.rays import depth_of, lifted, magnification
+from ..detail.marks import moved_detail
 from ..model import Camera, Model, Part
 
 TOUCHING = 0.01  # boxes meet within this share of the smaller one's size
@@ -53,7 +54,7 @@ def moved_part(part: Part, move: Floats) -> Part:
     matrix: Floats = move @ part.matrix
     matrix[:3, :3] /= scale
     return replace(
-        part,
+        moved_detail(part, move),
         parameters={name: scale * value for name, value in part.parameters.items()},
         matrix=matrix,
         vertices=transformed(move, part.vertices),
@@ -114,6 +115,18 @@ def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     margin = PAGE_MARGIN * float(norm(np.ptp(page, axis=0)))
     end = middle + right * (((page - middle) @ right).max() + margin + reach)
     return moved_model(model, similarity(start, end, scale))
+
+
+def on_plane(model: Model, point: Floats, normal: Floats) -> Model:
+    """Each object slid along a unit normal until its middle is in the plane through a point.
+
+    A flat view along that normal says nothing of how far away things are, and shows them just the same.
+    """
+    middles = {group: bounds(parts).mean(0) for group, parts in groups(model.parts).items()}
+    moves = {
+        group: similarity(middle, middle + normal * (normal @ (point - middle))) for group, middle in middles.items()
+    }
+    return replace(model, parts=tuple(moved_part(part, moves[part.group]) for part in model.parts))
 
 
 def is_beside(model: Model, page: Floats, right: Floats) -> bool:

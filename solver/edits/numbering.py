@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import box_of, overlap
+from ..core.arrays import Floats, box_of, overlap
+from ..detail.kinds import switched
 from ..model import Model, Part
 
 SAME_PART = 0.45  # the least sum of shared strokes and shared area, each from 0 to 1, of two readings of one part
@@ -30,16 +31,24 @@ def only(model: Model, indices: Iterable[int]) -> Model:
 
 
 def recut(part: Part, numbers: Mapping[int, int]) -> Part:
-    """The part with new numbers for the parts that it cuts."""
+    """The part with new numbers for the parts that it cuts, and for its host if it is an opening."""
     others = tuple(recut(other, numbers) for other in part.alternatives)
-    return replace(part, cuts=mapped(part.cuts, numbers), alternatives=others)
+    opening = part.opening and (
+        replace(part.opening, host=numbers[part.opening.host]) if part.opening.host in numbers else None
+    )
+    return replace(part, cuts=mapped(part.cuts, numbers), alternatives=others, opening=opening)
+
+
+def hosts_of(part: Part) -> tuple[int, ...]:
+    """The parts that it is nothing without: those that it cuts, or that it is raised from."""
+    return part.cuts or ((part.opening.host,) if part.opening else ())
 
 
 def counterparts(model: Model, earlier: Model) -> dict[int, int]:
     """For each part that was there before, its number then. It is known by its strokes and its place on the page."""
     if not model.parts or not earlier.parts:
         return {}
-    new, old = (np.array([box_of(m.camera.project(part.vertices)) for part in m.parts]) for m in (model, earlier))
+    new, old = (np.array([box_of(m.camera.project(_as_drawn(part))) for part in m.parts]) for m in (model, earlier))
     shared = overlap(new[:, None], old).clip(0).prod(-1)
     scores = shared / (np.ptp(new, axis=1).prod(-1)[:, None] + np.ptp(old, axis=1).prod(-1) - shared + 1e-30)
     owners: dict[int, list[int]] = {}
@@ -57,6 +66,11 @@ def counterparts(model: Model, earlier: Model) -> dict[int, int]:
     return pairs
 
 
+def _as_drawn(part: Part) -> Floats:
+    """Its vertices. An opening is drawn the same, however deep it goes."""
+    return (switched(part, "recess") if part.opening and part.opening.kind == "through" else part).vertices
+
+
 def carried_over(model: Model, numbers: Mapping[int, int], strokes: int) -> tuple[Model, tuple[int, ...]]:
     """What `revise` needs, given the new numbers of a model's strokes and how many strokes there are now.
 
@@ -67,5 +81,6 @@ def carried_over(model: Model, numbers: Mapping[int, int], strokes: int) -> tupl
     for part in model.parts:
         if gone.intersection(part.cuts) or not all(stroke in numbers for stroke in part.strokes):
             changed.update(mapped(part.strokes, numbers))
-    left = [i for i, part in enumerate(model.parts) if i not in gone and not (part.cuts and gone.issuperset(part.cuts))]
+    hosts = enumerate(map(hosts_of, model.parts))
+    left = [i for i, own in hosts if i not in gone and not (own and gone.issuperset(own))]
     return only(renumbered(model, numbers), left), tuple(sorted(changed))

@@ -7,13 +7,13 @@ import numpy as np
 from ..catalogue.free import SMOOTH_TURN
 from ..core.arrays import Floats, dot
 from ..core.lines import facing_faces
-from ..core.shape import Shape
+from ..detail.surface import shape_of
 from ..model import Camera, Part
 
 
 def outline(part: Part, camera: Camera) -> Floats:
     """(n, 2, 2): the creases and the silhouette on the side that faces the camera. Other parts hide nothing."""
-    shape = Shape(part.vertices[..., None], part.faces, np.arange(len(part.faces)), np.ones(1), np.ones((0, 1)))
+    shape = shape_of(part)
     flat, normals = camera.project(part.vertices), shape.normals(part.vertices)[shape.sides]
     front = facing_faces(shape, flat[None])[0, shape.sides]
     crease = dot(normals[:, 0], normals[:, 1]) < np.cos(SMOOTH_TURN)

@@ -11,6 +11,7 @@ import numpy as np
 from ..catalogue import Template, make_part
 from ..core.arrays import QUARTER_TURNS, Floats, norm, overlap, transformed, unit
 from ..core.fit import Candidates, descend
+from ..detail.marks import laid_on
 from ..model import Part
 from .moves import bounds, moved_part, similarity, touch
 
@@ -43,7 +44,8 @@ def refit(part: Part, template: Template) -> Part:
     placed = np.eye(4)
     placed[:3, :3], placed[:3, 3] = QUARTER_TURNS[best], positions[best]
     named = {dimension.name: value for dimension, value in zip(template.dimensions, parameters[best], strict=True)}
-    return make_part(template, named, frame @ placed, cuts=part.cuts, group=part.group, strokes=part.strokes)
+    fitted = make_part(template, named, frame @ placed, cuts=part.cuts, group=part.group, strokes=part.strokes)
+    return laid_on(fitted, part.marks)
 
 
 def _within(limits: Floats, parameters: Floats, steps: Floats) -> Floats:
@@ -61,7 +63,7 @@ def other_role(parts: Sequence[Part], index: int) -> Part | None:
 
     A peg that stands on a face becomes a hole in that face.
     """
-    part = parts[index]
+    part = replace(parts[index], opening=None)
     for other in part.alternatives:
         if bool(other.cuts) != bool(part.cuts) and other.template == part.template:
             return other

@@ -47,7 +47,7 @@ def revise(
     if not numbers:
         return model, True
     try:
-        piece = Sketch(tuple(sketch.strokes[i] for i in numbers), camera=_known(earlier))
+        piece = Sketch(tuple(sketch.strokes[i] for i in numbers), camera=_known(earlier), view=sketch.view)
         fresh = renumbered(reconstruct(piece, extra_templates), dict(enumerate(numbers)))
     except E3DError:  # half drawn: what was read of it before stays
         whole = _drawn_without(earlier, set(changed))

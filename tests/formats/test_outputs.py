@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from e3d import Model, Sketch, Stroke, to_json
-from e3d.formats import preview
+from e3d.formats import preview, result
 from e3d.solver.catalogue import make_part
-from e3d.solver.model import Camera
+from e3d.solver.model import Camera, Opening
 from PIL import Image
 
 FROM_ABOVE = Camera("orthographic", np.eye(4))
@@ -27,15 +27,26 @@ def test_a_result_has_the_documented_keys():
     prism = make_part("extrusion", {"depth": 2.0}, np.eye(4), profile, cuts=(0,))
     first = block(2, 1, strokes=(0,), alternatives=(block(2, 3), replace(block(1, 1), template=None, parameters={})))
     camera = Camera("oblique", np.eye(4), 2.0, (3, 4), shear=(0.5, 0.25))
-    result = json.loads(to_json(Model(camera, (first, prism), (1,))))
-    assert (result["e3d_result"], result["unexplained"]) == (1, [1])
+    body = json.loads(to_json(Model(camera, (first, prism), (1,))))
+    assert (body["e3d_result"], body["unexplained"]) == (1, [1])
     page = {"scale": 2, "centre": [3, 4], "shear": [0.5, 0.25]}
-    assert result["camera"] == {"type": "oblique", "view_from_world": np.eye(4).tolist()} | page
-    solid, cutter = result["parts"]
+    assert body["camera"] == {"type": "oblique", "view_from_world": np.eye(4).tolist()} | page
+    solid, cutter = body["parts"]
     assert (solid["template"], solid["parameters"], solid["cuts"]) == ("post", {"width": 2, "height": 1}, [])
     assert (solid["vertices"], len(solid["faces"]), solid["strokes"]) == (first.vertices.tolist(), 6, [0])
     assert ["vertices" in other for other in solid["alternatives"]] == [False, True]
     assert (cutter["parameters"], cutter["cuts"]) == ({"depth": 2, "profile": profile.tolist()}, [0])
+
+
+def test_marks_and_openings_are_written_and_read_back():
+    line = np.array([[0.0, 0, 1], [0.5, 0.25, 1]])
+    recess = block(1, 0.2, 0.9, cuts=(0,), opening=Opening("recess", 0, 3, 0.1, 1.0, (line,)))
+    text = to_json(Model(FROM_ABOVE, (block(2, 1, marks=(line, line[:1])), recess, block(1, 1))))
+    solid, cutter, plain = json.loads(text)["parts"]
+    assert solid["marks"] == [line.tolist(), [[0, 0, 1]]] and not plain.keys() & {"marks", "opening"}
+    sizes = {"depth": 0.1, "wall": 1, "inside": [line.tolist()]}
+    assert cutter["opening"] == {"kind": "recess", "host": 0, "series": 3} | sizes
+    assert to_json(result.loads(text)) == text
 
 
 def panels(*parts, unexplained=()):
@@ -58,6 +69,13 @@ def test_the_nearer_part_shows_and_unexplained_lines_are_red():
     assert (model[256, 256] == model[256, 330]).all() and (model[256, 256] != model[256, 430]).any()
     rows, columns = np.nonzero(sketch[..., 0] - sketch[..., 1] > 80)
     assert len(rows) and (np.minimum(rows, columns) < 40).all()
+
+
+def test_marks_show_where_nothing_hides_them():
+    lines = [np.array([[-0.9, y, z], [0.9, y, z]]) for y, z in ((0, 1), (0.6, 1), (-0.6, 0))]
+    bare, marked = (panels(block(2, 1, marks=marks), block(0.5, 2))[1] for marks in ((), tuple(lines)))
+    rows, columns = np.nonzero((bare != marked).any(axis=2))
+    assert set(rows // 8) == {15, 32} and np.abs(columns[rows > 200] - 256).min() > 50
 
 
 @pytest.mark.parametrize("source", ["/home/ann/secret/mine.blend", "C:\\Users\\ann\\mine.blend"])

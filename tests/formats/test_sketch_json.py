@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from e3d import E3DError, read_sketch
 from e3d.formats import sketch_json
+from e3d.solver.checks import checked
 
 STROKES = {"e3d_sketch": 1, "strokes": [{"points": [[0, 0], [1, 0.3]]}, {"points": [[2, 1]], "role": "guide"}]}
 CORNERS = [[0, 0], [1, 0], [1, 1]]
@@ -28,6 +30,13 @@ def test_graph_and_camera():
     assert (sketch.camera.focal, sketch.camera.centre, sketch.camera.ground) == (3.1, (4, 5), 2)
 
 
+@pytest.mark.parametrize("body", [STROKES, {"vertices": CORNERS, "edges": [{"ends": [0, 1]}]}])
+def test_a_flat_view_is_read_and_reaches_the_solver(body):
+    assert read(body).view is None and checked(read(body | {"view": "top"})).view == "top"
+    with pytest.raises(E3DError, match="view is 'Top': use one of front, side, top"):
+        checked(replace(read(body), view="Top"))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_as_editors_save_it(tmp_path, encoding):
     path = tmp_path / "chaise à dos.JSON"
@@ -49,6 +58,11 @@ def test_as_editors_save_it(tmp_path, encoding):
         ('{"strokes": [{"points": [[0, 0, 0]]}]}', "stroke 0.*list of points"),
         ('{"strokes": [{"points": [[0, "1"]]}]}', "stroke 0.*list of points"),
         ('{"strokes": [{"points": [[0, 0]], "role": "dashed"}]}', '"role" is "dashed"'),
+        (
+            '{"strokes": [{"points": [[0, 0]]}], "view": "back"}',
+            '"view" is "back", and must be one of front, side, top',
+        ),
+        ('{"strokes": [{"points": [[0, 0]]}], "view": ["top"]}', '"view" is .*, and must be one of'),
         ('{"vertices": [[0, 0]], "edges": [{"ends": [0, 1]}]}', "edge 0 ends at vertex 1"),
         ('{"vertices": [[0, 0]], "edges": [{"ends": [0, 0], "bezier": [[1, 1]]}]}', "3 n - 1"),
         ('{"strokes": [{"points": [[0, 0]]}], "camera": {"type": "perspective", "focal": 0}}', "above zero"),
