@@ -10,17 +10,20 @@ from mathutils import Matrix
 
 from ..solver.catalogue import Template
 from ..solver.core.arrays import Floats, transformed
+from ..solver.detail.marks import laid_on, moved_lines
 from ..solver.edits.flip import flip_of, flipped
 from ..solver.edits.moves import foot, moved_model, similarity
 from ..solver.edits.refit import other_role, refit
 from ..solver.errors import E3DError
 from ..solver.model import Part
 from .library import dimensions
-from .openings import opened
+from .mouths import opened
 from .reading.page import Page
 from .reading.strokes import read_strokes
+from .readings import forms_of
 from .rebuild import show
 from .scene import hosts, parts, work
+from .scene.marks import lines_on, sync_marks
 from .scene.record import Record
 from .scene.state import State
 from .scene.sync import sync_cuts, sync_groups
@@ -38,6 +41,15 @@ def use_reading(record: Record, index: int, which: int) -> None:
     _switch(record, index, others[which])
 
 
+def use_form(record: Record, index: int, form: str) -> None:
+    """Switch a part to its turned, extruded or rounded reading."""
+    forms = forms_of(record.state.model.parts[index])
+    if form not in forms:
+        raise E3DError(f"this part has no {form.lower()} reading")
+    if (which := forms[form]) is not None:
+        use_reading(record, index, which)
+
+
 def use_template(record: Record, index: int, template: Template) -> None:
     """Switch a part to any template: as the solver read it, if it did, and otherwise to take the same room."""
     part = record.state.model.parts[index]
@@ -49,7 +61,10 @@ def use_template(record: Record, index: int, template: Template) -> None:
         return
     obj = record.objects[record.state.keys[index]]
     away = obj.matrix_basis @ hosts.home_of(obj).inverted_safe()
-    _switch(record, index, refit(_as_left(record, index), template))
+    left = _as_left(record, index)
+    if work.is_edited(obj):
+        left = replace(left, marks=moved_lines(lines_on(record, obj), np.array(obj.matrix_basis)))
+    _switch(record, index, refit(left, template))
     hosts.set_home(obj, away.inverted_safe() @ obj.matrix_basis)  # it is built where it was left, so its holes stay too
 
 
@@ -60,7 +75,7 @@ def set_role(record: Record, index: int, cutter: bool) -> None:
         return
     if work.is_edited(record.objects[state.keys[index]]):  # it keeps the shape and place that the artist gave it
         now = [replace(_as_left(record, i), alternatives=()) for i in range(len(state.keys))]
-        part = replace(state.model.parts[index], cuts=_or_refuse(other_role(now, index)).cuts)
+        part = replace(state.model.parts[index], cuts=_or_refuse(other_role(now, index)).cuts, opening=None)
     else:
         part = _or_refuse(other_role(state.model.parts, index))
     _switch(record, index, part)
@@ -136,6 +151,7 @@ def _switch(record: Record, index: int, part: Part) -> None:
     obj, was = record.objects[state.keys[index]], state.model.parts[index]
     others = [replace(was, alternatives=()), *(other for other in was.alternatives if other is not part)]
     part = part if work.is_edited(obj) else opened(part, state.model.parts, index)
+    part = part if part.marks or was.opening else laid_on(part, was.marks)
     part = replace(part, alternatives=tuple(others[:MOST_READINGS]), group=was.group, strokes=was.strokes)
     parts.check(obj, part)
     parts.rename(obj, part, was)
@@ -146,6 +162,7 @@ def _switch(record: Record, index: int, part: Part) -> None:
     changed = tuple(part if i == index else other for i, other in enumerate(state.model.parts))
     record.state = state = replace(state, model=replace(state.model, parts=changed))
     sync_cuts(record, state)
+    sync_marks(record, state)
 
 
 def _move_all(record: Record, state: State, move: Floats) -> None:
@@ -163,4 +180,5 @@ def _move_all(record: Record, state: State, move: Floats) -> None:
         else:
             parts.build(obj, part, was)
     sync_groups(record, state)
+    sync_marks(record, state)
     show(record, state, page)

@@ -9,7 +9,7 @@ import bpy
 from .library import template_modifier
 from .library.modifiers import OWN_CURVE
 from .scene.cuts import cutters_of
-from .scene.tags import COPY, tag_of
+from .scene.tags import COPY, MARKS, tag_of
 
 APPLY = "gltf_apply"  # among the exporter's settings
 
@@ -40,6 +40,6 @@ def preset(scene: bpy.types.Scene) -> None:
 
 
 def _is_aid(obj: bpy.types.Object) -> bool:
-    """A cutter, a part whose strokes are gone, a free form's curve or a copy of the sketch."""
+    """A cutter, a part whose strokes are gone, a free form's curve, marks or a copy of the sketch."""
     tag = tag_of(obj)
-    return bool(tag and tag["key"].startswith(COPY)) or (obj.hide_render and bool(tag or OWN_CURVE in obj))
+    return bool(tag and tag["key"].startswith((COPY, MARKS))) or (obj.hide_render and bool(tag or OWN_CURVE in obj))

@@ -9,7 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..solver.core.arrays import norm, transformed
+from ..solver.core.arrays import Floats, norm, transformed
+from ..solver.detail.marks import laid_on, moved_lines
 from ..solver.edits.revise import revise
 from ..solver.errors import E3DError
 from ..solver.model import Model, Part
@@ -22,6 +23,7 @@ from .provenance import MADE_FROM
 from .reading.sources import all_sources
 from .scene import work
 from .scene.cuts import cut_modifiers
+from .scene.marks import lines_on
 from .scene.record import Record
 from .scene.tags import members, recorded_collections
 
@@ -77,7 +79,14 @@ def held_model(record: Record) -> Model:
     switch_on(record.scene, objects := [*solids, *cuts])
     spare = 1 + max((part.group for part in state.model.parts), default=0)
     parts = (replace(_as_part(obj, read.get(obj), spare), cuts=cuts.get(obj, ())) for obj in objects)
-    return replace(state.model, parts=tuple(parts))
+    marked = (
+        laid_on(part, _marks(record, obj) if obj in read else ()) for obj, part in zip(objects, parts, strict=True)
+    )
+    return replace(state.model, parts=tuple(marked))
+
+
+def _marks(record: Record, obj: bpy.types.Object) -> tuple[Floats, ...]:
+    return moved_lines(lines_on(record, obj), np.array(obj.matrix_world))
 
 
 def _as_part(obj: bpy.types.Object, read: Part | None, spare_group: int) -> Part:

@@ -45,6 +45,8 @@ def import_sketch(path: Path, scene: bpy.types.Scene, place: int = 0) -> bpy.typ
         eye[:3, 3] = scale * np.array([*(known.centre - middle), known.focal * known.scale])
     store(pencil, Viewpoint.at(page @ eye, bool(known and known.focal), in_world=False), distance=2 * size)
     pencil[STORED_VIEW]["from_file"] = True
+    if sketch.view:
+        pencil[STORED_VIEW]["flat"] = sketch.view
     return pencil
 
 

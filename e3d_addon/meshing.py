@@ -11,6 +11,7 @@ from mathutils import Matrix
 
 from ..solver.core.arrays import Floats, transformed
 from ..solver.errors import E3DError
+from .scene.hosts import is_hosted
 from .scene.record import Record
 from .scene.tags import members
 
@@ -48,8 +49,13 @@ def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
     groups: dict[str, list[bpy.types.Object]] = {}
     for obj in members(record.scene, record.collection):
         if obj.type == "MESH" and not obj.hide_render:
-            groups.setdefault((obj.parent or obj).name, []).append(obj)
+            groups.setdefault(_head(obj).name, []).append(obj)
     return groups
+
+
+def _head(obj: bpy.types.Object) -> bpy.types.Object:
+    """What stands for the object that a part belongs to. A raised opening goes with its host."""
+    return _head(obj.parent) if is_hosted(obj) else obj.parent or obj
 
 
 def united(groups: dict[str, list[bpy.types.Object]], swell: float = 0.0) -> dict[str, bpy.types.Object]:
@@ -64,7 +70,7 @@ def united(groups: dict[str, list[bpy.types.Object]], swell: float = 0.0) -> dic
             pinched[name] = solids
             bpy.data.meshes.remove(mesh)
             continue
-        origin = (solids[0].parent or solids[0]).matrix_world.translation
+        origin = _head(solids[0]).matrix_world.translation
         mesh.transform(Matrix.Translation(-origin) @ frame)
         mesh.name = f"{name} Mesh"
         made[name] = bpy.data.objects.new(f"{name} Mesh", mesh)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..solver.core.rays import depth_of, magnification
 from ..solver.edits.flip import flipped
-from ..solver.edits.moves import aligned, beside, foot, is_beside
+from ..solver.edits.moves import aligned, beside, foot, is_beside, on_plane
 from ..solver.edits.numbering import carried_over
 from ..solver.model import Model
 from .drawings import new_record, note_frame, record_for
@@ -98,6 +98,9 @@ def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
         state = replace(state, flipped=before.flipped, resized=before.resized)
     if not in_place:
         state = replace(state, model=_placed(state, before, solve.page, _size_from_file(sources[0], scene)))
+    if state.behind_strokes and solve.page.viewpoint.flat in ("front", "side"):
+        page = solve.page
+        state = replace(state, model=on_plane(state.model, page.points.mean(0), page.viewpoint.view_from_world[2, :3]))
     if state.behind_strokes:
         strokes = solve.changed if in_place else None
         own = {tag_of(collection)["record"] for collection in collections_of(scene, sources[0])}

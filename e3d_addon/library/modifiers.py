@@ -64,7 +64,7 @@ def dimensions(obj: Any) -> dict[str, float]:
     modifier = template_modifier(obj)
     found = {}
     for name, (socket, axis) in (dimension_inputs(modifier.node_group) if modifier else {}).items():
-        value = _get_input(modifier, socket)
+        value = get_input(modifier, socket)
         found[name] = value if axis is None else value[axis]
     return found
 
@@ -74,7 +74,7 @@ def set_dimensions(modifier: Any, values: dict[str, float]) -> None:
         if name in values:
             value: Any = float(values[name])
             if axis is not None:
-                value = [value if i == axis else old for i, old in enumerate(_get_input(modifier, socket))]
+                value = [value if i == axis else old for i, old in enumerate(get_input(modifier, socket))]
             set_input(modifier, socket, value)
 
 
@@ -82,7 +82,7 @@ def curve_object(obj: Any) -> Any:
     """The curve object that shapes a free form, or None."""
     modifier = template_modifier(obj)
     socket = modifier and inputs(modifier.node_group, "Object").get(plain(CURVE_INPUT))
-    return socket and _get_input(modifier, socket)
+    return socket and get_input(modifier, socket)
 
 
 def own_curve(obj: Any) -> Any:
@@ -97,7 +97,7 @@ def has_settings(obj: Any) -> bool:
         return False
     lengths = [socket for socket, _ in dimension_inputs(modifier.node_group).values()]
     others = inputs(modifier.node_group, "Float", "Int", "Bool", "String", "Material").values()
-    return any(_get_input(modifier, socket) != socket.default_value for socket in others if socket not in lengths)
+    return any(get_input(modifier, socket) != socket.default_value for socket in others if socket not in lengths)
 
 
 def draw_dimensions(layout: Any, obj: Any) -> None:
@@ -135,7 +135,7 @@ def set_input(modifier: Any, socket: Any, value: Any) -> None:
     modifier.id_data.update_tag()
 
 
-def _get_input(modifier: Any, socket: Any) -> Any:
+def get_input(modifier: Any, socket: Any) -> Any:
     owner, key = _place(modifier, socket)
     return owner.path_resolve(key)
 
@@ -150,7 +150,7 @@ def _place(modifier: Any, socket: Any) -> tuple[Any, str]:
 def _change_group(modifier: Any, group: Any) -> None:
     """Blender would carry values over by the inputs' places. Only the number of segments should go, by its name."""
     old = modifier.node_group and inputs(modifier.node_group, "Int").get("segments")
-    segments = old and _get_input(modifier, old)
+    segments = old and get_input(modifier, old)
     modifier.node_group = group
     for name, socket in inputs(group, "Float", "Vector", "Int", "Bool").items():
         set_input(modifier, socket, segments if segments and name == "segments" else socket.default_value)

@@ -42,7 +42,7 @@ class Page:
     def sketch(self) -> Sketch:
         camera = self.viewpoint.camera
         strokes = tuple(Stroke(camera.project(s.points), s.role, s.strength) for s in self.strokes)
-        return Sketch(strokes, camera=self.viewpoint.known)
+        return Sketch(strokes, camera=self.viewpoint.known, view=self.viewpoint.flat)
 
 
 def read_page(sources: list[Any], scene: bpy.types.Scene, view: Any = None, earlier: Viewpoint | None = None) -> Page:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -12,7 +12,7 @@ from ...solver.core.arrays import Floats, norm, unit
 from ...solver.core.rays import depth_of
 from ...solver.errors import E3DError
 from ...solver.model import Camera
-from ...solver.sketch import KnownCamera
+from ...solver.sketch import FlatView, KnownCamera
 from ..scene.tags import tag_of
 from .strokes import world_matrix
 
@@ -28,6 +28,7 @@ class Viewpoint:
     perspective: bool = False
     in_world: bool = True  # the drawing may show the world from here; otherwise it is only a page
     ground: float = 0.0
+    flat: FlatView | None = None  # the drawing was made in one of Blender's views along an axis, or its file says so
 
     @classmethod
     def at(cls, world_from_view: Any, perspective: bool, in_world: bool = True, ground: float = 0.0) -> Viewpoint:
@@ -39,7 +40,10 @@ class Viewpoint:
         if not np.isfinite(matrix).all() or norm(right) < 0.5:
             raise E3DError("the sketch or the camera is scaled to nothing")
         from_corner = min(abs(back[2]), norm(back[:2])) > ALONG_AXIS
-        return cls(np.linalg.inv(matrix), perspective, in_world and bool(perspective or from_corner), ground)
+        flat = _flat_view(matrix) if in_world and not perspective else None
+        return cls(
+            np.linalg.inv(matrix), perspective, in_world and bool(perspective or from_corner or flat), ground, flat
+        )
 
     @property
     def camera(self) -> Camera:
@@ -107,7 +111,19 @@ def store(obj: bpy.types.Object, viewpoint: Viewpoint, **more: Any) -> None:
 def stored(obj: bpy.types.Object) -> Viewpoint:
     view = obj[STORED_VIEW]
     matrix = np.array(world_matrix(obj)) @ np.reshape(view["matrix"], (4, 4))
-    return Viewpoint.at(matrix, bool(view["perspective"]), bool(view["in_world"]), view["ground"])
+    viewpoint = Viewpoint.at(matrix, bool(view["perspective"]), bool(view["in_world"]), view["ground"])
+    return replace(viewpoint, flat=view.get("flat", viewpoint.flat))
+
+
+def _flat_view(world_from_view: Floats) -> FlatView | None:
+    """Front or Back, Right or Left, if upright; or Top."""
+    up, back = world_from_view[:3, 1], world_from_view[:3, 2]
+    axis = int(np.abs(back).argmax())
+    if norm(np.delete(back, axis)) > ALONG_AXIS:
+        return None
+    if axis == 2:
+        return "top" if back[2] > 0 else None
+    return None if norm(up - (0, 0, 1)) > ALONG_AXIS else "front" if axis else "side"
 
 
 def _own_plane(points: Floats) -> Viewpoint:
@@ -118,4 +134,4 @@ def _own_plane(points: Floats) -> Viewpoint:
     normal *= np.sign(normal[nearest]) * (1, -1, 1)[nearest]
     matrix = np.eye(4)
     matrix[:3, 1], matrix[:3, 2] = (0, 0, 1) if norm(normal[:2]) > ALONG_AXIS else (0, 1, 0), normal
-    return Viewpoint.at(matrix, perspective=False, in_world=False)
+    return Viewpoint.at(matrix, perspective=False, in_world=_flat_view(matrix) is not None)

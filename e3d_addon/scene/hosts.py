@@ -1,4 +1,5 @@
 """A cutter is a child of the solid that it cuts, its host, so that a hole goes wherever the artist takes the solid.
+So is a raised opening.
 
 A cutter's own transform is still its place in the model. Its parent inverse undoes the place that E3D gave the host.
 """
@@ -44,6 +45,7 @@ def adopt(solid: bpy.types.Object, cutter: bpy.types.Object, in_place: bool) -> 
     )
     cutter.parent, cutter.matrix_parent_inverse = solid, inverse
     tag_of(cutter)["host"] = tag_of(solid)["key"]
+    tag_of(solid)["cutters"] = tag_of(solid).get("cutters", "")  # for `hosted_by`, if this is only a raised opening
 
 
 def release(cutter: bpy.types.Object) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
+from itertools import product
 
 import bpy
 import numpy as np
@@ -38,14 +40,19 @@ def build(obj: bpy.types.Object, part: Part, before: Part | None = None) -> None
         set_home(obj, Matrix(part.matrix))
         obj.matrix_basis = Matrix(part.matrix)
         work.stamp(obj)
+    show_role(obj, part, before)
+
+
+def show_role(obj: bpy.types.Object, part: Part, before: Part | None) -> None:
+    """A cutter is a wireframe, and does not render."""
     if bool(part.cuts) != bool(before and before.cuts):
         obj.display_type, obj.hide_render = ("WIRE", True) if part.cuts else ("TEXTURED", False)
 
 
 def show_cutters(scene: bpy.types.Scene, cutters: Collection[bpy.types.Object], shown: bool) -> None:
     """Open or shut their eyes in the outliner. Several exporters write all that shows, even as a wireframe."""
-    for layer in scene.view_layers if cutters else ():
-        for obj in set(layer.objects).intersection(cutters):
+    for layer, obj in product(scene.view_layers, cutters):
+        with suppress(RuntimeError):  # it is not in this layer, whose own list may not have the newest objects yet
             obj.hide_set(not shown, view_layer=layer)
 
 

@@ -13,7 +13,7 @@ from ..library.modifiers import own_curve
 from .cuts import remove_cuts
 from .hosts import hosted_by, release
 from .state import State, dumps, loads
-from .tags import COPY, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
+from .tags import COPY, MARKS, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
 from .work import disposable
 
 REMEMBERED = 8  # states that are kept parsed, for the panel and the overlay
@@ -93,10 +93,11 @@ class Record:
         return obj
 
     def remove(self, objects: list[bpy.types.Object]) -> None:
-        """Delete those of the record's objects that are `disposable`, with their curves, Booleans and own data."""
+        """Delete those of the record's objects that are `disposable`, with their curves, marks, Booleans and data."""
         leaving = {tag_of(obj)["key"]: obj for obj in disposable(objects, self.objects.values())}
         if not leaving:
             return
+        leaving |= {MARKS + key: self.objects[MARKS + key] for key in leaving if MARKS + key in self.objects}
         for key, obj in leaving.items():
             del self.objects[key]
             for cutter in hosted_by(obj):

@@ -9,12 +9,16 @@ import bpy
 from mathutils import Matrix
 
 from ...solver.core.arrays import overlap
+from ...solver.detail.kinds import as_chosen
+from ...solver.detail.marks import laid_on
 from ...solver.edits.moves import bounds, foot, groups
-from ...solver.edits.numbering import counterparts, recut, renumbered
+from ...solver.edits.numbering import counterparts, hosts_of, recut, renumbered
 from ...solver.model import Part
 from ..library.modifiers import own_curve
 from . import hosts, parts, work
 from .cuts import set_cutters
+from .leftovers import release_deleted
+from .marks import sync_marks
 from .record import Record
 from .state import State
 from .tags import GROUP_NAME, tag_of
@@ -24,14 +28,17 @@ EMPTY_SIZE = 0.2  # of a parent empty's axes: Blender's own would be as large as
 
 def sync(record: Record, state: State, before: State | None) -> State:
     """Show a state whose parts have no objects yet. Returns it with them, and with the parts that had to stay."""
+    release_deleted(record.scene)
     before = before or State(state.viewpoint, replace(state.model, parts=()))
     before = replace(before, model=renumbered(before.model, stroke_numbers(before.strokes, state.strokes)))
     old = {j: record.objects[key] for j, key in enumerate(before.keys) if key in record.objects}
     pairs = {i: j for i, j in counterparts(state.model, before.model).items() if j in old}
+    chosen = as_chosen(state.model.parts, {i: before.model.parts[j] for i, j in pairs.items()})
+    state = replace(state, model=replace(state.model, parts=chosen))
     gone = [j for j in old if j not in pairs.values()]
     kept = {j for j in old if work.is_kept(old[j])} if gone else set()
     cutting = (j for j in gone if not tag_of(old[j]).get("retired"))
-    holes = {j for j in cutting if kept.intersection(before.model.parts[j].cuts)}  # a kept solid keeps these too
+    holes = {j for j in cutting if kept.intersection(hosts_of(before.model.parts[j]))}  # a kept solid keeps these too
     record.remove([old[j] for j in gone if j not in holes])
     staying = [j for j in gone if before.keys[j] in record.objects]
     numbers = {j: i for i, j in pairs.items()} | {j: len(state.model.parts) + n for n, j in enumerate(staying)}
@@ -51,9 +58,10 @@ def sync(record: Record, state: State, before: State | None) -> State:
     model = replace(state.model, parts=tuple(part for _, part in shown))
     keys = tuple(tag_of(obj)["key"] for obj, _ in shown)
     state = replace(state, model=model, keys=keys, drawn_count=len(state.model.parts))
-    _sync_eyes(record, shown, {obj: before.model.parts[j] for j, obj in old.items() if j not in gone or j in staying})
+    sync_eyes(record, shown, {obj: before.model.parts[j] for j, obj in old.items() if j not in gone or j in staying})
     sync_cuts(record, state)
     sync_groups(record, state)
+    sync_marks(record, state)
     return state
 
 
@@ -109,7 +117,7 @@ def is_untouched(record: Record) -> bool:
 def _sync_host(record: Record, obj: bpy.types.Object, part: Part, state: State) -> None:
     """A cutter of several solids goes with the one that holds most of it. A parent that the artist gave stays."""
     tag = tag_of(obj)
-    solids = {record.objects.get(state.keys[i]): state.model.parts[i] for i in part.cuts}
+    solids = {record.objects.get(state.keys[i]): state.model.parts[i] for i in hosts_of(part)}
     solids = {solid: cut for solid, cut in solids.items() if solid and not cut.cuts and solid not in obj.children}
     if hosts.is_hosted(obj):
         if obj.parent in solids:
@@ -124,7 +132,7 @@ def _sync_host(record: Record, obj: bpy.types.Object, part: Part, state: State) 
         hosts.adopt(host, obj, in_place=bool(is_grouped) and work.is_kept(obj) and "ungrouped" not in tag_of(host))
 
 
-def _sync_eyes(record: Record, shown: list[tuple[bpy.types.Object, Part]], was: dict[bpy.types.Object, Part]) -> None:
+def sync_eyes(record: Record, shown: list[tuple[bpy.types.Object, Part]], was: dict[bpy.types.Object, Part]) -> None:
     """A new cutter is hidden, unless the artist has the others on show. One that has become a solid shows."""
     old = {obj for obj, part in was.items() if part.cuts}
     cutters = {obj for obj, part in shown if part.cuts}
@@ -145,11 +153,20 @@ def _update(obj: bpy.types.Object, part: Part, was: Part, was_now: Part) -> Part
     _retire(obj, False)
     if work.is_kept(obj):
         cuts = tuple(sorted({*was_now.cuts, *part.cuts})) if was.cuts else ()
-        return replace(was_now, cuts=cuts, group=part.group, strokes=part.strokes)
+        kept = replace(was_now, cuts=cuts, group=part.group, strokes=part.strokes)
+        return _with_detail_of(part, kept)
     if not work.has_additions(obj):
         parts.rename(obj, part, was)
     parts.build(obj, part, was)
     return part
+
+
+def _with_detail_of(read: Part, kept: Part) -> Part:
+    """A part that stays as it is still takes the marks that are drawn on it now, and stays in its series."""
+    if kept.opening:
+        return replace(kept, opening=replace(kept.opening, series=read.opening.series)) if read.opening else kept
+    others = tuple(replace(other, marks=()) for other in kept.alternatives)
+    return laid_on(replace(kept, alternatives=others), read.marks)
 
 
 def _retire(obj: bpy.types.Object, retired: bool) -> None:

@@ -9,7 +9,8 @@ pointed at, because Blender never quite deletes an object that something points 
 | sources, state | The collection | The sketch's objects, and the `State` as text |
 | revision, made | The collection | An id of that state, and how many objects it has had |
 | frame, keyframes | The collection | Where its drawing starts, and where all of the sketch's did then |
-| key | An object | A number that no other has had, or CAMERA, or COPY and a number |
+| marks_off | The collection | Its marks are hidden |
+| key | An object | A number that no other has had, or CAMERA, or COPY and a number, or MARKS and its part's key |
 | name | An object | Its name at the last run, which a duplicate does not share |
 | duplicate | An object | It was found to be the artist's duplicate, and stays theirs |
 | stamp | An object | Its fingerprint as E3D left it |
@@ -20,6 +21,7 @@ pointed at, because Blender never quite deletes an object that something points 
 | cutters | A part | The keys of the cutters that it was given Booleans for |
 | host | A cutter | The key of the solid that E3D made its parent |
 | home | A part | The transform at which it is where E3D put it |
+| drawn, retired | Marks | A digest of what E3D drew; and they are hidden, as they or their part are gone |
 | pivot | An empty | Where E3D put it |
 | drawing | A copy of the sketch | The name of the data that it was given |
 """
@@ -37,6 +39,7 @@ from ..library.modifiers import OWN_CURVE
 TAG = "e3d"
 CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
 GROUP_NAME, CAMERA_NAME, COPY_NAME = "Object", "Sketch Camera", " Lined Up"  # a copy's follows the sketch's
+MARKS, MARKS_NAME = "marks", "Marks"  # how the key of a part's marks starts, and their name
 PLAIN_MESH = "mesh"  # stands in for the template in the name of a part that has none
 SKETCH_KINDS = ("GREASEPENCIL", "CURVE")
 
@@ -45,6 +48,11 @@ def tag_of(block: Any) -> Any:
     """What E3D wrote on an object or a collection, or None."""
     tag: Any = block.get(TAG) if block else None
     return tag if hasattr(tag, "to_dict") and "record" in tag else None
+
+
+def is_marks(obj: Any) -> bool:
+    """Whether it is the object that shows a part's marks."""
+    return bool((tag := tag_of(obj)) and tag.get("key", "").startswith(MARKS))
 
 
 def put_tag(obj: Any, record: str, key: str) -> None:

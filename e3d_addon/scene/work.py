@@ -13,9 +13,11 @@ from ...solver.core.arrays import Floats
 from ..library import curve_object, dimensions, template_modifier
 from ..library.groups import TEMPLATE, is_edited_group, stem, title
 from ..library.modifiers import CURVE_WORDS, OWN_CURVE, has_settings, own_curve
+from ..library.surface_nodes import surface_modifier
 from .cuts import cut_modifiers
 from .hosts import is_hosted
-from .tags import CAMERA_NAME, COPY, COPY_NAME, GROUP_NAME, PLAIN_MESH, TAG, tag_of
+from .pencil import INK, drawn_lines
+from .tags import CAMERA_NAME, COPY, COPY_NAME, GROUP_NAME, MARKS_NAME, PLAIN_MESH, TAG, is_marks, tag_of
 
 USUAL_ATTRIBUTES = ("position", "sharp_face", "material_index")  # Blender adds and drops these by itself
 NO_DELTAS = [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1]  # location, Euler angles, quaternion and scale
@@ -52,7 +54,7 @@ def has_additions(obj: bpy.types.Object) -> bool:
     """The artist has given it something that would be lost with it."""
     data = None if _is_copy(obj) else obj.data  # a copy's data is the sketch's
     return bool(
-        (data and any(slot.material for slot in obj.material_slots))
+        (data and any(slot.material and stem(slot.material.name) != INK for slot in obj.material_slots))
         or _added_modifiers(obj)
         or has_settings(obj)
         or obj.constraints
@@ -81,9 +83,11 @@ def has_curve_work(curve: bpy.types.Object, built: Floats) -> bool:
 def disposable(objects: Collection[bpy.types.Object], own: Collection[bpy.types.Object]) -> list[bpy.types.Object]:
     """Those that E3D may delete: they hold no work, and nothing of the artist's depends on them.
 
-    A free form is judged together with its curve. `own` are the objects that E3D made for the same sketch.
+    A free form is judged together with its curve, and a part with its marks. `own` are the objects that E3D made for
+    the same sketch.
     """
-    families = {obj: [obj, *filter(None, [own_curve(obj)])] for obj in objects}
+    marks = {obj.parent: obj for obj in own if is_marks(obj)}
+    families = {obj: [obj, *filter(None, [own_curve(obj), marks.get(obj)])] for obj in objects}
     plain = {obj: family for obj, family in families.items() if not any(map(_holds_work, family))}
     judged = [one for family in plain.values() for one in family]
     users, ours = bpy.data.user_map(subset=judged) if judged else {}, {*own, *judged}
@@ -108,7 +112,9 @@ def _is_renamed(obj: bpy.types.Object) -> bool:
         return word not in CURVE_WORDS or stem(owner) not in (stem(obj.parent.name), _part_name(obj.parent))
     if _is_copy(obj):
         return not name.endswith(COPY_NAME)
-    return name != {"EMPTY": GROUP_NAME, "CAMERA": CAMERA_NAME}.get(obj.type, _part_name(obj))
+    return name != {"EMPTY": GROUP_NAME, "CAMERA": CAMERA_NAME, "GREASEPENCIL": MARKS_NAME}.get(
+        obj.type, _part_name(obj)
+    )
 
 
 def _part_name(obj: bpy.types.Object) -> str:
@@ -138,7 +144,8 @@ def _films_with(scene: bpy.types.Scene, obj: bpy.types.Object) -> bool:
 
 def _was_pointed_at(user: bpy.types.Object, obj: bpy.types.Object) -> bool:
     """The artist has made one of E3D's objects depend on another."""
-    if user.parent == obj and obj.type != "EMPTY" and user != own_curve(obj) and not is_hosted(user):
+    is_own_child = user == own_curve(obj) or is_hosted(user) or is_marks(user)
+    if user.parent == obj and obj.type != "EMPTY" and not is_own_child:
         return True
     drivers = user.animation_data.drivers if user.animation_data else ()
     targets = (target for curve in drivers for variable in curve.driver.variables for target in variable.targets)
@@ -152,7 +159,7 @@ def _was_pointed_at(user: bpy.types.Object, obj: bpy.types.Object) -> bool:
 
 
 def _added_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
-    own = [template_modifier(obj), *cut_modifiers(obj).values()]
+    own = [template_modifier(obj), surface_modifier(obj), *cut_modifiers(obj).values()]
     return [modifier for modifier in obj.modifiers if modifier not in own]
 
 
@@ -176,6 +183,8 @@ def _fingerprint(obj: bpy.types.Object) -> str:
         runs += [list(dimensions(obj).values()), *_mesh_facts(obj)]
         if curve := curve_object(obj):
             runs.append([OWN_CURVE in curve, *(value for point in _curve_points(curve) for value in point.co)])
+    if obj.type == "GREASEPENCIL" and is_marks(obj):
+        runs += [[len(layer.frames) for layer in obj.data.layers], *drawn_lines(obj.data)]
     deltas = [*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion, *obj.delta_scale]
     digest = 0
     for run in (*runs, [] if deltas == NO_DELTAS else deltas):

@@ -104,4 +104,17 @@ class E3D_OT_show_cutters(ModelAction):
         show_cutters(context.scene, cutters, not any(obj.visible_get() for obj in cutters))
 
 
-CLASSES = (E3D_OT_show_cutters, E3D_OT_flip, E3D_OT_real_size, E3D_OT_make_mesh)
+class E3D_OT_show_marks(ModelAction):
+    """Show or hide the lines that are drawn on the parts, in viewports and in renders"""
+
+    bl_idname, bl_label = "e3d.show_marks", "Show Marks"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..scene.marks import are_shown, show_marks
+
+        leave_edit_mode(context)
+        record = active_record(context)
+        show_marks(record, not are_shown(record))
+
+
+CLASSES = (E3D_OT_show_marks, E3D_OT_show_cutters, E3D_OT_flip, E3D_OT_real_size, E3D_OT_make_mesh)

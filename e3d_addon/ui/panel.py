@@ -13,6 +13,7 @@ from .active import active_collection, active_part, active_record
 from .base import sentence
 from .files import E3D_OT_trace_image
 from .helper import status
+from .part import OPENING_KINDS
 from .sketch import LAYER_TIPS
 
 LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text
@@ -71,11 +72,34 @@ class E3D_PT_part(Sidebar, bpy.types.Panel):
         row = layout.row(align=True)
         for name, is_so in (("Solid", not part.cuts), ("Cutter", bool(part.cuts))):
             row.operator("e3d.set_role", text=name, depress=is_so).cutter = name == "Cutter"
-        if part.alternatives:
-            column = layout.column(align=True)
-            column.label(text="Could also be")
-            for i, other in enumerate(part.alternatives):
-                column.operator("e3d.use_reading", text=label(other) + " (Cutter)" * bool(other.cuts)).index = i
+        _draw_readings(layout, part)
+
+
+class E3D_PT_openings(Sidebar, bpy.types.Panel):
+    bl_label = "Openings"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if (found := active_part(context)) is None:
+            return False
+        from ..openings import series_at
+
+        return bool(series_at(*found))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        from ..openings import label, series_at
+
+        if (found := active_part(context)) is None:
+            return
+        for which, members in enumerate(series_at(*found)):
+            series, column = [found[0].state.model.parts[i] for i in members], self.layout.column(align=True)
+            column.label(text=label(series))
+            now = series[0].opening and series[0].opening.kind
+            for pair in (OPENING_KINDS[:2], OPENING_KINDS[2:]):  # four in a row would not fit the sidebar
+                row = column.row(align=True)
+                for kind, name, _ in pair:
+                    button = row.operator("e3d.set_opening", text=name, depress=kind == now)
+                    button.kind, button.series = kind, which
 
 
 class E3D_PT_model(Sidebar, bpy.types.Panel):
@@ -86,14 +110,33 @@ class E3D_PT_model(Sidebar, bpy.types.Panel):
         return active_collection(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..scene.marks import are_shown, marks_of
+
         column = self.layout.column(align=True)
         with suppress(E3DError):  # the Sketch panel says why the record cannot be read
-            if cutters := active_record(context).cutters:
+            if marks_of(record := active_record(context)):
+                column.operator("e3d.show_marks", icon="GREASEPENCIL", depress=are_shown(record))
+            if cutters := record.cutters:
                 column.operator("e3d.show_cutters", icon="MOD_BOOLEAN", depress=any(c.visible_get() for c in cutters))
         column.operator("e3d.reconstruct", text="Read Afresh", icon="FILE_REFRESH").afresh = True
         column.operator("e3d.flip", icon="MOD_MIRROR")
         column.operator("e3d.real_size", icon="DRIVER_DISTANCE")
         column.operator("e3d.make_mesh", icon="MESH_DATA")
+
+
+def _draw_readings(layout: bpy.types.UILayout, part: Any) -> None:
+    from ..readings import forms_of
+    from ..scene.parts import label
+
+    if forms := forms_of(part):
+        row = layout.row(align=True)
+        for name, i in forms.items():
+            row.operator("e3d.use_form", text=name, depress=i is None).form = name
+    if others := [(i, other) for i, other in enumerate(part.alternatives) if i not in forms.values()]:
+        column = layout.column(align=True)
+        column.label(text="Could also be")
+        for i, other in others:
+            column.operator("e3d.use_reading", text=label(other) + " (Cutter)" * bool(other.cuts)).index = i
 
 
 def _draw_layers(layout: bpy.types.UILayout, layers: Any) -> None:
@@ -137,4 +180,4 @@ def _paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str
         column.label(text=line, translate=False)
 
 
-CLASSES = (E3D_PT_sketch, E3D_PT_part, E3D_PT_model)
+CLASSES = (E3D_PT_sketch, E3D_PT_part, E3D_PT_openings, E3D_PT_model)

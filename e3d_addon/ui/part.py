@@ -11,6 +11,17 @@ from .active import active_part
 from .base import Action, leave_edit_mode
 from .settings import own_templates
 
+FORMS = (
+    ("Turned", "Turned", "The outline turned about its axis, as on a lathe"),
+    ("Extruded", "Extruded", "The outline given a thickness, as if cut from a board"),
+    ("Rounded", "Rounded", "A soft form that fills the outline"),
+)
+OPENING_KINDS = (
+    ("mark", "Mark", "Only a line on the surface"),
+    ("recess", "Recess", "A shallow hollow in the face"),
+    ("through", "Through", "A hole that goes right through the part"),
+    ("raised", "Raised", "A panel that stands out from the face"),
+)
 _items: list[tuple[str, str, str]] = []  # Blender needs the strings of a menu kept alive
 
 
@@ -48,6 +59,21 @@ class E3D_OT_use_reading(PartAction):
 
     def correct(self, corrections: Any, record: Any, index: int) -> None:
         corrections.use_reading(record, index, self.index)
+
+
+class E3D_OT_use_form(PartAction):
+    """Give the part's outline its depth another way"""
+
+    bl_idname, bl_label = "e3d.use_form", "Use Form"
+
+    form: EnumProperty(name="Form", description="How the outline becomes a solid", items=FORMS)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(text for form, _, text in FORMS if form == properties.form)
+
+    def correct(self, corrections: Any, record: Any, index: int) -> None:
+        corrections.use_form(record, index, self.form)
 
 
 def _templates(context: bpy.types.Context) -> dict[str, Any]:
@@ -91,6 +117,26 @@ class E3D_OT_set_role(PartAction):
         corrections.set_role(record, index, self.cutter)
 
 
+class E3D_OT_set_opening(PartAction):
+    """Switch an opening, and all that repeat it"""
+
+    bl_idname, bl_label = "e3d.set_opening", "Switch Opening"
+
+    kind: EnumProperty(name="Kind", description="What the outline stands for", items=OPENING_KINDS, default="recess")
+    series: IntProperty(
+        name="Series", description="Which of the part's series of openings, from 0", min=0, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(text for kind, _, text in OPENING_KINDS if kind == properties.kind)
+
+    def correct(self, corrections: Any, record: Any, index: int) -> None:
+        from ..openings import set_kind
+
+        set_kind(record, index, self.series, self.kind)
+
+
 class E3D_OT_lock(PartAction):
     """Reconstruct leaves a locked part as it is. Moving, resizing or switching a part locks it too"""
 
@@ -100,4 +146,4 @@ class E3D_OT_lock(PartAction):
         corrections.toggle_lock(record, index)
 
 
-CLASSES = (E3D_OT_use_reading, E3D_OT_use_template, E3D_OT_set_role, E3D_OT_lock)
+CLASSES = (E3D_OT_use_reading, E3D_OT_use_form, E3D_OT_use_template, E3D_OT_set_role, E3D_OT_set_opening, E3D_OT_lock)

@@ -1,4 +1,4 @@
-"""When the artist deletes a cutter, take its Booleans off the solids."""
+"""When the artist deletes a cutter, take its Booleans off the solids. When a part, take its marks away."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..scene.cuts import cutters_of, drop_deleted
+from ..scene.leftovers import release_deleted
 
 
 @persistent
@@ -13,6 +14,8 @@ def _changed(scene: bpy.types.Scene, graph: Any) -> None:
     for block in [update.id.original for update in graph.updates]:
         if isinstance(block, bpy.types.Object) and block.is_editable and cutters_of(block):
             drop_deleted(block, scene)
+    if graph.id_type_updated("COLLECTION"):
+        release_deleted(scene)
 
 
 def register() -> None:

@@ -191,6 +191,22 @@ class Artist:
         obj = obj.evaluated_get(self.bpy.context.evaluated_depsgraph_get())
         return np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])
 
+    def marks(self):
+        """The lines that show on the parts, in the world."""
+        from e3d.e3d_addon.scene.pencil import drawn_lines
+        from e3d.e3d_addon.scene.tags import is_marks
+        from e3d.solver.detail.marks import moved_lines
+
+        graph = self.bpy.context.evaluated_depsgraph_get()
+        shown = (obj.evaluated_get(graph) for obj in self.scene.objects if is_marks(obj) and obj.visible_get())
+        return [line for obj in shown for line in moved_lines(drawn_lines(obj.data), np.array(obj.matrix_world))]
+
+    @staticmethod
+    def resize(obj, **dimensions):
+        from e3d.e3d_addon.library.modifiers import set_dimensions, template_modifier
+
+        set_dimensions(template_modifier(obj), dimensions)
+
     def width(self, obj):
         return np.ptp(self.points(obj)[:, 0])
 

@@ -1,8 +1,13 @@
 """What the sidebar shows, drawn into a stand-in for Blender's layout."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+from e3d.solver.catalogue import default_part
+from e3d.solver.finish.openings import with_openings
+from e3d.solver.model import Model
 
 
 class Layout:
@@ -79,6 +84,26 @@ def test_a_result_is_summed_up_and_a_part_has_its_controls(artist, solve, draw):
     assert draw("part").pressed == ["Lock", "Solid"]
     artist.bpy.ops.e3d.use_template(template="cone")
     assert draw("part").shown[-2:] == ["Could also be", "Cylinder"]
+
+
+def test_openings_and_marks_have_their_switches(artist, sketch, draw):
+    window = np.array([[0, -1, 0.3], [0.5, -1, 0.3], [0.5, -1, 0.7], [0, -1, 0.7], [0, -1, 0.3]])
+    wall = artist.part("cuboid", (3, 2, 1), marks=(window, window - (1, 0, 0), window[:2] - (0, 0, 0.2)))
+    artist.solved_as(sketch, *with_openings(Model(None, (wall,))).parts)
+    assert draw("openings") is None and draw("model").pressed == ["Show Marks"]
+    for name in ("Cuboid", "Cuboid.002"):
+        artist.select(artist.parts()[name])
+        assert draw("openings").shown == ["2 × Rectangle, 0.5 × 0.4", "Mark", "Recess", "Through", "Raised"]
+        assert draw("openings").pressed == ["Recess"]
+
+
+def test_the_readings_of_a_flat_outline_are_named_by_their_form(artist, sketch, draw):
+    others = tuple(map(default_part, ("extrusion", "cuboid", "rounded_box")))
+    artist.solved_as(sketch, replace(default_part("vase"), alternatives=others))
+    artist.select(artist.parts()["Vase"])
+    assert draw("part").shown[-5:] == ["Turned", "Extruded", "Rounded", "Could also be", "Cuboid"]
+    artist.bpy.ops.e3d.use_form(form="Rounded")
+    assert draw("part").pressed == ["Lock", "Solid", "Rounded"]
 
 
 def test_a_long_solve_shows_a_bar_and_a_failed_one_its_cause(sketch, draw, monkeypatch):

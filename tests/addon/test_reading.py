@@ -197,13 +197,16 @@ def test_annotations_are_the_sketch_when_nothing_else_is(artist):
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(6, rel=0.02)
 
 
-@pytest.mark.parametrize("turn", [(0, 0, 0), (0, 0, np.pi / 2), (-np.pi / 2, 0, 0), (0.3, 0, 0.5)])
-def test_a_flat_sketch_is_read_upright_in_its_own_plane(artist, turn):
+@pytest.mark.parametrize(
+    ("turn", "flat"),
+    [((0, 0, 0), "front"), ((0, 0, np.pi / 2), "side"), ((-np.pi / 2, 0, 0), "top"), ((0.3, 0, 0.5), None)],
+)
+def test_a_flat_sketch_is_read_upright_in_its_own_plane(artist, turn, flat):
     artist.camera()
     obj = artist.pencil([SQUARE * (2, 1, 1)])
     obj.rotation_euler = turn
     sketch = sketch_of(artist, obj)
-    assert sketch.camera is None
+    assert sketch.view == flat and (sketch.camera is None) == (flat is None)
     assert np.allclose(sketch.strokes[0].points, SQUARE[:, ::2] * (2, 1), atol=1e-5)
 
 
