@@ -21,6 +21,7 @@ from .leftovers import release_deleted
 from .marks import sync_marks
 from .record import Record
 from .state import State
+from .stretch import stretch_openings
 from .tags import GROUP_NAME, tag_of
 
 EMPTY_SIZE = 0.2  # of a parent empty's axes: Blender's own would be as large as most models
@@ -76,6 +77,8 @@ def sync_cuts(record: Record, state: State) -> None:
     for key, part in zip(state.keys, state.model.parts, strict=True):
         if key in record.objects:
             _sync_host(record, record.objects[key], part, state)
+    for host in {part.opening.host for part in state.model.parts if part.opening}:
+        stretch_openings(record, state, host)
 
 
 def sync_groups(record: Record, state: State) -> None:

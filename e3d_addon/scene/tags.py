@@ -20,6 +20,7 @@ pointed at, because Blender never quite deletes an object that something points 
 | ungrouped | A part | It is new, and has yet to get its parent |
 | cutters | A part | The keys of the cutters that it was given Booleans for |
 | host | A cutter | The key of the solid that E3D made its parent |
+| stretched | An opening | Its parent inverse has a change to its host's dimensions in it |
 | home | A part | The transform at which it is where E3D put it |
 | drawn, retired | Marks | A digest of what E3D drew; and they are hidden, as they or their part are gone |
 | pivot | An empty | Where E3D put it |

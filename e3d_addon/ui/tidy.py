@@ -1,21 +1,37 @@
-"""When the artist deletes a cutter, take its Booleans off the solids. When a part, take its marks away."""
+"""Follow what the artist does to parts: a deleted cutter takes its Booleans along, and a deleted part its marks.
 
+The openings of a part stay on its faces when it is resized.
+"""
+
+from contextlib import suppress
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 
-from ..scene.cuts import cutters_of, drop_deleted
+from ...solver.errors import E3DError
+from ..scene.cuts import drop_deleted
 from ..scene.leftovers import release_deleted
+from ..scene.tags import tag_of
 
 
 @persistent
 def _changed(scene: bpy.types.Scene, graph: Any) -> None:
     for block in [update.id.original for update in graph.updates]:
-        if isinstance(block, bpy.types.Object) and block.is_editable and cutters_of(block):
+        if isinstance(block, bpy.types.Object) and block.is_editable and "cutters" in (tag_of(block) or ()):
             drop_deleted(block, scene)
+            _keep_openings(scene, block)
     if graph.id_type_updated("COLLECTION"):
         release_deleted(scene)
+
+
+def _keep_openings(scene: bpy.types.Scene, solid: bpy.types.Object) -> None:
+    from ..scene.record import record_of
+    from ..scene.stretch import stretch_openings
+
+    with suppress(E3DError):  # the Sketch panel says why the record cannot be read
+        if (record := record_of(scene, solid)) and (index := record.index_of(solid)) is not None:
+            stretch_openings(record, record.state, index)
 
 
 def register() -> None:

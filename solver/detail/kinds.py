@@ -53,6 +53,12 @@ def span(opening: Opening) -> tuple[float, float]:
     }[opening.kind]
 
 
+def middle_of(part: Part) -> Floats:
+    """(3,): the middle of an opening, on its face."""
+    assert part.opening
+    return part.matrix[:3, 3] - span(part.opening)[0] * part.matrix[:3, 2]
+
+
 def length_name(template: str | None) -> str:
     """The dimension of a prism that lies along its z."""
     return "depth" if template == "extrusion" else "height"

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Floats, norm, ranges, transformed
+from ..core.arrays import Floats, Ints, box_of, norm, ranges, transformed
 from ..model import Part
 from .segments import joined, parted
 from .surface import Surface
@@ -36,7 +36,19 @@ def laid_on(part: Part, marks: Sequence[Floats]) -> Part:
     return replace(part, marks=parted(Surface.of(part).nearest(points), counts))
 
 
-def _subdivided(points: Floats, counts: Floats, step: float) -> tuple[Floats, Floats]:
+def stretches(before: Floats, part: Part, points: Floats) -> Floats:
+    """(n, 4, 4): for each point (n, 3) on a solid whose vertices were `before`, a map that takes it onto the part.
+
+    It stretches the one box to the other, and then shifts the point to the nearest place on the surface.
+    """
+    (low, high), (new_low, new_high) = box_of(before), box_of(part.vertices)
+    scales = (new_high - new_low) / np.maximum(high - low, 1e-30)
+    maps = np.tile(np.diag([*scales, 1]), (len(points), 1, 1))
+    maps[:, :3, 3] = Surface.of(part).nearest(new_low + (points - low) * scales) - points * scales
+    return maps
+
+
+def _subdivided(points: Floats, counts: Ints, step: float) -> tuple[Floats, Ints]:
     """Joined polylines with points added, so that none is further than `step` from the next."""
     onward = np.diff(points, axis=0, append=points[-1:])
     onward[counts.cumsum() - 1] = 0

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from e3d.solver.catalogue import make_part
 from e3d.solver.finish.openings import with_openings
 from e3d.solver.model import Model
 
@@ -82,6 +83,31 @@ def test_raised_openings_move_with_their_host(artist, house):
     artist.bpy.ops.e3d.set_opening(kind="raised")
     artist.parts()["Cuboid"].location.z += 1
     assert artist.bounds(artist.parts()["Cuboid.001"])[:, 2] == pytest.approx([1.3, 1.7], abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["recess", "through", "raised"])
+def test_openings_stretch_with_their_host_and_go_back_with_it(artist, house, kind):
+    house()
+    artist.bpy.ops.e3d.set_opening(kind=kind)
+    host, bars = artist.parts()["Cuboid"], artist.marks()
+    artist.resize(host, depth=3, height=2)
+    assert made_volume(artist) == pytest.approx(3 * (BARE + 2 * KINDS[kind][0]), abs=1e-3)
+    assert np.allclose(artist.marks(), np.array(bars) * (1, 1.5, 2) if bars else [], atol=1e-4)
+    house((-1.2, -0.4, 0.4))
+    assert made_volume(artist) == pytest.approx(3 * (BARE + 3 * KINDS[kind][0]), abs=1e-3)
+    artist.bpy.ops.e3d.flip()
+    assert made_volume(artist) == pytest.approx(3 * (BARE + 3 * KINDS[kind][0]), abs=1e-3)
+    artist.bpy.ops.e3d.lock()
+    house()
+    assert made_volume(artist) == pytest.approx(BARE + 2 * KINDS[kind][0], abs=1e-4)
+
+
+def test_a_recess_stays_on_an_extrusion_that_is_made_thicker(artist, sketch):
+    upright = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+    gable = make_part("extrusion", {"depth": 1}, upright, np.array([[-1, 0], [2, 0], [0.5, 2]]), marks=(WINDOW,))
+    artist.solved_as(sketch, *with_openings(Model(None, (gable,))).parts)
+    artist.resize(host := artist.parts()["Extrusion"], depth=2)
+    assert artist.volume(host) == pytest.approx(2 * (3 - AREA * DEPTH), abs=1e-4)
 
 
 def test_an_opening_that_the_artist_changed_keeps_that_and_switches_its_series(artist, house):
