@@ -44,7 +44,7 @@ def surface_of(obj: Any) -> Any:
 def _new_group() -> Any:
     """Each point is stretched with the part's box, and then goes to the nearest place on its surface."""
     group = bpy.data.node_groups.new(NAME, "GeometryNodeTree")
-    group[ON_SURFACE], group.is_modifier, group.is_type_grease_pencil = True, True, True
+    group[ON_SURFACE], group.is_modifier = True, True
     group.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     for name, kind, description in INPUTS:
         group.interface.new_socket(name, description=description, socket_type=f"NodeSocket{kind}")

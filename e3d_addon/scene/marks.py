@@ -11,13 +11,15 @@ import bpy
 import numpy as np
 
 from ...solver.core.arrays import Floats, Ints, box_of, norm, transformed, unit
-from ...solver.detail.segments import joined, parted
+from ...solver.detail.marks import subdivided
+from ...solver.detail.segments import parted
 from ...solver.edits.moves import bounds, groups
 from ...solver.model import Part
 from ..library.surface_nodes import put_on_surface, surface_modifier
 from ..versions import grease_pencils
 from . import work
 from .hosts import home_of
+from .leftovers import hide_orphans, set_reason
 from .pencil import drawn_lines, fill, ink
 from .record import Record
 from .state import State
@@ -40,9 +42,8 @@ def sync_marks(record: Record, state: State) -> None:
     for obj in marks_of(record):
         owner = record.objects.get(tag_of(obj)["key"].removeprefix(MARKS))
         is_gone = not owner or tag_of(owner).get("retired") or not (obj in wanted or work.is_edited(obj))
-        if bool(is_gone) != bool(tag_of(obj).get("retired")):
-            tag_of(obj)["retired"] = bool(is_gone)
-            _switch(record, obj)
+        set_reason(obj, "retired", bool(is_gone))
+    hide_orphans(record.scene)
 
 
 def marks_of(record: Record) -> list[bpy.types.Object]:
@@ -57,7 +58,7 @@ def show_marks(record: Record, shown: bool) -> None:
     """In viewports and in renders, and for the marks that come later too."""
     tag_of(record.collection)["marks_off"] = not shown
     for obj in marks_of(record):
-        _switch(record, obj)
+        set_reason(obj, "off", not shown)
 
 
 def lines_on(record: Record, owner: bpy.types.Object) -> tuple[Floats, ...]:
@@ -81,7 +82,7 @@ def _create(record: Record, owner: bpy.types.Object) -> bpy.types.Object:
     obj = record.add(MARKS_NAME, data, MARKS + tag_of(owner)["key"])
     obj.parent, obj.hide_select = owner, True  # a click on a brick is meant for the wall
     put_on_surface(obj, part=owner)
-    _switch(record, obj)
+    set_reason(obj, "off", not are_shown(record))
     work.stamp(obj)
     return obj
 
@@ -91,7 +92,7 @@ def _draw(obj: bpy.types.Object, owner: bpy.types.Object, part: Part, radius: fl
     home = home_of(owner)
     is_rigid = np.isclose(home.determinant(), 1, atol=1e-4)
     own_frame = np.linalg.inv(part.matrix if is_rigid else np.array(home))
-    points, counts = joined(part.marks)
+    points, counts = subdivided(part.marks, part)
     points, radius = _drawn_in(points, counts, radius), radius / home.median_scale
     points, (low, high) = transformed(own_frame, points), box_of(transformed(own_frame, part.vertices))
     lift = -radius if part.cuts else radius  # the floor of a recess faces into its cutter
@@ -115,7 +116,3 @@ def _drawn_in(points: Floats, counts: Ints, length: float) -> Floats:
         steps = points[inner] - points[ends]
         points[ends] += unit(steps) * np.minimum(length, norm(steps) / 4)[:, None]
     return points
-
-
-def _switch(record: Record, obj: bpy.types.Object) -> None:
-    obj.hide_viewport = obj.hide_render = bool(tag_of(obj).get("retired")) or not are_shown(record)

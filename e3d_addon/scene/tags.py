@@ -19,10 +19,12 @@ pointed at, because Blender never quite deletes an object that something points 
 | retired, was_off | A part | It is hidden as its strokes are gone; and was it so before, in viewports and in renders? |
 | ungrouped | A part | It is new, and has yet to get its parent |
 | cutters | A part | The keys of the cutters that it was given Booleans for |
+| muted | A part | Those of them whose Booleans are switched off, as the cutter was deleted and its marks hold it |
 | host | A cutter | The key of the solid that E3D made its parent |
 | stretched | An opening | Its parent inverse has a change to its host's dimensions in it |
 | home | A part | The transform at which it is where E3D put it |
-| drawn, retired | Marks | A digest of what E3D drew; and they are hidden, as they or their part are gone |
+| drawn | Marks | A digest of what E3D drew |
+| off, retired, orphaned | Marks | They are hidden: by the switch, as no longer drawn, or with a deleted part |
 | pivot | An empty | Where E3D put it |
 | drawing | A copy of the sketch | The name of the data that it was given |
 """

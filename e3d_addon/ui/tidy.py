@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 
 from ...solver.errors import E3DError
 from ..scene.cuts import drop_deleted
-from ..scene.leftovers import release_deleted
+from ..scene.leftovers import hide_orphans
 from ..scene.tags import tag_of
 
 
@@ -22,7 +22,7 @@ def _changed(scene: bpy.types.Scene, graph: Any) -> None:
             drop_deleted(block, scene)
             _keep_openings(scene, block)
     if graph.id_type_updated("COLLECTION"):
-        release_deleted(scene)
+        hide_orphans(scene)
 
 
 def _keep_openings(scene: bpy.types.Scene, solid: bpy.types.Object) -> None:
@@ -30,7 +30,8 @@ def _keep_openings(scene: bpy.types.Scene, solid: bpy.types.Object) -> None:
     from ..scene.stretch import stretch_openings
 
     with suppress(E3DError):  # the Sketch panel says why the record cannot be read
-        if (record := record_of(scene, solid)) and (index := record.index_of(solid)) is not None:
+        record = record_of(scene, solid)  # one that is still being filled has no revision
+        if record and record.revision and (index := record.index_of(solid)) is not None:
             stretch_openings(record, record.state, index)
 
 

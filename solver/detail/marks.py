@@ -32,7 +32,7 @@ def laid_on(part: Part, marks: Sequence[Floats]) -> Part:
     """The part with these marks, each point at the nearest place on its surface."""
     if not marks:
         return replace(part, marks=())
-    points, counts = _subdivided(*joined(marks), STEP * float(norm(np.ptp(part.vertices, axis=0))))
+    points, counts = subdivided(marks, part)
     return replace(part, marks=parted(Surface.of(part).nearest(points), counts))
 
 
@@ -48,8 +48,9 @@ def stretches(before: Floats, part: Part, points: Floats) -> Floats:
     return maps
 
 
-def _subdivided(points: Floats, counts: Ints, step: float) -> tuple[Floats, Ints]:
-    """Joined polylines with points added, so that none is further than `step` from the next."""
+def subdivided(marks: Sequence[Floats], part: Part) -> tuple[Floats, Ints]:
+    """The marks as `joined` gives them, with enough points added that they can bend with a part's surface."""
+    (points, counts), step = joined(marks), STEP * norm(np.ptp(part.vertices, axis=0))
     onward = np.diff(points, axis=0, append=points[-1:])
     onward[counts.cumsum() - 1] = 0
     pieces = np.minimum(norm(onward) / step, 1 / STEP).astype(int) + 1

@@ -42,6 +42,14 @@ def test_they_follow_a_round_part_and_stand_just_off_it(artist, sketch):
     assert (radii > 1.49).all() and (radii < 1.5 + LIFT).all()
 
 
+def test_a_straight_line_stays_on_a_roof_that_is_lowered(artist, sketch):
+    line = np.array([[0.5, -1.5, 1.5], [0.5, 1.5, 1.5]])
+    artist.solved_as(sketch, artist.part("gable_house", (2, 3, 1, 1), marks=(line,)))
+    artist.resize(artist.parts()["Gable House"], roof_height=0.5)
+    x, _, z = artist.marks()[0][2:-2].T
+    assert len(x) > 10 and np.allclose(z, 1.5 - x / 2, atol=2 * LIFT)
+
+
 def test_one_switch_hides_them_and_those_that_come_later(artist, crate):
     crate()
     artist.bpy.ops.e3d.show_marks()
@@ -56,7 +64,8 @@ def test_one_switch_hides_them_and_those_that_come_later(artist, crate):
 def test_thousands_are_one_object(artist, crate, rng):
     marks = tuple(np.insert(rng.uniform(0, 1, (5000, 3, 2)), 1, -1, axis=2))
     record = crate(marks)
-    assert len(record.objects) == 4 and np.allclose(artist.marks(), marks, atol=LIFT)
+    assert len(record.objects) == 4
+    assert_lines(artist.marks(), np.array(marks)[:, [0, -1]])
 
 
 def test_they_stay_out_of_make_mesh(artist, crate):
@@ -141,7 +150,7 @@ def test_a_deleted_part_takes_its_marks_along_until_it_is_built_again(artist, cr
     crate()
     artist.select(artist.parts()["Cuboid"])
     artist.bpy.ops.object.delete()
-    assert artist.marks() == [] and "Cuboid" not in artist.bpy.data.objects
+    assert artist.marks() == []
     record = crate()
     assert set(record.collection.objects.keys()) == {"Cuboid", "Cylinder", "Object", "Marks.001"}
     assert_lines(artist.marks(), PLANKS)

@@ -20,8 +20,8 @@ BARE = 6 - 0.031214 * DEPTH
 
 @pytest.fixture
 def house(artist, sketch):
-    def house(places=(-1.2, -0.4)):
-        marks = (PORTHOLE, *(line + (x, 0, 0) for x in places for line in (WINDOW, BAR)))
+    def house(places=(-1.2, -0.4), more=()):
+        marks = (PORTHOLE, *more, *(line + (x, 0, 0) for x in places for line in (WINDOW, BAR)))
         parts = with_openings(Model(None, (artist.part("cuboid", (3, 2, 1), strokes=(0, 1), marks=marks),))).parts
         record = artist.solved_as(artist.scene.objects["Drawing"], *parts)
         artist.select(artist.parts()["Cuboid"])
@@ -118,6 +118,31 @@ def test_an_opening_that_the_artist_changed_keeps_that_and_switches_its_series(a
     artist.bpy.ops.e3d.set_opening(kind="through")
     assert artist.volume(artist.parts()["Cuboid"]) == pytest.approx(BARE - 1.5 * AREA * 2, abs=1e-4)
     assert artist.bounds(window)[:, 2] == pytest.approx([0.4, 0.8], abs=1e-5)
+
+
+@pytest.mark.parametrize("own", [(), (BAR + (0.5, 0, 0),)])
+def test_the_marks_go_with_a_deleted_host_and_come_back_with_an_undo(artist, house, own):
+    house(more=own)
+    artist.bpy.ops.ed.undo_push()
+    artist.bpy.ops.object.delete("EXEC_DEFAULT", True)
+    assert artist.marks() == []
+    artist.bpy.ops.ed.undo()
+    artist.parts()["Cuboid"].location.z += 1
+    assert [line[0, 2] for line in artist.marks()] == pytest.approx([1.3] * (2 + len(own)), abs=0.01)
+
+
+def test_a_deleted_opening_closes_until_it_is_undone_or_built_again(artist, house):
+    def recesses():
+        return round((BARE - artist.volume(artist.parts()["Cuboid"])) / (AREA * DEPTH)), len(artist.marks())
+
+    house()
+    for bring_back in (artist.bpy.ops.ed.undo, house):
+        artist.select(artist.parts()["Cuboid.001"])
+        artist.bpy.ops.ed.undo_push()
+        artist.bpy.ops.object.delete("EXEC_DEFAULT", True)
+        assert recesses() == (1, 1)
+        bring_back()
+        assert recesses() == (2, 2)
 
 
 def test_a_part_without_openings_says_so(artist, solve):
