@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 
 import bpy
 
@@ -14,9 +15,12 @@ from ..solver.sketch import Sketch
 from . import gltf
 from .document import build_document, build_parts
 from .holdings import held_solids, switch_on
-from .meshing import united
+from .meshing import by_head, head_of, object_name, united
 from .provenance import seal
+from .scene.hosts import is_hosted, release
 from .scene.record import Record
+from .scene.tags import GROUP_NAME, tag_of
+from .tidying import bake
 
 FOLDER_ROOM = 1024  # bytes in which a file browser keeps its folder
 
@@ -30,7 +34,7 @@ def save(sketch: Sketch, model: Model, path: str | os.PathLike[str], format: str
             gltf.preset(bpy.context.scene)
             _save_file(os.fspath(path), source)
         else:
-            _export([obj for obj in build_parts(model) if not obj.hide_render], os.fspath(path), format)
+            _export([obj for obj in build_parts(model) if not obj.hide_render], os.fspath(path), format, source)
 
 
 def save_held(record: Record, path: str | os.PathLike[str], format: str, source: str) -> None:
@@ -39,7 +43,7 @@ def save_held(record: Record, path: str | os.PathLike[str], format: str, source:
         if format == "blend":
             _save_file(os.fspath(path), source)
         else:
-            _export(held_solids(record), os.fspath(path), format)
+            _export(held_solids(record), os.fspath(path), format, source)
 
 
 def empty_file() -> None:
@@ -69,13 +73,30 @@ def _save_file(path: str, source: str) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=path, compress=True, copy=True, relative_remap=False)
 
 
-def _export(solids: list[bpy.types.Object], path: str, format: str) -> None:
+def _hand_on(parts: list[bpy.types.Object], sketch: str) -> list[bpy.types.Object]:
+    """Put each object's parts under its parent, name that, and bake them. Returns those that were baked.
+
+    A part whose mesh the artist has unwrapped or rigged goes as it is.
+    """
+    groups, baked = by_head(parts), []
+    for solids in groups.values():
+        head_of(solids[0]).name = object_name(solids, sketch, len(groups) == 1)
+        plain = [obj for obj in solids if not (obj.data.uv_layers or obj.data.shape_keys or obj.vertex_groups)]
+        bake(plain)
+        baked += plain
+    for obj in filter(is_hosted, parts):
+        release(obj)
+    return baked
+
+
+def _export(solids: list[bpy.types.Object], path: str, format: str, source: str) -> None:
     """The solids, with their cutters applied. STL has no objects, so there the parts that touch are made one."""
     scene = bpy.context.scene
     switch_on(scene, solids)
     if format == "stl":
         solids = [united({"Model": solids})["Model"]]
-    for solid in solids:  # many programs split a face as a fan, which is wrong for a concave one
+    baked = _hand_on(list(filter(tag_of, solids)), PurePath(source).stem or GROUP_NAME)
+    for solid in set(solids) - set(baked):  # many programs split a face as a fan, which is wrong for a concave one
         solid.modifiers.new("Triangulate", "TRIANGULATE").min_vertices = 5
     chosen = {*solids, *(solid.parent for solid in solids if solid.parent and solid.parent.type == "EMPTY")}
     switch_on(scene, list(chosen))

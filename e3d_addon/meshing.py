@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from ..solver.core.arrays import Floats, transformed
 from ..solver.errors import E3DError
+from .library.groups import stem
 from .scene.hosts import is_hosted
 from .scene.record import Record
-from .scene.tags import members
+from .scene.tags import GROUP_NAME, PARTS_NAME, members
+from .tidying import WELD, drop_uv_maps, set_materials, tidy
+from .unwrapping import unwrap
 
-WELD = 2e-5  # as a share of the object's size: well above single precision, and far below any detail
 SWELL = 5 * WELD
-FLAT = np.radians(0.5)  # faces that meet at less than this become one
-CREASE = np.radians(40)  # faces that meet at more than this are not shaded as one
 MADE_AT = "e3d_mesh"  # a custom property of a mesh that was made here: its x before it was put beside the parts
 GAP = 0.15  # between the parts and their mesh, as a share of their width
 
@@ -32,7 +31,14 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
     for obj in (obj for solids in groups.values() for obj in solids):
         if obj.hide_viewport or not obj.evaluated_get(graph).is_evaluated:  # it would come without its cuts and changes
             raise E3DError(f'"{obj.name}" or its collection is switched off: show it, or switch it off in renders too')
-    made = list(united(groups).values())
+    sketch, unions = stem(record.collection.name).removesuffix(PARTS_NAME), united(groups)
+    for name, obj in unions.items():
+        obj.name = f"{object_name(groups[name], sketch, len(groups) == 1)} Mesh"
+        obj.data.name = obj.name
+        if not any(solid.data.uv_layers for solid in groups[name]):  # the artist's own maps stay, before the new one
+            drop_uv_maps(obj.data)
+        unwrap([(obj.data, Matrix())])
+    made = list(unions.values())
     spans = [[(obj.matrix_basis @ vertex.co).x for vertex in obj.data.vertices] for obj in made]
     low, high = min(min(span, default=0) for span in spans), max(max(span, default=0) for span in spans)
     earlier = (obj.location.x - obj[MADE_AT] for obj in record.collection.objects if MADE_AT in obj)
@@ -46,16 +52,33 @@ def make_meshes(record: Record) -> list[bpy.types.Object]:
 
 def solids_by_group(record: Record) -> dict[str, list[bpy.types.Object]]:
     """The parts that a render shows, under the name of each parent. Copies that the artist made of parts count."""
+    return by_head(
+        [obj for obj in members(record.scene, record.collection) if obj.type == "MESH" and not obj.hide_render]
+    )
+
+
+def by_head(solids: list[bpy.types.Object]) -> dict[str, list[bpy.types.Object]]:
+    """Parts under the name of their `head_of`."""
     groups: dict[str, list[bpy.types.Object]] = {}
-    for obj in members(record.scene, record.collection):
-        if obj.type == "MESH" and not obj.hide_render:
-            groups.setdefault(_head(obj).name, []).append(obj)
+    for obj in solids:
+        groups.setdefault(head_of(obj).name, []).append(obj)
     return groups
 
 
-def _head(obj: bpy.types.Object) -> bpy.types.Object:
+def object_name(solids: list[bpy.types.Object], sketch: str, is_only: bool) -> str:
+    """What the artist called the parts' parent. Otherwise the sketch's name, with its largest part's in a scene."""
+    if stem(name := head_of(solids[0]).name) != GROUP_NAME:
+        return name
+    return sketch if is_only else f"{sketch} {stem(_largest(solids).name)}"
+
+
+def _largest(solids: list[bpy.types.Object]) -> bpy.types.Object:
+    return max(solids, key=lambda obj: np.prod(obj.dimensions))
+
+
+def head_of(obj: bpy.types.Object) -> bpy.types.Object:
     """What stands for the object that a part belongs to. A raised opening goes with its host."""
-    return _head(obj.parent) if is_hosted(obj) else obj.parent or obj
+    return head_of(obj.parent) if is_hosted(obj) else obj.parent or obj
 
 
 def united(groups: dict[str, list[bpy.types.Object]], swell: float = 0.0) -> dict[str, bpy.types.Object]:
@@ -66,13 +89,12 @@ def united(groups: dict[str, list[bpy.types.Object]], swell: float = 0.0) -> dic
     frames, pieces, tolerances = zip(*(_pieces(solids, swell) for solids in groups.values()), strict=True)
     made, pinched = {}, {}
     for (name, solids), frame, mesh, tolerance in zip(groups.items(), frames, _unions(pieces), tolerances, strict=True):
-        if not _tidy(mesh, tolerance) and not swell:
+        if not tidy(mesh, tolerance) and not swell:
             pinched[name] = solids
             bpy.data.meshes.remove(mesh)
             continue
-        origin = _head(solids[0]).matrix_world.translation
+        origin = head_of(solids[0]).matrix_world.translation
         mesh.transform(Matrix.Translation(-origin) @ frame)
-        mesh.name = f"{name} Mesh"
         made[name] = bpy.data.objects.new(f"{name} Mesh", mesh)
         made[name].location = origin
     return made | (united(pinched, SWELL) if pinched else {})
@@ -86,7 +108,7 @@ def _pieces(solids: list[bpy.types.Object], swell: float) -> tuple[Matrix, list[
     graph = bpy.context.evaluated_depsgraph_get()
     meshes = [bpy.data.meshes.new_from_object(obj.evaluated_get(graph)) for obj in solids]
     _share_materials(meshes)
-    largest = max(solids, key=lambda obj: np.prod(obj.dimensions)).matrix_world
+    largest = _largest(solids).matrix_world
     frame = Matrix.LocRotScale(largest.translation, largest.to_quaternion(), None)
     points = [_points(mesh, frame.inverted() @ obj.matrix_world) for mesh, obj in zip(meshes, solids, strict=True)]
     size = float(np.ptp(np.concatenate([*points, np.zeros((1, 3))]), axis=0).max())
@@ -100,16 +122,9 @@ def _pieces(solids: list[bpy.types.Object], swell: float) -> tuple[Matrix, list[
 
 def _share_materials(meshes: list[bpy.types.Mesh]) -> None:
     """Give them all one list of materials. Left to merge the lists, Blender 5.2 paints the faces that have none."""
-    slots = [list(mesh.materials) or [None] for mesh in meshes]
-    shared = list(dict.fromkeys(material for own in slots for material in own))
-    if len(shared) == 1:
-        return
-    for mesh, own in zip(meshes, slots, strict=True):
-        numbers = [shared.index(own[min(face.material_index, len(own) - 1)]) for face in mesh.polygons]
-        mesh.materials.clear()
-        for material in shared:
-            mesh.materials.append(material)
-        mesh.polygons.foreach_set("material_index", numbers)
+    shared = list(dict.fromkeys(material for mesh in meshes for material in list(mesh.materials) or [None]))
+    for mesh in meshes:
+        set_materials(mesh, shared)
 
 
 def _points(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
@@ -154,17 +169,3 @@ def _unions(groups: Sequence[list[bpy.types.Mesh]]) -> list[bpy.types.Mesh]:
         return [bpy.data.meshes.new_from_object(obj.evaluated_get(scene.view_layers[0].depsgraph)) for obj in firsts]
     finally:
         bpy.data.batch_remove(scrap)
-
-
-def _tidy(mesh: bpy.types.Mesh, tolerance: float) -> bool:
-    """Weld slivers and join the faces that lie in one plane, unless that would open the mesh. Says if it is closed."""
-    work = bmesh.new()
-    work.from_mesh(mesh)
-    bmesh.ops.dissolve_degenerate(work, dist=tolerance, edges=work.edges)
-    bmesh.ops.dissolve_limit(work, angle_limit=FLAT, verts=work.verts, edges=work.edges, delimit={"MATERIAL"})
-    if closed := all(edge.is_manifold for edge in work.edges):
-        for edge in work.edges:  # where two round parts meet
-            edge.smooth &= bool(edge.calc_face_angle(0) < CREASE)
-        work.to_mesh(mesh)
-    work.free()
-    return closed

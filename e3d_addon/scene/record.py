@@ -13,7 +13,7 @@ from ..library.modifiers import own_curve
 from .cuts import remove_cuts
 from .hosts import hosted_by, release
 from .state import State, dumps, loads
-from .tags import COPY, MARKS, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
+from .tags import COPY, MARKS, PARTS_NAME, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
 from .work import disposable
 
 REMEMBERED = 8  # states that are kept parsed, for the panel and the overlay
@@ -31,7 +31,7 @@ class Record:
 
     @classmethod
     def new(cls, scene: bpy.types.Scene, name: str) -> Record:
-        collection = bpy.data.collections.new(f"{name} Parts")
+        collection = bpy.data.collections.new(name + PARTS_NAME)
         collection[TAG] = {"record": uuid.uuid4().hex, "sources": {}, "made": 0, "state": "", "revision": ""}
         scene.collection.children.link(collection)
         return cls(scene, collection)

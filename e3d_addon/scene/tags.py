@@ -42,6 +42,7 @@ from ..library.modifiers import OWN_CURVE
 TAG = "e3d"
 CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
 GROUP_NAME, CAMERA_NAME, COPY_NAME = "Object", "Sketch Camera", " Lined Up"  # a copy's follows the sketch's
+PARTS_NAME = " Parts"  # follows the sketch's name in its collection's
 MARKS, MARKS_NAME = "marks", "Marks"  # how the key of a part's marks starts, and their name
 PLAIN_MESH = "mesh"  # stands in for the template in the name of a part that has none
 SKETCH_KINDS = ("GREASEPENCIL", "CURVE")

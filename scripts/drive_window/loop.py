@@ -78,9 +78,9 @@ def story(hand: Hand) -> Steps:
     assert stroke_count() == drawn - 1 and len(parts()) == 6 and "Cylinder" in bpy.data.objects
 
     yield from hand.click("make_mesh")
-    yield from hand.until(lambda: "Object Mesh" in bpy.data.objects, "the mesh")
+    yield from hand.until(lambda: "Sketch Mesh" in bpy.data.objects, "the mesh")
     mesh = bmesh.new()
-    mesh.from_mesh(bpy.data.objects["Object Mesh"].data)
+    mesh.from_mesh(bpy.data.objects["Sketch Mesh"].data)
     assert all(edge.is_manifold for edge in mesh.edges)
     yield from hand.shot("guide-mesh")
 

@@ -151,7 +151,7 @@ def test_make_mesh_never_takes_a_switched_off_part_without_its_cuts(artist, sket
     artist.select(sketch)
     if off == "eye":
         artist.bpy.ops.e3d.make_mesh()
-        assert artist.volume(artist.parts()["Object Mesh"]) == pytest.approx(6 - 0.0625)
+        assert artist.volume(artist.parts()["Drawing Mesh"]) == pytest.approx(6 - 0.0625)
     else:
         with pytest.raises(RuntimeError, match='"Cuboid" or its collection is switched off'):
             artist.bpy.ops.e3d.make_mesh()
