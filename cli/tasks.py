@@ -88,8 +88,9 @@ def _held(record: Record, format: str, source: str) -> Product:
     from ..e3d_addon.reading.strokes import read_strokes
 
     sketch = Page(read_strokes(record.sources), record.state.viewpoint).sketch
+    model = None if format == "blend" else held_model(record)  # an export bakes the parts, and this unhides them
     content = b"" if format in WITHOUT_BLENDER else _written(format, lambda to: save_held(record, to, format, source))
-    model = held_model(record)
+    model = model or held_model(record)
     return _product(content or _without_blender(sketch, model, format), sketch, model)
 
 

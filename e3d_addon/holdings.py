@@ -67,22 +67,27 @@ def switch_on(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> No
 
 
 def held_model(record: Record) -> Model:
-    """The solids and their cutters, where they now are. This switches the Booleans off, so the file is spent."""
+    """The solids and their cutters, where they now are. This unhides them, so the file is not to be saved."""
     state, solids = record.state, held_solids(record)
     read = dict(zip(map(record.objects.get, state.keys), state.model.parts, strict=True))
     cuts: dict[bpy.types.Object, tuple[int, ...]] = {}
+    booleans = []
     for i, solid in enumerate(solids):
         for modifier in cut_modifiers(solid).values() if solid in read else ():
             if modifier.show_viewport and modifier.object in read and modifier.object not in solids:
                 cuts[modifier.object] = (*cuts.get(modifier.object, ()), i)
                 modifier.show_viewport = False
+                booleans.append(modifier)
     switch_on(record.scene, objects := [*solids, *cuts])
     spare = 1 + max((part.group for part in state.model.parts), default=0)
     parts = (replace(_as_part(obj, read.get(obj), spare), cuts=cuts.get(obj, ())) for obj in objects)
     marked = (
         laid_on(part, _marks(record, obj) if obj in read else ()) for obj, part in zip(objects, parts, strict=True)
     )
-    return replace(state.model, parts=tuple(marked))
+    model = replace(state.model, parts=tuple(marked))
+    for modifier in booleans:
+        modifier.show_viewport = True
+    return model
 
 
 def _marks(record: Record, obj: bpy.types.Object) -> tuple[Floats, ...]:

@@ -13,7 +13,6 @@ from ..solver.core.arrays import Floats, Ints, cross, norm, ranges, transformed,
 SPREAD = np.cos(np.radians(25))  # a face leans no more than this from its island, so it keeps nine tenths of its area
 COPLANAR = np.cos(np.radians(1))
 MARGIN = 0.004  # round each island, as a share of the square's side, roughly
-NEIGHBOURS = 5  # faces that are looked at to see if another lies over one
 NAME = "UVMap"
 
 
@@ -45,10 +44,11 @@ def _islands(mesh: bpy.types.Mesh, matrix: Floats) -> Iterator[tuple[Ints, Float
     following[starts + counts - 1] = starts
     areas = np.add.reduceat(cross(points, points[following]), starts)
     normals, middles = unit(areas), np.add.reduceat(points, starts) / counts[:, None]
+    radii = np.maximum.reduceat(norm(points - middles.repeat(counts, axis=0)), starts)
     for faces, normal in _patches(_neighbours(mesh, normals, counts), normals, np.argsort(-norm(areas), kind="stable")):
         across = unit(cross(np.eye(3)[np.abs(normal).argmin()], normal))
         axes = np.stack([across, cross(normal, across)], axis=1)
-        for own in _single_layers(faces, middles, axes):
+        for own in _single_layers(faces, middles, radii, axes):
             corners, _ = ranges(starts[own], counts[own])
             yield corners, _upright(points[corners] @ axes)
 
@@ -80,16 +80,17 @@ def _patches(neighbours: list[list[int]], normals: Floats, seeds: Ints) -> Itera
         yield np.array(faces), normals[seed]
 
 
-def _single_layers(faces: Ints, middles: Floats, axes: Floats) -> Iterator[Ints]:
+def _single_layers(faces: Ints, middles: Floats, radii: Floats, axes: Floats) -> Iterator[Ints]:
     """The faces, halved until none lies over another when seen square-on, as the turns of a coil do."""
     from scipy.spatial import cKDTree
 
-    if len(faces) > NEIGHBOURS:
+    if len(faces) > 2:
         own = middles[faces]
-        gaps, others = cKDTree(own @ axes).query(own @ axes, NEIGHBOURS)
-        if (norm(own[others] - own[:, None]) > 2 * gaps).any():
+        near = cKDTree(own @ axes).query_ball_point(own @ axes, 2 * radii[faces])
+        steps = own[np.concatenate(near)] - own.repeat(list(map(len, near)), axis=0)
+        if (norm(steps @ axes) < SPREAD * norm(steps)).any():  # steeper than any of the faces
             for half in np.array_split(faces, 2):
-                yield from _single_layers(half, middles, axes)
+                yield from _single_layers(half, middles, radii, axes)
             return
     yield faces
 

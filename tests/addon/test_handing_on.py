@@ -121,6 +121,22 @@ def test_the_parts_of_an_exported_object_share_a_good_uv_map(artist, export, for
     assert_unwrapped(artist.parts()["Cuboid"].data)
 
 
+def test_a_part_that_the_artist_unwrapped_keeps_its_map(artist, solve, tmp_path):
+    from e3d.e3d_addon.export import save_held
+
+    record = solve("base")
+    box = artist.select(artist.parts()["Cuboid"])
+    box.modifiers.clear()
+    box.data.uv_layers.new(name="Mine").uv.foreach_set("vector", np.full(48, 0.25, np.float32))
+    (obj,) = made(artist)
+    assert obj.data.uv_layers.keys() == ["Mine", "UVMap"] and obj.data.uv_layers[0].uv[0].vector[:] == (0.25, 0.25)
+    artist.bpy.data.objects.remove(obj)
+    save_held(record, tmp_path / "a.obj", "obj", "a.blend")
+    assert [line for line in (tmp_path / "a.obj").read_text().splitlines() if line[:2] == "vt"] == [
+        "vt 0.250000 0.250000"
+    ]
+
+
 def test_an_export_keeps_convex_faces_whole(export):
     faces = [line.split()[1:] for line in export("obj").read_text().splitlines() if line.startswith("f ")]
     assert sum(len(face) == 32 for face in faces) == 3
