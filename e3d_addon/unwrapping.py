@@ -84,7 +84,7 @@ def _single_layers(faces: Ints, middles: Floats, radii: Floats, axes: Floats) ->
     """The faces, halved until none lies over another when seen square-on, as the turns of a coil do."""
     from scipy.spatial import cKDTree
 
-    if len(faces) > 2:
+    if len(faces) > 1:
         own = middles[faces]
         near = cKDTree(own @ axes).query_ball_point(own @ axes, 2 * radii[faces])
         steps = own[np.concatenate(near)] - own.repeat(list(map(len, near)), axis=0)
