@@ -9,7 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..solver.core.arrays import norm, transformed
+from ..solver.core.arrays import Floats, norm, transformed
+from ..solver.detail.marks import laid_on, moved_lines
 from ..solver.edits.revise import revise
 from ..solver.errors import E3DError
 from ..solver.model import Model, Part
@@ -22,6 +23,7 @@ from .provenance import MADE_FROM
 from .reading.sources import all_sources
 from .scene import work
 from .scene.cuts import cut_modifiers
+from .scene.marks import lines_on
 from .scene.record import Record
 from .scene.tags import members, recorded_collections
 
@@ -65,19 +67,31 @@ def switch_on(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> No
 
 
 def held_model(record: Record) -> Model:
-    """The solids and their cutters, where they now are. This switches the Booleans off, so the file is spent."""
+    """The solids and their cutters, where they now are. This unhides them, so the file is not to be saved."""
     state, solids = record.state, held_solids(record)
     read = dict(zip(map(record.objects.get, state.keys), state.model.parts, strict=True))
     cuts: dict[bpy.types.Object, tuple[int, ...]] = {}
+    booleans = []
     for i, solid in enumerate(solids):
         for modifier in cut_modifiers(solid).values() if solid in read else ():
             if modifier.show_viewport and modifier.object in read and modifier.object not in solids:
                 cuts[modifier.object] = (*cuts.get(modifier.object, ()), i)
                 modifier.show_viewport = False
+                booleans.append(modifier)
     switch_on(record.scene, objects := [*solids, *cuts])
     spare = 1 + max((part.group for part in state.model.parts), default=0)
     parts = (replace(_as_part(obj, read.get(obj), spare), cuts=cuts.get(obj, ())) for obj in objects)
-    return replace(state.model, parts=tuple(parts))
+    marked = (
+        laid_on(part, _marks(record, obj) if obj in read else ()) for obj, part in zip(objects, parts, strict=True)
+    )
+    model = replace(state.model, parts=tuple(marked))
+    for modifier in booleans:
+        modifier.show_viewport = True
+    return model
+
+
+def _marks(record: Record, obj: bpy.types.Object) -> tuple[Floats, ...]:
+    return moved_lines(lines_on(record, obj), np.array(obj.matrix_world))
 
 
 def _as_part(obj: bpy.types.Object, read: Part | None, spare_group: int) -> Part:
