@@ -8,6 +8,7 @@ from .cameras.outlook import Outlook
 from .catalogue import CATALOGUE, Template
 from .checks import checked
 from .finish import finish
+from .finish.openings import with_openings
 from .model import Model
 from .referee import believed, refereed
 from .refine import refine
@@ -27,4 +28,5 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     sightings, outlook = select(scene, given, templates)  # for each object, the best of what `propose` offers
     sightings = refine(sightings, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = refereed(sketch, scene, sightings, given, outlook, templates)  # or what the network sees
-    return finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
+    model = finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
+    return with_openings(model)  # closed marks become recesses

@@ -10,6 +10,7 @@ import numpy as np
 from .blockout import block_out
 from .blockout.evidence import Evidence
 from .blockout.figures import Figure, hanging_together
+from .blockout.flat import as_flat, seen_from
 from .blockout.flaws import Flaws, flaws_of
 from .blockout.marks import with_marks
 from .cameras.outlook import Outlook
@@ -30,7 +31,7 @@ MOST_FIGURES = 200
 WEIGHTS = np.array(Flaws(area=1, facing=1.5, unexplained=1, undrawn=1))
 CLEAN = 0.2  # an exact reading with fewer flaws is not contested
 CREDIT = 0.1  # and one with more has to lose by this much
-HOPELESS = 1.5  # a blockout with more flaws is no reading at all
+HOPELESS = 2.5  # a blockout with more flaws is no reading at all
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
@@ -53,6 +54,8 @@ def refereed(
     if sketch.edges:
         return exact, voted
     entries, sightings, outlook = _entries(sketch, scene, exact), list[Sighting](), voted
+    if flat := _flat(sketch, [figure for figure, _ in entries], given, templates):
+        return flat
     is_lone = len(entries) == 1 and not scene.backdrop.corners and len(exact) == len(entries[0][1])
     if len(entries) > 1 and not voted.is_shared:
         outlook = given.voted(scene.objects)
@@ -65,6 +68,24 @@ def refereed(
         outlook = given if blockout and is_lone else outlook
     taken = [one for _, own in entries for one in own]
     return sightings + [one for one in exact if not any(one is other for other in taken)], outlook
+
+
+def _flat(
+    sketch: Sketch, figures: list[Figure], given: Outlook, templates: Sequence[Template]
+) -> tuple[list[Sighting], Outlook] | None:
+    """The blockouts of a sketch that names its flat view. Beside a camera that is not binding, that is only a hint."""
+    side, known = sketch.view, sketch.camera
+    is_hint = known is not None and not known.binding
+    if side is None or (is_hint and not all(figure.maps.is_flat for figure in figures)):
+        return None
+    sightings = []
+    for figure in (as_flat(figure) for figure in figures if figure.maps.is_solid):
+        if reading := block_out(Evidence.of(figure, None), templates):
+            if is_hint and side != "top" and reading.view.rotation[2, 2] > 0.5:  # a plan, drawn on a wall
+                return None
+            sightings.append(with_marks((figure.drawing, seen_from(side, reading)), figure))
+    is_placed = known is not None and known.view_from_world is not None and not known.focal
+    return (sightings, Outlook(given.drawing, None, is_placed, keeps_height=side != "top")) if sightings else None
 
 
 def _better(evidence: Evidence, exact: list[Sighting], templates: Sequence[Template]) -> Sighting | None:

@@ -18,27 +18,32 @@ from .evidence import Evidence
 from .fit import fit
 from .hollows import hollowed
 from .naming import named, rigid
-from .objective import askew
+from .objective import askew, misfit, price, undrawn_of
 from .render import Layers
 from .rows import in_rows
-from .search import search
+from .search import SETTLED, Candidate, search
+from .state import State
 from .strokes import with_strokes
 from .symmetry import paired, pruned
+from .votes import FEWEST, Vote
 
-PASSES = False, True
+PASSES, FRESH, KEEP = 3, 1, 9
 
 
 def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | None:
     """The object in one piece, or none if the network sees no part."""
     reach = evidence.drawing.tolerance
-    for last in PASSES:
-        candidates = search(evidence) if len(evidence.surface.pixels) else []
-        if not candidates:
-            return None
-        state = fit(paired(candidates, evidence.view), evidence, (0, 0, 2 * reach))
-        state = fit(pruned(state, evidence), evidence, (2 * reach, 1.5 * reach))
-        if not last:
-            evidence = _corrected(evidence, state.bodies, state.view)
+    tried, start = list[tuple[float, State, Evidence]](), list[Candidate]()
+    for number in range(PASSES):
+        if not (candidates := search(evidence, start if number >= FRESH else [])):
+            break
+        state = _settled(paired(candidates, evidence), evidence)
+        evidence = _corrected(evidence, state.bodies, state.view)
+        start = _as_candidates(state, evidence)
+        tried.append((_cost(state, evidence), state, evidence))
+    if not tried:
+        return None
+    _, state, evidence = min(tried[-KEEP:], key=lambda one: one[0])
     state = replace(state, blocks=tuple(named(block, templates) for block in state.blocks))
     state = fit(in_rows(aligned(state)), evidence, (1.5 * reach, reach))
     solids = [rigid(body) for body in connected(state, evidence)]
@@ -47,6 +52,31 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
     bodies = tuple(with_alternatives(body, state.view, evidence.maps.is_flat) for body in bodies)
     view, shift = centred(state.view)
     return Reading(view, tuple(moved(body, 1, np.eye(3), shift) for body in bodies))
+
+
+def _settled(state: State, evidence: Evidence) -> State:
+    """Fitted to its votes, rid of what earns nothing, and fitted to the ink."""
+    reach = evidence.drawing.tolerance
+    state = pruned(fit(state, evidence, (0, 0, 2 * reach, 1.5 * reach)), evidence)
+    return fit(state, evidence, (1.5 * reach,))
+
+
+def _as_candidates(state: State, evidence: Evidence) -> list[Candidate]:
+    """The bodies that show, each with the votes of the pixels at which it does."""
+    layers, surface = Layers.of(state.bodies, state.view, state.mesh), evidence.surface
+    faces = layers.whole[0][surface.pixels]
+    owners, found = np.where((faces >= 0) & (surface.cutter < 0.5), layers.mesh.owners[faces], -1), []
+    for i, body in enumerate(map(rigid, state.bodies)):
+        if (own := owners == i).sum() >= FEWEST:
+            vote = Vote.on(body, surface[own])
+            found.append(Candidate(vote, body, price(body)))
+    return found
+
+
+def _cost(state: State, evidence: Evidence) -> float:
+    layers = Layers.of(state.bodies, state.view, state.mesh)
+    prices = sum(price(block.body) * len(block.mirrors) ** 0.5 for block in state.blocks)
+    return misfit(evidence, layers, leeway=SETTLED).sum() + undrawn_of(layers, evidence).sum() + prices
 
 
 def _corrected(evidence: Evidence, bodies: list[Body], view: View) -> Evidence:

@@ -6,12 +6,14 @@ import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints, dot
 from ..core.reading import Body
+from .edges import Edges
 from .evidence import Evidence
 from .render import ALL, Layers
 
 DEPTH, FACING = 0.7, 0.4  # the most that a pixel costs for being at the wrong depth, and for facing the wrong way
 LEEWAY = 0.012  # a depth costs half its most when it is off by this and the network's likely error
 PART, NUMBER = 10.0, 1.5  # a part, and each number of its shape past the third
+UNDRAWN = 40.0  # for a length of one
 UNLIKELY = 0.025  # for each pixel of a part, times the surprise at its form
 
 
@@ -33,6 +35,17 @@ def misfit(
 def askew(normals: Floats, others: Floats) -> Floats:
     """From 0 where unit normals (n, 3) agree, to 1 where they are 53 degrees apart."""
     return np.minimum(2.5 * (1 - dot(normals, others)), 1)
+
+
+def undrawn_of(layers: Layers, evidence: Evidence) -> Floats:
+    """(bodies,): what each costs for its visible edges that are not drawn."""
+    edges, ink = Edges.of(layers), evidence.outlines
+    if not len(edges.points):
+        return np.zeros(len(layers.front))
+    drawn = ink.agreement(
+        ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, evidence.drawing.tolerance
+    )
+    return np.bincount(edges.owners, edges.lengths * UNDRAWN * (1 - drawn), len(layers.front))
 
 
 def price(body: Body, share: float = 1.0, pixels: int = 0) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -23,6 +23,7 @@ ROUNDS = 2
 INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
 ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
 MOST_JOINS = 24
+SETTLED = 0.035  # the leeway in depth, once parts have left the maps for their relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +33,21 @@ class Candidate:
     price: float
 
 
-def search(evidence: Evidence) -> list[Candidate]:
-    """The parts that show."""
-    chosen, votes = list[Candidate](), gather(evidence.surface)
-    votes += [one for vote in votes for one in vote.split()]
+def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidate]:
+    """The parts that show. Those that it starts from stay unless others do better."""
+    chosen, votes = list(start), gather(evidence.surface)
+    votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen])
     for round in range(ROUNDS + 1):
-        pool = chosen + [
-            Candidate(vote, body, price(body, share, len(vote.surface.pixels)))
-            for vote in votes
-            for body, share in bodies_for(vote, evidence)
-            if body.valid
-        ]
+        pool = chosen + _candidates(votes, evidence)
         if len(pool) == len(chosen):
             break
-        choice = Choice(evidence, [one.body for one in pool], np.array([one.price for one in pool]), len(chosen))
+        choice = Choice(
+            evidence,
+            [one.body for one in pool],
+            np.array([one.price for one in pool]),
+            len(chosen),
+            SETTLED if start else LEEWAY,
+        )
         choice.improve(np.arange(len(chosen), len(pool)))
         chosen = [pool[i] for i in np.flatnonzero(choice.shown)]
         trimmed = [pool[i].vote.cut_to(bounds) for i, bounds in choice.trimmed() if not pool[i].vote.lean.any()]
@@ -53,6 +55,15 @@ def search(evidence: Evidence) -> list[Candidate]:
         if round == 0:
             votes += gather(evidence.surface[choice.costs[evidence.surface.pixels] > WRONG])
     return chosen
+
+
+def _candidates(votes: list[Vote], evidence: Evidence) -> list[Candidate]:
+    return [
+        Candidate(vote, body, price(body, share, len(vote.surface.pixels)))
+        for vote in votes
+        for body, share in bodies_for(vote, evidence)
+        if body.valid
+    ]
 
 
 def _joins(votes: list[Vote]) -> list[Vote]:

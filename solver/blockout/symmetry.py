@@ -7,31 +7,26 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Floats, dot, overlap, rotation_by, unit
-from ..core.view import View
+from .depths import MIRRORS, slid
 from .evidence import Evidence
-from .objective import PART
-from .search import Candidate, Choice
+from .objective import PART, undrawn_of
+from .search import SETTLED, Candidate, Choice
 from .state import Block, State
 
 MIRRORED = 0.5  # the share of a part's votes that says that it has a mirror image
-SLIDE = 0.05  # the error of one part's depth against another's
+SLIDE = 0.025  # the error of one part's depth against another's
 LOOSE = 0.012  # and of a side, besides that of its votes
 MATCH = 2.2  # the most mean squared error between a part and what is taken for its image
-MIRRORS = np.array([[-1.0, 1, 1], [1, -1, 1], [-1, -1, 1]])
-LEEWAY = 0.035  # in depth, once parts have left the maps for their relations
+BIAS = 0.15  # the most that an image may cost, if there is a part that it matches
 REPEAT = 0.3  # two parts are one if each has this share of its box in the other's
 SHOWN_WRONG = 0.1  # the most that a hidden image may cost, for each pixel of it
 
 
-def paired(candidates: list[Candidate], view: View) -> State:
+def paired(candidates: list[Candidate], evidence: Evidence) -> State:
     """Blocks of the candidates. The part that shows most stands for its images."""
     order = sorted(candidates, key=lambda one: -len(one.vote.surface.pixels) / (one.body.size + 0.1).max() ** 0.5)
-    eye, planes = unit(view.eye), np.zeros(3)
-    for axis in range(2):
-        shifts = np.linspace(-0.06, 0.06, 13)
-        chances = np.array([one.vote.surface.mirrored[:, axis].mean() for one in order])
-        apart = np.array([_apart(order, MIRRORS[axis], np.eye(3)[axis] * shift, eye) for shift in shifts])
-        planes[axis] = shifts[(np.minimum(apart.min(2), MATCH) @ chances + (shifts / 0.04) ** 2).argmin()]
+    view, eye = evidence.view, unit(evidence.view.eye)
+    order, planes, image_costs = slid(order, evidence)
     apart = np.array([_apart(order, mirror, planes, eye) for mirror in MIRRORS])
     free, blocks = np.ones(len(order), bool), []
     for i, one in enumerate(order):
@@ -42,7 +37,7 @@ def paired(candidates: list[Candidate], view: View) -> State:
         centred = across & (apart[:2, i, i] < 2 * MATCH * chances) & (chances > MIRRORED / 2)
         costs = np.where(free, apart[:, i], np.inf)
         matched = costs[:2].min(1) < 2 * MATCH * np.minimum(chances, 0.7)
-        twinned = ~across & ((chances > MIRRORED) | matched)
+        twinned = ~across & (image_costs[i] < BIAS * matched)
         seen: list[Candidate | None] = [one]
         for number in (numbers := np.flatnonzero(np.r_[twinned, twinned.all()])):
             other = int(np.where(free, costs[number], np.inf).argmin())
@@ -85,19 +80,20 @@ def _apart(candidates: list[Candidate], mirror: Floats, planes: Floats, eye: Flo
 def pruned(state: State, evidence: Evidence) -> State:
     """Without the unseen images that would show in the air or repeat another part, and blocks that earn nothing."""
     bodies, owners = state.bodies, state.owners
-    choice = Choice(replace(evidence, view=state.view), bodies, np.zeros(len(bodies)), len(bodies), LEEWAY)
+    choice = Choice(replace(evidence, view=state.view), bodies, np.zeros(len(bodies)), len(bodies), SETTLED)
     each, bounds = np.eye(len(bodies), dtype=bool), np.array([body.bounds for body in bodies]) + [[-0.012], [0.012]]
     areas, unseen = choice.covers.sum(1), np.array([one is None for one in state.seen])
     inside = np.prod(overlap(bounds[:, None], bounds).clip(0), axis=2) / np.prod(np.ptp(bounds, axis=1), axis=1)
     repeats = ((np.minimum(inside, inside.T) > REPEAT) & ~unseen & (owners[:, None] != owners)).any(1)
-    choice.prices = np.where(repeats, np.inf, -SHOWN_WRONG * areas - PART / 2).clip(None, 1e6) * unseen
+    undrawn = undrawn_of(choice.layers, evidence)
+    choice.prices = np.where(repeats, 1e6, undrawn - SHOWN_WRONG * areas - PART / 2) * unseen
     mirrors = np.concatenate([block.mirrors for block in state.blocks])
     for i in np.flatnonzero(unseen & (mirrors.prod(1) < 0)):  # an image in both planes goes with either of the others
         choice.attempt(choice.shown & (each[i] | (unseen & (owners == owners[i]) & (mirrors[:, :2] < 0).all(1))))
     for i in np.flatnonzero(unseen & choice.shown):
         choice.attempt(each[i])
     sizes = np.array([sum(len(one.vote.surface.pixels) for one in block.seen if one) for block in state.blocks])
-    choice.prices = PART / np.bincount(owners)[owners] ** 0.5
+    choice.prices = PART / np.bincount(owners)[owners] ** 0.5 + undrawn
     for block in np.argsort(sizes, kind="stable"):
         if (choice.shown & (owners != block)).any():
             choice.attempt(choice.shown & (owners == block))

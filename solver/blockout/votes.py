@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Floats, cross, dot, norm, rotation_by, unit
+from ..core.reading import Body
 from ..see import outputs as o
 from .evidence import Surface
 
@@ -34,6 +35,14 @@ class Vote:
         weights = surface.box_errors**-2.0
         weights /= weights.sum(0)
         return cls(surface, (weights * surface.boxes).sum(0), (weights * surface.box_errors).sum(0))
+
+    @classmethod
+    def on(cls, body: Body, surface: Surface) -> Vote:
+        """What the pixels would say if they agreed with a body that they show."""
+        sizes = np.maximum(np.ptp(body.shape.basis @ body.parameters, axis=0), THINNEST)
+        spread = (body.rotation * np.log(sizes / 2) @ body.rotation.T)[o.ROWS, o.COLUMNS]
+        errors = cls.of(surface).errors
+        return cls(replace(surface, spreads=np.tile(spread, (len(surface.pixels), 1))), body.bounds, errors)
 
     @cached_property
     def spread(self) -> Floats:

@@ -28,6 +28,7 @@ class Outlook:
     lens: View | None
     in_known_world: bool = False
     is_shared: bool = False  # every object has to agree with it
+    keeps_height: bool = False  # objects stay as high as they were drawn, since no ray leads to the ground
 
     @classmethod
     def of(cls, drawing: Drawing, known: KnownCamera | None) -> Outlook:

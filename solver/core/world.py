@@ -48,13 +48,13 @@ def moved(body: Body, scale: float, rotation: Floats, shift: Floats) -> Body:
     )
 
 
-def stand(reading: Reading, drawing: Drawing, camera: Camera, ground: float) -> tuple[Body, ...]:
-    """The bodies in the camera's world, slid along its rays until they stand at the height `ground`."""
+def stand(reading: Reading, drawing: Drawing, camera: Camera, ground: float | None) -> tuple[Body, ...]:
+    """The bodies in the camera's world, slid along its rays until they stand at the height `ground`, if given."""
     view, world_from_view = reading.view, np.linalg.inv(camera.view_from_world)
     turn, eye = world_from_view[:3, :3], world_from_view[:3, 3]
     rotation = turn @ view.rotation
     lowest = min((body.vertices @ rotation[2]).min() for body in reading.bodies if not body.cutter)
-    if camera.focal:
+    if camera.focal and ground is not None:
         ahead = -turn[:, 2] / view.convergence
         drop = lowest + ahead[2]
         reaches = drop * (ground - eye[2]) > 1e-9
@@ -64,7 +64,7 @@ def stand(reading: Reading, drawing: Drawing, camera: Camera, ground: float) -> 
         scale = drawing.size / camera.scale
         shift = eye + turn[:, :2] @ ((drawing.origin + drawing.size * view.centre - camera.centre) / camera.scale)
         ray = turn @ np.array([*-view.shear, 1])
-        rise = ground - scale * lowest - shift[2]
+        rise = 0 if ground is None else ground - scale * lowest - shift[2]
         shift = shift + rise * (ray / ray[2] if abs(ray[2]) > 1e-3 else np.array([0, 0, 1]))
     return tuple(moved(body, scale, rotation, shift) for body in reading.bodies)
 

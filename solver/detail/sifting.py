@@ -13,7 +13,7 @@ from .profiles import Profile, profile_of
 from .segments import distances, inside, nearest, sides_of
 from .series import SAME_SIZE, regular, repeats
 
-MOST_OPENINGS = 40  # of one object. Each costs a Boolean.
+MOST_OPENINGS = 100  # of one object. Each costs a Boolean.
 MOST_TRIED = 2 * MOST_OPENINGS  # figures on one face, the largest first
 # In shares of an outline's shorter side.
 JOINT = 0.15  # outlines that are nearer to each other share a side, as bricks do across their mortar

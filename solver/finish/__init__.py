@@ -26,7 +26,9 @@ from .rooms import Room
 def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook) -> Model:
     """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
     camera, ground = _stage(sketch, sightings, outlook)
-    standing = [stand(reading, drawing, camera, ground) for drawing, reading in sightings]
+    standing = [
+        stand(reading, drawing, camera, None if outlook.keeps_height else ground) for drawing, reading in sightings
+    ]
     room = Room.of(backdrop, camera, ground)
     objects = [
         (room.hung(bodies) if room else bodies, drawing)

@@ -14,6 +14,7 @@ from .network import Network, softmax
 from .page import PIXELS, inked, pixel_of
 from .regions import flattened, regions_of, whole
 
+LOOKS = [0, 1]
 GAP, SNAP, FLATTEN = 3, 1, 1
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
@@ -50,25 +51,26 @@ def network() -> Network:
 def see(starts: Floats, stops: Floats, strengths: Floats) -> Maps:
     """The maps of short segments from `starts` (n, 2) to `stops` (n, 2), drawn with `strengths` (n,) up to one.
 
-    The network sees the drawing or its mirror image, whichever leans to the right, so both give the same object.
+    They are the mean of a look at the drawing and a look at its mirror image, so both give the same object.
     """
-    ink = inked(starts, stops, strengths)
-    across = np.arange(len(ink)) - np.average(np.arange(len(ink)), weights=ink.sum(0) + 1e-9)
-    flip = (PIXELS - 1) * bool(np.linspace(1, -0.5, len(ink)) @ ink @ across**3 < 0)
-    features = network().look(ink[None, :, :: -1 if flip else 1])
-    camera = features.page[0, o.CAMERA].reshape(3, 4).astype(float)
-    solid = chance_of(features.solid[0, np.arange(PIXELS**2) ^ flip])
+    ink, everywhere = inked(starts, stops, strengths), np.arange(PIXELS**2)
+    features = network().look(np.array([ink, ink[:, ::-1]]))
+    cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
+    frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
     regions = regions_of(ink, GAP) * SNAP
-    solid = whole(solid, regions)
+    solid = whole(
+        chance_of(np.array([features.solid[0], features.solid[1, everywhere ^ (PIXELS - 1)]])[LOOKS].mean(0)), regions
+    )
     pixels = np.flatnonzero(solid > OBJECT)
     asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
-    values = network().at(features, np.zeros(1, int), asked ^ flip)[where]
-    if flip:
-        frontal = abs(camera[0, 1]) < FRONTAL * camera[0, 0]
-        values, camera = o.mirrored_pixels(values, frontal), o.mirrored_camera(camera, frontal)
-    values[: len(pixels), o.NORMAL] = flattened(values[: len(pixels), o.NORMAL], regions[pixels] * FLATTEN)
-    chance = float(chance_of(features.page[0, o.SOLID]))
-    return Maps(chance, camera, solid, pixels, values[: len(pixels)], softmax(values[len(pixels) :, o.LINE]))
+    values = network().at(features, np.arange(2)[:, None], np.array([asked, asked ^ (PIXELS - 1)]))
+    values[1], cameras[1] = o.mirrored_pixels(values[1], frontal[1]), o.mirrored_camera(cameras[1], frontal[1])
+    # Looks that disagree on which side is the front cannot be mixed, and the surer is taken.
+    looks = LOOKS if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
+    shown, on_ink = np.split(values[looks].mean(0)[where], [len(pixels)])
+    shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels] * FLATTEN)
+    chance = float(chance_of(features.page[:, o.SOLID].mean()))
+    return Maps(chance, cameras[looks].mean(0), solid, pixels, shown, softmax(on_ink[:, o.LINE]))
 
 
 def chance_of(log_odds: Floats) -> Floats:
