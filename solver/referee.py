@@ -28,10 +28,13 @@ from .sketch import Sketch
 SLIGHT = 0.15  # a figure with less than this share of the largest one's span is no object, unless it is read exactly
 BACKDROP = 0.3  # the least share of a backdrop that the network takes for clutter
 MOST_FIGURES = 200
-WEIGHTS = np.array(Flaws(area=1, facing=1.5, unexplained=1, undrawn=1))
-CLEAN = 0.2  # an exact reading with fewer flaws is not contested
-CREDIT = 0.1  # and one with more has to lose by this much
-HOPELESS = 2.5  # a blockout with more flaws is no reading at all
+# Doubt is a weighted sum of flaws. A blockout does not try to draw every line, so its ink counts for less.
+EXACT, BLOCKOUT = Flaws(area=0.25, facing=0.4, unexplained=1, undrawn=1), Flaws(0.25, 0.4, 0.5, 0.5)
+INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this doubt to an exact reading of visible lines
+SOME_MARKS = 0.1  # and so does the share of marks in the ink, past this, if it has several parts
+PLAIN, PLAIN_DOODLE, ROUGH = 0.15, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+SPOTLESS, CLEAN = 0.05, 0.28  # an exact reading with less doubt from its ink, or in all, is not contested
+HANDICAP, HOPELESS = 0.05, 1.0  # the doubt that any blockout has, and the most that it may have
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
@@ -90,11 +93,28 @@ def _flat(
 
 def _better(evidence: Evidence, exact: list[Sighting], templates: Sequence[Template]) -> Sighting | None:
     """A blockout, if it is to be preferred."""
-    to_beat = WEIGHTS @ flaws_of(exact, evidence) if exact else HOPELESS + CREDIT
+    to_beat = _doubt(exact, evidence) if exact else HOPELESS
     if to_beat < CLEAN or not (reading := block_out(evidence, templates)):
         return None
     blockout = evidence.drawing, reading
-    return blockout if WEIGHTS @ flaws_of([blockout], evidence) + CREDIT < to_beat else None
+    return blockout if np.dot(BLOCKOUT, flaws_of([blockout], evidence)) + HANDICAP < to_beat else None
+
+
+def _doubt(exact: list[Sighting], evidence: Evidence) -> float:
+    flaws, bodies = flaws_of(exact, evidence), sum(len(reading.bodies) for _, reading in exact)
+    doubt, marks = (
+        float(np.dot(EXACT, flaws)),
+        np.average(evidence.maps.lines[:, Line.MARK], weights=evidence.ink.weights),
+    )
+    if all(reading.see_through for _, reading in exact):
+        return doubt - PLAIN
+    if flaws.unexplained + flaws.undrawn < SPOTLESS and marks < SOME_MARKS:
+        return 0.0
+    doubt += AN_EDGE * max(max(len(drawing.edges) for drawing, _ in exact) - INTRICATE, 0)
+    doubt += max(marks - SOME_MARKS, 0) * (bodies > len(exact))
+    if evidence.maps.is_flat:
+        return doubt
+    return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
 
 
 def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[Figure, list[Sighting]]]:

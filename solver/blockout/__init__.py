@@ -27,23 +27,26 @@ from .strokes import with_strokes
 from .symmetry import paired, pruned
 from .votes import FEWEST, Vote
 
-PASSES, FRESH, KEEP = 3, 1, 9
+PASSES = 3  # at most
+SETTLED_GAIN = 0.03  # no pass follows one that saves a lesser share of the cost
 
 
 def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | None:
     """The object in one piece, or none if the network sees no part."""
     reach = evidence.drawing.tolerance
     tried, start = list[tuple[float, State, Evidence]](), list[Candidate]()
-    for number in range(PASSES):
-        if not (candidates := search(evidence, start if number >= FRESH else [])):
+    for _ in range(PASSES):
+        if not (candidates := search(evidence, start)):
             break
         state = _settled(paired(candidates, evidence), evidence)
         evidence = _corrected(evidence, state.bodies, state.view)
         start = _as_candidates(state, evidence)
         tried.append((_cost(state, evidence), state, evidence))
+        if len(tried) > 1 and tried[-1][0] > (1 - SETTLED_GAIN) * tried[-2][0]:
+            break
     if not tried:
         return None
-    _, state, evidence = min(tried[-KEEP:], key=lambda one: one[0])
+    _, state, evidence = min(tried, key=lambda one: one[0])
     state = replace(state, blocks=tuple(named(block, templates) for block in state.blocks))
     state = fit(in_rows(aligned(state)), evidence, (1.5 * reach, reach))
     solids = [rigid(body) for body in connected(state, evidence)]
@@ -69,13 +72,13 @@ def _as_candidates(state: State, evidence: Evidence) -> list[Candidate]:
     for i, body in enumerate(map(rigid, state.bodies)):
         if (own := owners == i).sum() >= FEWEST:
             vote = Vote.on(body, surface[own])
-            found.append(Candidate(vote, body, price(body)))
+            found.append(Candidate(vote, body, price(body, evidence)))
     return found
 
 
 def _cost(state: State, evidence: Evidence) -> float:
     layers = Layers.of(state.bodies, state.view, state.mesh)
-    prices = sum(price(block.body) * len(block.mirrors) ** 0.5 for block in state.blocks)
+    prices = sum(price(block.body, evidence) * len(block.mirrors) ** 0.5 for block in state.blocks)
     return misfit(evidence, layers, leeway=SETTLED).sum() + undrawn_of(layers, evidence).sum() + prices
 
 

@@ -17,6 +17,7 @@ SLIDE, SHIFT = 0.05, 0.025  # their likely sizes
 SAMPLES = 20  # points of each part
 NEAR, ALIKE = 0.07, 0.45  # an image lies on a surface at about its depth, whose part has about its logarithmic sizes
 BEFORE, MATCH, TRUST = 0.7, 0.6, 0.4  # for hiding what shows; for lying on its like; for the network's say
+EVEN = 0.4  # an image that would be hidden is made if the network gives it more chance than this
 WORTH = 8.0  # nats for a cost of one
 
 
@@ -32,7 +33,7 @@ def slid(candidates: list[Candidate], evidence: Evidence) -> tuple[list[Candidat
     rays = unit(view.eye - view.convergence * np.array([vote.middle for vote in votes]))
     moved = points[:, None] + SLIDES[:, None, None] * rays[:, None, None]
     sizes = np.array([some.spreads[:, :3].mean(0) for some in picks])[:, None, None]
-    doubts = TRUST * (0.5 - np.array([some.mirrored.mean(0) for some in picks]))
+    doubts = TRUST * (EVEN - np.array([some.mirrored.mean(0) for some in picks]))
 
     def cost(mirror: Floats, planes: Floats) -> Floats:
         """(n, slides)"""

@@ -19,6 +19,8 @@ from ..see.page import PIXELS, point_of
 from .camera import best_view
 from .figures import Figure
 
+USUAL_PIXELS, ROUGH = 3000, 0.011
+THIN = 0.05
 STIFF = 2.0  # in pixels: how hard the maps' depths are to bend
 NEAR_SIDE, FAR_SIDE = (
     0.005,
@@ -73,6 +75,17 @@ class Evidence:
         """The ink that may be visible edges."""
         chances = self.maps.lines[:, [Line.EDGE, Line.ROD]].sum(1)
         return self.ink.only(chances >= min(0.3, chances.max()))
+
+    @cached_property
+    def coarseness(self) -> float:
+        """How many times more than usual the maps stray from a true solid: more for a large one, or a rough hand."""
+        return float(max(len(self.surface.pixels) / USUAL_PIXELS, 1) ** 0.7 * (1 + (self.drawing.shake / ROUGH) ** 2))
+
+    @cached_property
+    def worth(self) -> Floats:
+        """(n,): what each pixel of the surface counts for. A thin bar has few, and matters no less."""
+        widths = 2 * np.exp(np.sort(self.surface.spreads[:, :3], axis=1)[:, 1])
+        return 1 + np.clip(THIN / widths - 1, 0, 1) * self.coarseness
 
     @cached_property
     def nearest(self) -> tuple[Floats, Ints]:

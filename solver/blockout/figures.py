@@ -17,6 +17,7 @@ from ..sketch import Stroke
 CELLS, REACH = 300, 4  # across the page, and how many of them each stroke reaches out to others
 SPACING, MOST_SAMPLES = 0.01, 40_000  # of the ink on the network's page
 SMALL = 0.6  # an object that spans less of the page, among lines that are not its own, gets a closer look
+GAP = 0.012  # between ruled lines that are meant to meet
 MARGIN = 1.12  # that look takes in so many times the object
 
 
@@ -55,7 +56,9 @@ class Figure:
         strengths = np.minimum(strengths / np.quantile(strengths, 0.8), 1)
         reach = ink.tangents * ink.weights[:, None] / 2
         dashed = ~ink.hidden | (np.arange(len(reach)) // 2 % 2 == 0)
-        return cls(drawing, ink, see(ink.points - reach, ink.points + reach, strengths * dashed))
+        return cls(
+            drawing, ink, see(ink.points - reach, ink.points + reach, strengths * dashed, GAP + 4 * drawing.shake)
+        )
 
 
 def hanging_together(strokes: Sequence[Stroke], numbers: Ints, groups: Sequence[Sequence[int]] = ()) -> list[Ints]:

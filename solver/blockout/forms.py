@@ -104,7 +104,7 @@ def _revolution(room: Room) -> Iterator[Body]:
         return
     ends = [radius, radius]
     for profile in (_carved_profile(room), _seen_profile(room)):
-        if len(profile) > 1:
+        if len(profile) > 1 and height > 2 * DETAIL:
             profile[:, 0] = np.clip(profile[:, 0], THINNEST / 2, room.size[:2].max() * 0.52)
             ends = np.polyval(np.polyfit(profile[:, 1], profile[:, 0], 1), [0, height]).clip(THINNEST, radius)
             yield turned(profile)

@@ -36,7 +36,7 @@ def hollowed(bodies: list[Body], evidence: Evidence) -> list[Body]:
     if not offers:
         return bodies
     pool = bodies + [body for _, body, _ in offers]
-    prices = np.r_[np.zeros(len(bodies)), [price(body) / 2 + more for _, body, more in offers]]
+    prices = np.r_[np.zeros(len(bodies)), [price(body, evidence) / 2 + more for _, body, more in offers]]
     choice, each = Choice(evidence, pool, prices, len(bodies)), np.eye(len(pool), dtype=bool)[len(bodies) :]
     owners = np.array([i for i, *_ in offers])
     for i in np.unique(owners):

@@ -29,7 +29,7 @@ def misfit(
     covered = np.where(gaps > 0, np.minimum(gaps / 2.5, 1), DEPTH * off / (1 + off) + FACING * turned)
     if not layers.cutters.any():  # what covers a hollow's mouth is right until the hollows are cut
         covered = np.where((gaps == 0) & (nearness > evidence.nearness[rows]), 1 - surface.cutter[rows], 1) * covered
-    return np.where(faces < 0, (gaps == 0) * 1.2, covered)
+    return np.where(faces < 0, (gaps == 0) * 1.2, covered) * np.where(gaps == 0, evidence.worth[rows], 1)
 
 
 def askew(normals: Floats, others: Floats) -> Floats:
@@ -48,6 +48,8 @@ def undrawn_of(layers: Layers, evidence: Evidence) -> Floats:
     return np.bincount(edges.owners, edges.lengths * UNDRAWN * (1 - drawn), len(layers.front))
 
 
-def price(body: Body, share: float = 1.0, pixels: int = 0) -> float:
+def price(body: Body, evidence: Evidence, share: float = 1.0, pixels: int = 0) -> float:
     """Of a body whose form has this share of the votes of so many pixels."""
-    return PART + NUMBER * max(body.shape.size - 3, 0) - UNLIKELY * min(pixels, 800) * float(np.log(share + 0.02))
+    return (PART + NUMBER * max(body.shape.size - 3, 0)) * evidence.coarseness - UNLIKELY * min(pixels, 800) * float(
+        np.log(share + 0.02)
+    )

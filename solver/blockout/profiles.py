@@ -13,6 +13,7 @@ from .outlines import simplified
 
 SEGMENTS = 16  # to a full turn, while parts are fitted
 DETAIL = 0.009  # profiles are followed to within this
+FINEST = 0.002  # radius
 SQUARE = 0.14  # a side with less slope than this is square to its neighbours
 NICK = 0.035  # a shorter side between two longer ones is their corner
 
@@ -23,7 +24,7 @@ def of_template(id: str, *dimensions: float) -> Body:
 
 def turned(profile: Floats) -> Body:
     """A cylinder or a revolution from points (n, 2) of radius and height, the first at height zero."""
-    profile = simplified(profile, DETAIL)
+    profile = simplified(np.maximum(profile, (FINEST, 0)), DETAIL)
     if len(profile) == 2 and np.ptp(profile[:, 0]) < DETAIL / 2:
         return of_template("cylinder", profile[:, 0].mean(), profile[1, 1])
     basis, parameters = _squared(profile, False, False)

@@ -59,7 +59,7 @@ def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidat
 
 def _candidates(votes: list[Vote], evidence: Evidence) -> list[Candidate]:
     return [
-        Candidate(vote, body, price(body, share, len(vote.surface.pixels)))
+        Candidate(vote, body, price(body, evidence, share, len(vote.surface.pixels)))
         for vote in votes
         for body, share in bodies_for(vote, evidence)
         if body.valid

@@ -33,8 +33,9 @@ def paired(candidates: list[Candidate], evidence: Evidence) -> State:
         if not free[i]:
             continue
         free[i], chances = False, one.vote.surface.mirrored.mean(0)
-        across = np.abs(one.body.bounds.mean(0) - planes)[:2] < one.body.size[:2] * 0.3 + 0.02
+        across = np.abs(one.body.bounds.mean(0) - planes)[:2] < one.body.size[:2] * 0.45 + 0.01
         centred = across & (apart[:2, i, i] < 2 * MATCH * chances) & (chances > MIRRORED / 2)
+        centred[1] |= across[1] and evidence.maps.is_flat and abs(eye[1]) > 0.5  # nothing else says how deep it is
         costs = np.where(free, apart[:, i], np.inf)
         matched = costs[:2].min(1) < 2 * MATCH * np.minimum(chances, 0.7)
         twinned = ~across & (image_costs[i] < BIAS * matched)
@@ -93,7 +94,7 @@ def pruned(state: State, evidence: Evidence) -> State:
     for i in np.flatnonzero(unseen & choice.shown):
         choice.attempt(each[i])
     sizes = np.array([sum(len(one.vote.surface.pixels) for one in block.seen if one) for block in state.blocks])
-    choice.prices = PART / np.bincount(owners)[owners] ** 0.5 + undrawn
+    choice.prices = PART * evidence.coarseness / np.bincount(owners)[owners] ** 0.5 + undrawn
     for block in np.argsort(sizes, kind="stable"):
         if (choice.shown & (owners != block)).any():
             choice.attempt(choice.shown & (owners == block))

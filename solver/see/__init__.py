@@ -11,11 +11,9 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from . import outputs as o
 from .network import Network, softmax
-from .page import PIXELS, inked, pixel_of
+from .page import INK_PIXELS, PIXELS, inked, pixel_of
 from .regions import flattened, regions_of, whole
 
-LOOKS = [0, 1]
-GAP, SNAP, FLATTEN = 3, 1, 1
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
 FRONTAL = 0.1  # the Y axis of a frontal view moves no more than this across the page, for each unit of the X axis
@@ -48,27 +46,26 @@ def network() -> Network:
         return Network({name: stored[name].astype(np.float32) for name in stored})
 
 
-def see(starts: Floats, stops: Floats, strengths: Floats) -> Maps:
+def see(starts: Floats, stops: Floats, strengths: Floats, gap: float) -> Maps:
     """The maps of short segments from `starts` (n, 2) to `stops` (n, 2), drawn with `strengths` (n,) up to one.
 
     They are the mean of a look at the drawing and a look at its mirror image, so both give the same object.
+    Lines that are meant to meet may leave a `gap`.
     """
     ink, everywhere = inked(starts, stops, strengths), np.arange(PIXELS**2)
     features = network().look(np.array([ink, ink[:, ::-1]]))
     cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
     frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
-    regions = regions_of(ink, GAP) * SNAP
-    solid = whole(
-        chance_of(np.array([features.solid[0], features.solid[1, everywhere ^ (PIXELS - 1)]])[LOOKS].mean(0)), regions
-    )
+    regions = regions_of(ink, gap * INK_PIXELS)
+    solid = whole(chance_of((features.solid[0] + features.solid[1, everywhere ^ (PIXELS - 1)]) / 2), regions)
     pixels = np.flatnonzero(solid > OBJECT)
     asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
     values = network().at(features, np.arange(2)[:, None], np.array([asked, asked ^ (PIXELS - 1)]))
     values[1], cameras[1] = o.mirrored_pixels(values[1], frontal[1]), o.mirrored_camera(cameras[1], frontal[1])
     # Looks that disagree on which side is the front cannot be mixed, and the surer is taken.
-    looks = LOOKS if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
+    looks = [0, 1] if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
     shown, on_ink = np.split(values[looks].mean(0)[where], [len(pixels)])
-    shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels] * FLATTEN)
+    shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels])
     chance = float(chance_of(features.page[:, o.SOLID].mean()))
     return Maps(chance, cameras[looks].mean(0), solid, pixels, shown, softmax(on_ink[:, o.LINE]))
 

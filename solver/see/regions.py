@@ -9,10 +9,11 @@ from .page import INK_PIXELS, PIXELS
 
 INKED = 0.12  # a pixel with more ink is a border
 LEAKY = 0.25  # a region is left alone if more than this share of it disagrees, as behind a gap in its border
+SURE = 0.7  # and so is a pixel that disagrees by more than this
 PLANE = 0.93  # a region is flat if the mean of its unit normals is this long
 
 
-def regions_of(ink: Floats, gap: int) -> Ints:
+def regions_of(ink: Floats, gap: float) -> Ints:
     """(PIXELS * PIXELS,): a number for each pixel's region, in a picture of ink whose gaps are up to so wide.
 
     A pixel on a line gets the nearest region. In a thicket of lines it gets none, which is zero.
@@ -32,7 +33,9 @@ def regions_of(ink: Floats, gap: int) -> Ints:
 def whole(chances: Floats, regions: Ints) -> Floats:
     """Chances (n,) with each region made all one way, if most of it is."""
     means = (np.bincount(regions, chances) / np.maximum(np.bincount(regions), 1))[regions]
-    return np.where((regions > 0) & (np.abs(means - 0.5) > 0.5 - LEAKY), means, chances)
+    return np.where(
+        (regions > 0) & (np.abs(means - 0.5) > 0.5 - LEAKY) & (np.abs(means - chances) < SURE), means, chances
+    )
 
 
 def flattened(normals: Floats, regions: Ints) -> Floats:
