@@ -15,26 +15,33 @@ from .blockout.flaws import Flaws, flaws_of
 from .blockout.marks import with_marks
 from .cameras.outlook import Outlook
 from .catalogue import Template
-from .core.arrays import Ints
+from .core.arrays import Ints, components, overlap
 from .core.drawing import Drawing
 from .core.ink import Ink
 from .core.reading import Sighting
-from .core.view import Loose
+from .core.view import Loose, View
+from .errors import E3DError
+from .refine import refine
 from .scene import Scene
 from .scene.backdrop import Backdrop
 from .see.outputs import Line
+from .select.choose import choose
 from .sketch import Sketch
+from .trace import trace
 
 SLIGHT = 0.15  # a figure with less than this share of the largest one's span is no object, unless it is read exactly
 BACKDROP = 0.3  # the least share of a backdrop that the network takes for clutter
 MOST_FIGURES = 200
 # Doubt is a weighted sum of flaws. A blockout does not try to draw every line, so its ink counts for less.
-EXACT, BLOCKOUT = Flaws(area=0.25, facing=0.4, unexplained=1, undrawn=1), Flaws(0.25, 0.4, 0.5, 0.5)
+EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1)
+BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.5, undrawn=0.5)
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this doubt to an exact reading of visible lines
-SOME_MARKS = 0.1  # and so does the share of marks in the ink, past this, if it has several parts
-PLAIN, PLAIN_DOODLE, ROUGH = 0.15, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
-SPOTLESS, CLEAN = 0.05, 0.28  # an exact reading with less doubt from its ink, or in all, is not contested
-HANDICAP, HOPELESS = 0.05, 1.0  # the doubt that any blockout has, and the most that it may have
+LOOSE, TOUCHING = 0.3, 0.02  # the doubt in a reading whose solids are farther apart than this
+PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+SPOTLESS, CLEAN = 0.06, 0.15  # an exact reading with less doubt from its outline and ink, or in all, is not contested
+HANDICAP, HOPELESS = 0.1, 0.8  # the doubt that any blockout has, and the most that it may have
+NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
+HEAP = 3
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
@@ -56,21 +63,27 @@ def refereed(
     """The objects, and the outlook under which they were read. `voted` is that of the exact readings."""
     if sketch.edges:
         return exact, voted
-    entries, sightings, outlook = _entries(sketch, scene, exact), list[Sighting](), voted
+    entries = _entries(sketch, scene, exact)
     if flat := _flat(sketch, [figure for figure, _ in entries], given, templates):
         return flat
-    is_lone = len(entries) == 1 and not scene.backdrop.corners and len(exact) == len(entries[0][1])
-    if len(entries) > 1 and not voted.is_shared:
-        outlook = given.voted(scene.objects)
-    if exact and outlook.lens and outlook.is_shared and not outlook.in_known_world:
-        outlook = replace(outlook, lens=replace(outlook.lens, rotation=exact[0][1].view.rotation))
-    for figure, own in entries:
-        lens = given.within(figure.drawing) if is_lone else outlook.within(figure.drawing, Loose.AZIMUTH)
-        blockout = _better(Evidence.of(figure, lens), own, templates) if figure.maps.is_solid else None
-        sightings += [with_marks(one, figure) for one in ([blockout] if blockout else own)]
-        outlook = given if blockout and is_lone else outlook
-    taken = [one for _, own in entries for one in own]
-    return sightings + [one for one in exact if not any(one is other for other in taken)], outlook
+    others = [one for one in exact if not any(one is other for _, own in entries for other in own)]
+    outlook, best = voted, [own for _, own in entries]
+    if len(entries) > 1 or others or scene.backdrop.corners:
+        outlook = voted if voted.is_shared or not entries else given.voted(scene.objects)
+        if exact and outlook.lens and not outlook.in_known_world:
+            outlook = replace(outlook, lens=replace(outlook.lens, rotation=exact[0][1].view.rotation))
+        best = [
+            _best(figure, outlook.within(figure.drawing, Loose.AZIMUTH), own, None, templates)
+            for figure, own in entries
+        ]
+        entries = [entry for entry, found in zip(entries, best, strict=True) if found]
+        best = [found for found in best if found]
+    if len(entries) == 1 and not others and not scene.backdrop.corners:  # a lone object decides on its own view
+        figure, own = entries[0]
+        best = [_best(figure, given.within(figure.drawing), own, sketch, templates)]
+        outlook = voted if best[0] is own else given
+    marked = [with_marks(one, figure) for (figure, _), found in zip(entries, best, strict=True) for one in found]
+    return marked + others, outlook
 
 
 def _flat(
@@ -91,30 +104,57 @@ def _flat(
     return (sightings, Outlook(given.drawing, None, is_placed, keeps_height=side != "top")) if sightings else None
 
 
-def _better(evidence: Evidence, exact: list[Sighting], templates: Sequence[Template]) -> Sighting | None:
-    """A blockout, if it is to be preferred."""
-    to_beat = _doubt(exact, evidence) if exact else HOPELESS
-    if to_beat < CLEAN or not (reading := block_out(evidence, templates)):
-        return None
-    blockout = evidence.drawing, reading
-    return blockout if np.dot(BLOCKOUT, flaws_of([blockout], evidence)) + HANDICAP < to_beat else None
+def _best(
+    figure: Figure, lens: View | None, exact: list[Sighting], lone: Sketch | None, templates: Sequence[Template]
+) -> list[Sighting]:
+    """The exact readings, an exact reading of the `lone` object without its marks, or a blockout."""
+    if not figure.maps.is_solid:  # enough parts can follow any scribble
+        return [] if lone and any(len(one.bodies) >= HEAP and not one.see_through for _, one in exact) else exact
+    evidence = Evidence.of(figure, lens)
+    rivals = [(_doubt(exact, evidence) if exact else HOPELESS, exact)]
+    if rivals[0][0] > CLEAN and lone and (bare := _without_marks(lone, evidence, templates)):
+        rivals.append((_doubt(bare, evidence), bare))
+    if min(doubt for doubt, _ in rivals) > CLEAN and (reading := block_out(evidence, templates)):
+        blockout = [(evidence.drawing, reading)]
+        rivals.append((float(np.dot(BLOCKOUT, flaws_of(blockout, evidence))) + HANDICAP, blockout))
+    return min(rivals, key=lambda rival: rival[0])[1]
+
+
+def _without_marks(sketch: Sketch, evidence: Evidence, templates: Sequence[Template]) -> list[Sighting]:
+    """The exact reading of the strokes that the network takes for edges, if they are few and it leaves any out."""
+    ink, edges = evidence.ink, evidence.drawing.edges
+    says = evidence.maps.lines[:, [Line.MARK, Line.CLUTTER]].sum(1) - NO_EDGE
+    kept = {edges[i].sources[0] for i in np.flatnonzero(np.bincount(ink.edges, says) < 0)}
+    if len(kept) in (0, len(edges)):
+        return []
+    strokes = (stroke if i in kept else replace(stroke, role="guide") for i, stroke in enumerate(sketch.strokes))
+    try:
+        drawing = trace(Sketch(tuple(strokes)))
+    except E3DError:
+        return []
+    outlook = Outlook.of(drawing, sketch.camera)
+    reading = choose(drawing, outlook.within(drawing), templates) if len(drawing.edges) <= INTRICATE else None
+    return refine([(drawing, reading)], outlook, templates) if reading else []
 
 
 def _doubt(exact: list[Sighting], evidence: Evidence) -> float:
     flaws, bodies = flaws_of(exact, evidence), sum(len(reading.bodies) for _, reading in exact)
-    doubt, marks = (
-        float(np.dot(EXACT, flaws)),
-        np.average(evidence.maps.lines[:, Line.MARK], weights=evidence.ink.weights),
-    )
+    doubt = float(np.dot(EXACT, flaws))
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN
-    if flaws.unexplained + flaws.undrawn < SPOTLESS and marks < SOME_MARKS:
+    doubt += LOOSE * (not all(map(_is_one_piece, exact)))
+    if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0
     doubt += AN_EDGE * max(max(len(drawing.edges) for drawing, _ in exact) - INTRICATE, 0)
-    doubt += max(marks - SOME_MARKS, 0) * (bodies > len(exact))
     if evidence.maps.is_flat:
-        return doubt
+        return doubt + LOOSE * (bodies > 1)
     return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
+
+
+def _is_one_piece(sighting: Sighting) -> bool:
+    """By the boxes round its solids."""
+    bounds = np.array([body.bounds for body in sighting[1].bodies if not body.cutter])
+    return not components(len(bounds), np.argwhere(overlap(bounds[:, None], bounds).min(2) > -TOUCHING)).any()
 
 
 def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[Figure, list[Sighting]]]:

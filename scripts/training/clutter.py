@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from e3d.solver.core.arrays import Floats, box_of, unit
 from e3d.solver.see.outputs import Line
@@ -114,25 +116,22 @@ def writing(rng: np.random.Generator) -> list[Floats]:
 
 def no_solid(rng: np.random.Generator) -> Lines:
     """A whole drawing of writing, a face, a flower or a sun, a spiral, scribble, or loose lines."""
-    match rng.integers(9):
+    match rng.integers(11):
         case 0:
             paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
-        case 1:
-            gap, eye = rng.uniform(0.12, 0.2), rng.uniform(0.01, 0.08)
-            paths = [
-                arc(0, 0, rng.uniform(0.38, 0.5, 2), 0, 360, 25),
-                arc(0, -0.05, rng.uniform(0.1, 0.28, 2), 200, 340),
-            ]
-            paths += [arc(x, 0.12, eye, 0, 360) for x in (-gap, gap)]
-            extras = [np.array([[0, 0.05], [0.05, -0.07], [-0.02, -0.08]])]
-            extras += [np.array([[0.15, 0.4], [0.35, 0.65], [0.38, 0.25]]) * (way, 1) for way in (1, -1)]
-            extras += [np.array([[0.15, -0.05], [0.6, y]]) * (way, 1) for way in (1, -1) for y in (0.05, -0.15)]
-            paths += extras[: rng.choice([0, 1, 3, 7])]
+        case 1 | 9 | 10:
+            paths = _face(rng)
         case 2:
-            count, r = rng.integers(5, 11), rng.uniform(0.08, 0.25)
-            petal = arc(r + 0.13, 0, (0.15, rng.choice([0, 0.07])), -150, 150) @ (1, 1j)
-            turns = np.exp(2j * np.pi * np.arange(count) / count)
-            paths = [arc(0, 0, r, 0, 360, 17), *((petal * turn).view(float).reshape(-1, 2) for turn in turns)]
+            count, r = rng.integers(4, 11), rng.uniform(0.03, 0.25)
+            long, wide = rng.uniform(0.12, 0.25), rng.choice([0, 0.07, 0.7 / count])
+            turns = np.exp(2j * np.pi * (np.arange(count) + rng.normal(0, 0.1, count)) / count)
+            petals = (
+                arc(r + long * 0.85, 0, np.array([long, wide]) * rng.uniform(0.8, 1.2), -160, 160, 13) for _ in turns
+            )
+            turned = (
+                (petal @ (1, 1j) * turn).view(float).reshape(-1, 2) for petal, turn in zip(petals, turns, strict=True)
+            )
+            paths = [arc(0, 0, r, 0, 360, 17), *turned]
         case 3:
             paths = [arc(0, 0, 1, 0, rng.uniform(700, 2000), 120) * np.linspace(rng.uniform(0, 0.1), 0.5, 120)[:, None]]
         case 4:
@@ -156,4 +155,27 @@ def no_solid(rng: np.random.Generator) -> Lines:
             paths += [rim[:count] for count in [rng.choice([0, 2, 3])] for rim in rims]
         case _:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]
-    return Lines.of(paths, Line.CLUTTER, 2)
+    lines, waves = Lines.of(paths, Line.CLUTTER, 2).divided(0.03), rng.normal(0, 4, (2, 2))
+    ends = lines.ends @ (np.eye(2) + rng.normal(0, 0.1, (2, 2)))
+    return replace(lines, ends=ends + rng.uniform(0, 0.07) * np.sin(ends @ waves + rng.uniform(0, 7, 2)))
+
+
+def _face(rng: np.random.Generator) -> list[Floats]:
+    """Eyes and a mouth, and maybe a head, pupils, a nose, ears, whiskers or hair."""
+    gap, high, eye = (
+        rng.uniform(0.1, 0.22),
+        rng.uniform(0.05, 0.22),
+        rng.uniform(0.01, 0.1, 2) * (rng.random() < 0.8, 1),
+    )
+    mouth = arc(0, rng.uniform(-0.2, 0), rng.uniform((0.12, 0.02), (0.33, 0.25)), 190, 350)
+    paths = [mouth, *(arc(x, high, eye * rng.uniform(0.7, 1.3), 0, 360, 13) for x in (-gap, gap))]
+    extras = {
+        0.85: [arc(0, 0, rng.uniform(0.38, 0.52, 2), 0, 360, 25)],
+        0.3: [arc(x, high, 0.015, 0, 360) for x in (-gap, gap)],
+        0.25: [mouth * (1, 0.3) + (0, 0.7 * mouth[0, 1])],
+        0.4: [np.array([[0, 0.05], [0.05, -0.07], [-0.02, -0.08]])],
+        0.2: [np.array([[0.15, 0.4], [0.35, 0.65], [0.38, 0.25]]) * (way, 1) for way in (1, -1)],
+        0.15: [np.array([[0.15, -0.05], [0.6, y]]) * (way, 1) for way in (1, -1) for y in (0.05, -0.15)],
+        0.18: [np.outer((0.42, rng.uniform(0.5, 0.65)), way) for way in arc(0, 0, 1, 40, 140)],
+    }
+    return paths + [path for chance, some in extras.items() if rng.random() < chance for path in some]

@@ -87,7 +87,15 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
     """A `RECORD` of a kind of thing, of one of the `props`, or of something that is no solid."""
     manner, record = Manner.random(rng), np.zeros((), RECORD)
     if kind == NO_SOLID:
-        _ink(record, by_hand(no_solid(rng).divided(STEP), replace(manner, hidden=False), rng), rng)
+        _ink(
+            record,
+            by_hand(
+                no_solid(rng).divided(STEP),
+                replace(manner, hidden=False, shake=max(rng.uniform(-0.002, 0.013), 0)),
+                rng,
+            ),
+            rng,
+        )
         return record
     if kind in FLAT and rng.random() < FLAT[kind]:
         manner = replace(manner, style="flat", frontal=True, hidden=False, marked=kind == "facade")

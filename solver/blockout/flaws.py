@@ -19,6 +19,7 @@ from .evidence import Evidence
 from .objective import askew
 from .render import Layers
 
+DEEP = 0.2  # a pixel that is off by so much is wholly at another depth
 REACH = 1.3  # in tolerances: where ink half agrees with an edge
 
 
@@ -27,6 +28,7 @@ class Flaws(NamedTuple):
 
     area: float  # pixels that are object in one and air in the other
     facing: float  # pixels that face another way
+    depth: float  # pixels that are at another depth, though each object may slide as a whole
     unexplained: float
     undrawn: float
 
@@ -37,16 +39,20 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
 
     surface, ink, reach = evidence.surface, evidence.outlines, REACH * evidence.drawing.tolerance
     covered, facing, lines = np.zeros(PIXELS**2, bool), np.ones(len(surface.pixels)), []
+    depth = np.zeros(len(facing))
     for drawing, reading in sightings:
         bodies, view = on_page(evidence.drawing, drawing, reading)
         layers = Layers.of(bodies, view)
         faces = layers.whole[0][surface.pixels]
         normals = layers.normals[faces] @ _viewers_axes(view).T @ _viewers_axes(evidence.view)
         facing = np.where(faces < 0, facing, np.minimum(askew(normals, surface.normals), facing))
+        if (shown := faces >= 0).any():
+            gaps = (layers.whole[1][surface.pixels] - evidence.nearness)[shown]
+            depth[shown] = np.minimum(((gaps - np.median(gaps)) / DEEP) ** 2, 1)
         covered |= layers.whole[0] >= 0
         lines.append(Edges.of(layers, reading.see_through))
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
-        return Flaws(1, 1, 1, 1)
+        return Flaws(1, 1, 1, 1, 1)
     gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
     drawn = evidence.ink.agreement(
         evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach
@@ -54,6 +60,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),
+        float(depth.mean()),
         float(np.average(gaps**4 / (1 + gaps**4), weights=ink.weights)),
         float(np.average(1 - drawn, weights=edges.lengths)),
     )

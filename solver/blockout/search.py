@@ -72,7 +72,8 @@ def _joins(votes: list[Vote]) -> list[Vote]:
     for a, b in combinations(votes, 2):
         apart = np.sort((np.abs(a.bounds - b.bounds) / (ALIGNED + a.errors + b.errors)).max(0))[1]
         shared = np.prod(overlap(a.bounds, b.bounds).clip(0)) / min(np.prod(a.size), np.prod(b.size))
-        if (apart < 1 or shared > 0.35) and overlap(a.bounds, b.bounds).min() > -ALIGNED:
+        filled = (np.prod(a.size) + np.prod(b.size)) / np.prod(np.ptp(np.r_[a.bounds, b.bounds], axis=0) + 0.005)
+        if (apart < 1 or shared > 0.35 or filled > 0.55) and overlap(a.bounds, b.bounds).min() > -ALIGNED:
             pairs.append((apart, a, b))
     return [a.joined(b) for _, a, b in sorted(pairs, key=lambda pair: pair[0])[:MOST_JOINS]]
 

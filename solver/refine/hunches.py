@@ -19,7 +19,7 @@ LEVEL = 4.0  # two faces of one body
 CENTRED = 2.5
 POCKET = 0.3  # a factor on that: a pocket goes where it is needed
 COAXIAL = 10.0
-EQUAL = 8.0
+EQUAL = 8.0  # for each twin that both have: several are seldom alike by chance
 IN_LINE = 4.0
 MIRRORED = 5.0
 
@@ -73,8 +73,11 @@ def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
     near = overlap(bounds[:, None], bounds[None]).min(-1) > -reach
     for i, j in np.argwhere(np.triu(near, 1)):
         yield from _centred(boxes[i], boxes[j], reach)
-    for i, j in _twins(boxes, reach):
-        yield from _matched(boxes[i], boxes[j], [boxes[k] for k in np.flatnonzero(near[i] & near[j])], reach)
+    twins = _twins(boxes, reach)
+    family = np.bincount(np.array(twins, int).ravel())
+    for i, j in twins:
+        neighbours = [boxes[k] for k in np.flatnonzero(near[i] & near[j])]
+        yield from _matched(boxes[i], boxes[j], neighbours, reach, EQUAL ** min(family[i], family[j], MOST_TWINS))
 
 
 class _Box:
@@ -112,11 +115,11 @@ def _centred(first: _Box, second: _Box, reach: float) -> Iterator[Hunch]:
         yield Hunch(first.in_line(second, axis), odds, RANGE * max(first.size[axis], second.size[axis]))
 
 
-def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float) -> Iterator[Hunch]:
+def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float, odds: float) -> Iterator[Hunch]:
     """Twins are equal, and on each axis either in line or mirrored about a neighbour that they share."""
     i, j, apart = first.index, second.index, np.abs(first.middle - second.middle)
     for axis in range(3):
-        yield Hunch(((i, first.size_rows[axis]), (j, -second.size_rows[axis])), EQUAL, 2 * RANGE * first.size[axis])
+        yield Hunch(((i, first.size_rows[axis]), (j, -second.size_rows[axis])), odds, 2 * RANGE * first.size[axis])
         if apart[axis] < reach:
             yield Hunch(first.in_line(second, axis), IN_LINE, RANGE * apart.max())
             continue

@@ -29,7 +29,7 @@ from .marks import reading_of
 from .pool import Pool
 from .search import MOST_EFFORT, Search
 
-MOST_EDGES = 64  # the search's cost grows as their square, and with more it is seldom as good as a blockout
+MOST_EDGES = 54  # the search's cost grows as their square, and with more it is seldom as good as a blockout
 MOST_VIEWS = 4
 # A view is tried if it has this share of the best one's votes, or the lesser share if no start so far is fair.
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
