@@ -172,7 +172,7 @@ def doodle(subject: str, seed: int) -> Sketch:
 
 def is_read_as_meant(subject: str, seed: int) -> bool:
     try:
-        parts = reconstruct(doodle(subject, seed)).parts
+        parts = [part for part in reconstruct(doodle(subject, seed)).parts if not part.opening]
     except E3DError:
         return False
     return parts[0].template in SUBJECTS[subject].templates and len(parts) == SUBJECTS[subject].parts

@@ -36,20 +36,21 @@ MOST_FIGURES = 200
 EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1)
 BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.5, undrawn=0.5)
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this doubt to an exact reading of visible lines
-LOOSE, TOUCHING = 0.3, 0.02  # the doubt in a reading whose solids are farther apart than this
+LOOSE, TOUCHING = 0.3, 0.02  # the doubt in a reading with a solid that floats by more than this
 PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
 SPOTLESS, CLEAN = 0.06, 0.15  # an exact reading with less doubt from its outline and ink, or in all, is not contested
 HANDICAP, HOPELESS = 0.1, 0.8  # the doubt that any blockout has, and the most that it may have
 NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
+IN_A_SCENE = 0.1  # the credit for an object among others
 HEAP = 3
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
-    """The backdrop, or none if the network takes its lines for edges of an object, as the legs of a table are."""
+    """The backdrop, or none if the network takes the loose lines of its room for an object, such as a stick chair."""
     from scipy.spatial import KDTree
 
     whole = backdrop.drawing
-    if not len(backdrop.lines):
+    if not backdrop.corners or (whole.degrees[backdrop.lines] == 1).sum() < 3:  # whole walls look like boards to it
         return backdrop
     figure, ink = Figure.of(sketch.strokes, _lines(sketch), 0, closely=False), Ink.of(whole, backdrop.lines)
     places = (whole.origin + whole.size * ink.points - figure.drawing.origin) / figure.drawing.size
@@ -111,9 +112,9 @@ def _best(
     if not figure.maps.is_solid:  # enough parts can follow any scribble
         return [] if lone and any(len(one.bodies) >= HEAP and not one.see_through for _, one in exact) else exact
     evidence = Evidence.of(figure, lens)
-    rivals = [(_doubt(exact, evidence) if exact else HOPELESS, exact)]
+    rivals = [(_doubt(exact, evidence, lone is not None) if exact else HOPELESS, exact)]
     if rivals[0][0] > CLEAN and lone and (bare := _without_marks(lone, evidence, templates)):
-        rivals.append((_doubt(bare, evidence), bare))
+        rivals.append((_doubt(bare, evidence, True), bare))
     if min(doubt for doubt, _ in rivals) > CLEAN and (reading := block_out(evidence, templates)):
         blockout = [(evidence.drawing, reading)]
         rivals.append((float(np.dot(BLOCKOUT, flaws_of(blockout, evidence))) + HANDICAP, blockout))
@@ -137,12 +138,14 @@ def _without_marks(sketch: Sketch, evidence: Evidence, templates: Sequence[Templ
     return refine([(drawing, reading)], outlook, templates) if reading else []
 
 
-def _doubt(exact: list[Sighting], evidence: Evidence) -> float:
+def _doubt(exact: list[Sighting], evidence: Evidence, is_lone: bool) -> float:
     flaws, bodies = flaws_of(exact, evidence), sum(len(reading.bodies) for _, reading in exact)
     doubt = float(np.dot(EXACT, flaws))
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN
-    doubt += LOOSE * (not all(map(_is_one_piece, exact)))
+    if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
+        return flaws.unexplained + flaws.undrawn - IN_A_SCENE
+    doubt += LOOSE * (not all(map(_stands, exact)))
     if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0
     doubt += AN_EDGE * max(max(len(drawing.edges) for drawing, _ in exact) - INTRICATE, 0)
@@ -151,10 +154,11 @@ def _doubt(exact: list[Sighting], evidence: Evidence) -> float:
     return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
 
 
-def _is_one_piece(sighting: Sighting) -> bool:
-    """By the boxes round its solids."""
+def _stands(sighting: Sighting) -> bool:
+    """Whether each solid is on the ground or touches its way down to it, by their boxes."""
     bounds = np.array([body.bounds for body in sighting[1].bodies if not body.cutter])
-    return not components(len(bounds), np.argwhere(overlap(bounds[:, None], bounds).min(2) > -TOUCHING)).any()
+    pieces = components(len(bounds), np.argwhere(overlap(bounds[:, None], bounds).min(2) > -TOUCHING))
+    return bool(np.isin(pieces, pieces[bounds[:, 0, 2] < bounds[:, 0, 2].min() + TOUCHING]).all())
 
 
 def _entries(sketch: Sketch, scene: Scene, exact: list[Sighting]) -> list[tuple[Figure, list[Sighting]]]:

@@ -13,7 +13,7 @@ from ..core.drawing import Drawing
 from ..core.reading import Body, Reading, Sighting
 from ..core.view import View
 from ..core.world import moved
-from ..see.page import PIXELS
+from ..see.page import PIXELS, pixel_of
 from .edges import Edges
 from .evidence import Evidence
 from .objective import askew
@@ -39,7 +39,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
 
     surface, ink, reach = evidence.surface, evidence.outlines, REACH * evidence.drawing.tolerance
     covered, facing, lines = np.zeros(PIXELS**2, bool), np.ones(len(surface.pixels)), []
-    depth = np.zeros(len(facing))
+    depth, covers = np.zeros(len(facing)), []
     for drawing, reading in sightings:
         bodies, view = on_page(evidence.drawing, drawing, reading)
         layers = Layers.of(bodies, view)
@@ -51,12 +51,15 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
             depth[shown] = np.minimum(((gaps - np.median(gaps)) / DEEP) ** 2, 1)
         covered |= layers.whole[0] >= 0
         lines.append(Edges.of(layers, reading.see_through))
+        covers.append(layers.whole[0] >= 0)
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
         return Flaws(1, 1, 1, 1, 1)
     gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
     drawn = evidence.ink.agreement(
         evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach
     )
+    behind = [(np.sum(covers, 0) > own)[pixel_of(some.points)] for own, some in zip(covers, lines, strict=True)]
+    drawn[np.concatenate(behind)] = 1  # another object may hide these
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),

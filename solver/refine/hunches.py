@@ -19,7 +19,7 @@ LEVEL = 4.0  # two faces of one body
 CENTRED = 2.5
 POCKET = 0.3  # a factor on that: a pocket goes where it is needed
 COAXIAL = 10.0
-EQUAL = 8.0  # for each twin that both have: several are seldom alike by chance
+EQUAL = 8.0
 IN_LINE = 4.0
 MIRRORED = 5.0
 
@@ -36,6 +36,7 @@ class Hunch:
     tie: Tie
     odds: float
     spread: float  # how far from zero its left side would be if it did not hold
+    is_repeated: bool = False  # it is one of several that hold or fail together, so one odd line may not refute it
 
 
 def face_hunches(bodies: Sequence[Body], reach: float, see_through: bool) -> Iterator[Hunch]:
@@ -77,7 +78,7 @@ def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
     family = np.bincount(np.array(twins, int).ravel())
     for i, j in twins:
         neighbours = [boxes[k] for k in np.flatnonzero(near[i] & near[j])]
-        yield from _matched(boxes[i], boxes[j], neighbours, reach, EQUAL ** min(family[i], family[j], MOST_TWINS))
+        yield from _matched(boxes[i], boxes[j], neighbours, reach, min(family[i], family[j]) > 1)
 
 
 class _Box:
@@ -115,11 +116,12 @@ def _centred(first: _Box, second: _Box, reach: float) -> Iterator[Hunch]:
         yield Hunch(first.in_line(second, axis), odds, RANGE * max(first.size[axis], second.size[axis]))
 
 
-def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float, odds: float) -> Iterator[Hunch]:
+def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float, is_repeated: bool) -> Iterator[Hunch]:
     """Twins are equal, and on each axis either in line or mirrored about a neighbour that they share."""
     i, j, apart = first.index, second.index, np.abs(first.middle - second.middle)
     for axis in range(3):
-        yield Hunch(((i, first.size_rows[axis]), (j, -second.size_rows[axis])), odds, 2 * RANGE * first.size[axis])
+        equal = (i, first.size_rows[axis]), (j, -second.size_rows[axis])
+        yield Hunch(equal, EQUAL, 2 * RANGE * first.size[axis], is_repeated)
         if apart[axis] < reach:
             yield Hunch(first.in_line(second, axis), IN_LINE, RANGE * apart.max())
             continue

@@ -23,6 +23,7 @@ SETTLED = 1e-12  # a relation with less variance than this follows from the ties
 SUNK_WALL, SURE_WALL = -2.5, 0.8
 THICKEST = 0.1  # but no thicker than this share of its solid
 TAIL = 15  # degrees of freedom: the noise is itself only estimated, so large errors are not as rare as they seem
+ODD_LINE = 2.0  # in noises: how far one of several equal parts may be drawn from the rest
 COLLAPSE = 0.3  # no relation may leave a dimension with less than this share of its distance from a limit
 
 
@@ -60,14 +61,15 @@ def _likely(adjusted: Adjusted, hunches: list[Hunch]) -> tuple[Tie, ...]:
     rows, limits = np.array([adjusted.row(hunch.tie) for hunch in hunches]), _limits(adjusted)
     odds, spreads = np.log([hunch.odds for hunch in hunches]), np.array([hunch.spread for hunch in hunches])
     state, shared = adjusted.state, rows @ covariance(adjusted)
+    slack = (ODD_LINE * page_noise(adjusted)) ** 2 * np.array([hunch.is_repeated for hunch in hunches])
     least = COLLAPSE * limits @ state
     ties: list[Tie] = []
     while True:
         off, variances = rows @ state, dot(shared, rows)
         odds[variances < SETTLED] = -np.inf
         variances = np.maximum(variances, SETTLED)
-        otherwise = variances + spreads**2
-        evidence = odds + (np.log(otherwise / variances) - _surprise(off, variances) + _surprise(off, otherwise)) / 2
+        if_so, otherwise = variances + slack, variances + slack + spreads**2
+        evidence = odds + (np.log(otherwise / if_so) - _surprise(off, if_so) + _surprise(off, otherwise)) / 2
         best = int(evidence.argmax())
         if evidence[best] <= 0:
             return tuple(ties)

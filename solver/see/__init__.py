@@ -16,6 +16,7 @@ from .regions import flattened, regions_of, whole
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
+FEWEST = 300  # pixels of object: a line or two are no solid
 FRONTAL = 0.1  # the Y axis of a frontal view moves no more than this across the page, for each unit of the X axis
 
 
@@ -32,7 +33,7 @@ class Maps:
 
     @property
     def is_solid(self) -> bool:
-        return self.chance > 0.5 and len(self.pixels) > 0
+        return self.chance > 0.5 and len(self.pixels) > FEWEST
 
     @property
     def is_flat(self) -> bool:

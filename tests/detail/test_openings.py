@@ -162,9 +162,9 @@ def test_a_series_of_too_many_stays_marks_and_the_door_is_still_found():
 
 
 def test_the_limit_is_for_each_object():
-    windows = [rectangle(x, y, 0.3, 0.3) for x in np.linspace(-1.7, 1.4, 6) for y in np.linspace(0.3, 2.4, 4)]
+    windows = [rectangle(x, y, 0.2, 0.2) for x in np.linspace(-1.8, 1.5, 10) for y in np.linspace(0.2, 2.5, 6)]
     parts = with_openings(Model(CAMERA, (wall(windows), wall(windows), wall(windows, group=1)))).parts
-    assert [len(part.marks) for part in parts[:3]] == [0, 24, 0] and len(parts) == 3 + 48
+    assert [len(part.marks) for part in parts[:3]] == [0, 60, 0] and len(parts) == 3 + 120
 
 
 def test_a_recess_takes_a_third_of_a_thin_or_hollow_wall_and_none_of_a_hole():

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, sketch_of
 from e3d.formats import read_sketch
-from e3d.solver.errors import E3DError
 from e3d.solver.pipeline import reconstruct
 from e3d.solver.sketch import KnownCamera, Sketch, Stroke
 from wireframes import distance, solid
@@ -105,13 +104,16 @@ def test_a_rim_on_a_face_is_a_hole_that_goes_through_and_may_have_a_floor():
     assert any(other.cuts and other.vertices[:, 2].min() > low for other in hole.alternatives)
 
 
-def test_a_stray_line_is_reported_and_the_rest_is_built():
+def test_a_line_on_a_part_is_its_mark_and_a_line_in_the_air_is_reported():
     view = camera()
     sketch = sketch_of(Scene(view, table()), 0, HAND)
-    stray = Stroke(view.project(np.array([[-0.3, -0.1, 0.91], [-0.1, 0.25, 0.91]])))
-    model = reconstruct(replace(sketch, strokes=(*sketch.strokes, stray)))
-    assert len(sketch.strokes) in model.unexplained
-    assert len(model.parts) == 5
+    scratch = np.array([[-0.3, -0.1, 0.91], [-0.1, 0.25, 0.91]])
+    more = (Stroke(view.project(line)) for line in (scratch, scratch + (0, 0, 0.8)))
+    model = reconstruct(replace(sketch, strokes=(*sketch.strokes, *more)))
+    assert model.unexplained == (len(sketch.strokes) + 1,) and len(model.parts) == 5
+    ((top, mark),) = [(part, mark) for part in model.parts for mark in part.marks]
+    assert mark[:, 2] == pytest.approx(top.vertices[:, 2].max())
+    assert model.camera.project(mark[[0, -1]]) == pytest.approx(view.project(scratch), abs=1)
 
 
 def test_a_box_drawn_over_an_edge_that_was_not_erased_stands_on_the_table():
@@ -169,7 +171,9 @@ def test_a_house_behind_its_porch_stands_on_its_floor():
     assert error(read(house, camera()), house, camera()) < 0.04
 
 
-def test_an_object_of_too_many_lines_is_refused_with_the_limit():
+def test_an_object_of_many_hundred_lines_is_blocked_out():
     blocks = [box((i, i + 0.7), (j, j + 0.7), (0, 0.5 + 0.4 * (i * j % 3))) for i in range(9) for j in range(9)]
-    with pytest.raises(E3DError, match="the limit is 400"):
-        read([*blocks, box((-1, 10), (-1, 10), (-0.3, 0))], camera(), wobble=0)
+    width, depth, height = np.ptp(
+        bounds(read([*blocks, box((-1, 10), (-1, 10), (-0.3, 0))], camera(), wobble=0).parts), axis=(0, 1)
+    )
+    assert width == pytest.approx(depth, rel=0.2) and height < width / 4
