@@ -10,7 +10,8 @@ from .checks import checked
 from .finish import finish
 from .finish.openings import with_openings
 from .model import Model
-from .referee import believed, refereed
+from .referee import Referee
+from .referee.subjects import believed, plain_part, subjects_of
 from .refine import refine
 from .scene import Scene
 from .scene.backdrop import Backdrop
@@ -24,9 +25,10 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     sketch, templates = checked(sketch), (*CATALOGUE.values(), *extra_templates)
     drawing = trace(sketch)  # strokes become edges
     scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
+    subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
     given = Outlook.of(drawing, sketch.camera)  # what is known of the view
-    sightings, outlook = select(scene, given, templates)  # for each object, the best of what `propose` offers
-    sightings = refine(sightings, outlook, templates)  # one way up, exact relations and the simplest templates
-    sightings, outlook = refereed(sketch, scene, sightings, given, outlook, templates)  # or what the network sees
+    exact, outlook = select(plain_part(scene, subjects), given, templates)  # the best of what `propose` offers
+    exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
+    sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
     model = finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
     return with_openings(model)  # closed marks become recesses

@@ -51,8 +51,11 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
     state = fit(in_rows(aligned(state)), evidence, (1.5 * reach, reach))
     solids = [rigid(body) for body in connected(state, evidence)]
     bodies = hollowed(solids, _corrected(evidence, solids, state.view))
-    bodies = with_strokes(in_one_piece(bodies) if len(bodies) > len(solids) else solids, state.view, evidence)
-    bodies = tuple(with_alternatives(body, state.view, evidence.maps.is_flat) for body in bodies)
+    bodies = in_one_piece(bodies) if len(bodies) > len(solids) else solids
+    bodies = [
+        with_alternatives(body, state.view, evidence.maps.is_flat)
+        for body in with_strokes(bodies, state.view, evidence)
+    ]
     view, shift = centred(state.view)
     return Reading(view, tuple(moved(body, 1, np.eye(3), shift) for body in bodies))
 

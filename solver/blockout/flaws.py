@@ -20,6 +20,7 @@ from .objective import askew
 from .render import Layers
 
 DEEP = 0.2  # a pixel that is off by so much is wholly at another depth
+DROPPED = 0.3  # what ink counts for if tracing took it for clutter
 REACH = 1.3  # in tolerances: where ink half agrees with an edge
 
 
@@ -60,11 +61,13 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     )
     behind = [(np.sum(covers, 0) > own)[pixel_of(some.points)] for own, some in zip(covers, lines, strict=True)]
     drawn[np.concatenate(behind)] = 1  # another object may hide these
+    traced = [source for drawing, _ in sightings for edge in drawing.edges for source in edge.sources]
+    is_traced = np.isin([edge.sources[0] for edge in evidence.drawing.edges], traced)[ink.edges]
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),
         float(depth.mean()),
-        float(np.average(gaps**4 / (1 + gaps**4), weights=ink.weights)),
+        float(np.average(gaps**4 / (1 + gaps**4) * np.where(is_traced, 1, DROPPED), weights=ink.weights)),
         float(np.average(1 - drawn, weights=edges.lengths)),
     )
 

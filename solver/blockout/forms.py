@@ -102,7 +102,7 @@ def _revolution(room: Room) -> Iterator[Body]:
     yield of_template("cylinder", radius, height)
     if 2 * radius < SLIM:
         return
-    ends = [radius, radius]
+    ends = np.full(2, radius)
     for profile in (_carved_profile(room), _seen_profile(room)):
         if len(profile) > 1 and height > 2 * DETAIL:
             profile[:, 0] = np.clip(profile[:, 0], THINNEST / 2, room.size[:2].max() * 0.52)

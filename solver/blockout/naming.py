@@ -38,7 +38,7 @@ def named(block: Block, templates: Sequence[Template]) -> Block:
     found = casts(body, match, body.rotation @ QUARTER_TURNS[turns], lambda change: change / error, turn=False)
     ranked = [(cast.cost, cast.body) for cast in found]
     if shape.template in FREE_FORMS or not ranked:
-        ranked.append((FREE_FORM + shape.size * np.log(np.median(body.size) / ERROR / 3 + np.e), body))
+        ranked.append((FREE_FORM + shape.size * np.log(np.median(body.size) / ERROR / 3 + 3), body))
     return replace(block, body=min(ranked, key=lambda pair: pair[0])[1])
 
 

@@ -126,10 +126,8 @@ def gather(surface: Surface) -> list[Vote]:
     votes = np.c_[surface.boxes.reshape(count, 6), surface.spreads[:, :3]].astype(np.float32)
     errors = np.c_[surface.box_errors.reshape(count, 6) + DRIFT, np.full((count, 3), SPREAD_ERROR)].astype(np.float32)
     weights = errors**-2 / 10
-    left, middles = (
-        np.argsort(surface.box_errors.mean((1, 2)) / norm(np.ptp(surface.boxes, axis=1) + 0.1), kind="stable"),
-        [],
-    )
+    left = np.argsort(surface.box_errors.mean((1, 2)) / norm(np.ptp(surface.boxes, axis=1) + 0.1), kind="stable")
+    middles: list[Floats] = []
     for _ in range(4 * MOST_PARTS):
         if len(left) < FEWEST or len(middles) == MOST_PARTS:
             break

@@ -114,8 +114,8 @@ class Network:
 
     def convolution(self, name: str, x: Array, width: int, stride: int = 1) -> Array:
         """Three by three, with zeros round the picture."""
-        windows = sliding_window_view(np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0))), (3, 3), (1, 2))
-        windows = np.moveaxis(windows[:, ::stride, ::stride], 3, 5)
+        windows = sliding_window_view(np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0))), (1, 3, 3, x.shape[3]))
+        windows = windows[:, ::stride, ::stride]
         return self.linear(name, windows.reshape(*windows.shape[:3], -1), width)
 
     def rows(self, table: Array, numbers: Array) -> Array:

@@ -11,6 +11,8 @@ from ..scene import Scene
 from .choose import choose
 from .objects import Reader
 
+PATIENCE = 6  # a page whose largest figures, so many, show no solid is not searched further
+
 
 def select(scene: Scene, given: Outlook, templates: Sequence[Template]) -> tuple[list[Sighting], Outlook]:
     """The objects that show a solid, and the outlook under which they were read.
@@ -23,7 +25,9 @@ def select(scene: Scene, given: Outlook, templates: Sequence[Template]) -> tuple
     outlook = given
     if is_room or (clusters and not (lone and len(clusters[0]) == 1)):
         outlook = given.voted(scene.objects)
-        sightings = [sighting for cluster in clusters for sighting in Reader(outlook, templates, lone).objects(cluster)]
+        for tried, cluster in enumerate(clusters):
+            if sightings or tried < PATIENCE:
+                sightings += Reader(outlook, templates, lone).objects(cluster)
     if lone and len(sightings) < 2:
         drawing = clusters[0].cluster
         reading = choose(drawing, given.within(drawing), templates)

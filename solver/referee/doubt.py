@@ -1,0 +1,46 @@
+"""How much speaks against a reading: a weighted sum of its flaws, with credits for what is seldom wrong."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..blockout.evidence import Evidence
+from ..blockout.flaws import Flaws, flaws_of
+from ..core.arrays import components, overlap
+from ..core.reading import Sighting
+
+EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1)
+BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.5, undrawn=0.5)  # it does not try for every line
+HANDICAP = 0.08  # a blockout agrees with the maps because it was made from them
+SPOTLESS = 0.06  # an exact reading with less doubt from its outline and its ink has none
+INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact reading of visible lines
+LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
+PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+IN_A_SCENE = 0.1  # and for an object among others
+
+
+def doubt_in_blockout(blockout: Sighting, evidence: Evidence) -> float:
+    return float(np.dot(BLOCKOUT, flaws_of([blockout], evidence))) + HANDICAP
+
+
+def doubt_in_exact(exact: list[Sighting], evidence: Evidence, is_lone: bool) -> float:
+    flaws, bodies = flaws_of(exact, evidence), sum(len(reading.bodies) for _, reading in exact)
+    doubt = float(np.dot(EXACT, flaws))
+    if all(reading.see_through for _, reading in exact):
+        return doubt - PLAIN
+    if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
+        return flaws.unexplained + flaws.undrawn - IN_A_SCENE
+    doubt += LOOSE * (not _stands(exact[0]))
+    if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
+        return 0.0
+    doubt += AN_EDGE * max(len(exact[0][0].edges) - INTRICATE, 0)
+    if evidence.maps.is_flat and bodies > 1:
+        return doubt + LOOSE
+    return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
+
+
+def _stands(sighting: Sighting) -> bool:
+    """Whether each solid is on the ground or touches its way down to it, by their boxes."""
+    bounds = np.array([body.bounds for body in sighting[1].bodies if not body.cutter])
+    pieces = components(len(bounds), np.argwhere(overlap(bounds[:, None], bounds).min(2) > -TOUCHING))
+    return bool(np.isin(pieces, pieces[bounds[:, 0, 2] < bounds[:, 0, 2].min() + TOUCHING]).all())
