@@ -14,6 +14,8 @@ from torch import Tensor
 
 from .drawing import RECORD
 
+SHIFT = 2  # pixels of the maps, which is less than the margin round a drawing
+
 
 class Batch(NamedTuple):
     """The fields of b records. The form of a part that has none is -1."""
@@ -46,8 +48,9 @@ class Store:
         self.count.fill_(min(self.added, self.capacity))
 
     def sample(self, count: int) -> Batch:
-        """Half of them are mirrored."""
-        return self.batch(torch.randint(1 << 40, (count,)) % self.count, torch.rand(count) < 0.5)
+        """Half of them are mirrored, and all are shifted a little."""
+        batch = self.batch(torch.randint(1 << 40, (count,)) % self.count, torch.rand(count) < 0.5)
+        return _shifted(batch, torch.randint(-SHIFT, SHIFT + 1, (count, 2)))
 
     def batch(self, numbers: Tensor, mirrored: Tensor) -> Batch:
         ink, solid, pixels, answers, forms, lines, camera, frontal = (field[numbers] for field in self.fields.values())
@@ -64,6 +67,23 @@ class Store:
             lines.long(),
             camera.flatten(1).gather(1, self.camera_order[way]) * self.camera_signs[way],
         )
+
+
+def _shifted(batch: Batch, shifts: Tensor) -> Batch:
+    """With each drawing moved right and up by so many pixels (b, 2) of the maps."""
+
+    def moved(pictures: Tensor) -> Tensor:
+        size = pictures.shape[1]
+        columns, rows = ((torch.arange(size) - shifts[..., None] * (size // PIXELS)) % size).unbind(1)
+        return pictures.gather(1, rows[:, :, None].expand_as(pictures)).gather(2, columns[:, None].expand_as(pictures))
+
+    camera = batch.camera.reshape(-1, 3, 4)
+    return batch._replace(
+        ink=moved(batch.ink),
+        solid=moved(batch.solid.reshape(-1, PIXELS, PIXELS)).flatten(1),
+        pixels=(batch.pixels + shifts[:, :1] + PIXELS * shifts[:, 1:]) % PIXELS**2,
+        camera=torch.cat([camera[:, :2] + shifts[..., None] / PIXELS * camera[:, 2:], camera[:, 2:]], 1).flatten(1),
+    )
 
 
 def _orders(mirror: Callable[[Floats, bool], Floats], shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:

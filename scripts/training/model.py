@@ -67,7 +67,8 @@ def _first_values(shape: tuple[int, ...], faint: bool) -> Tensor:
 
 def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
     """The mean of each error that `WEIGHTS` names."""
-    with torch.autocast("cuda", torch.bfloat16, batch.ink.is_cuda, cache_enabled=False):
+    brief = batch.ink.is_cuda or torch.cpu._is_avx512_bf16_supported()  # elsewhere, half precision is slower
+    with torch.autocast(batch.ink.device.type, torch.bfloat16, brief, cache_enabled=False):
         features = network.look(batch.ink)
         found = network.at(
             features, torch.arange(len(batch.ink), device=batch.ink.device)[:, None], batch.pixels
