@@ -143,15 +143,14 @@ def no_solid(rng: np.random.Generator) -> Lines:
         case 6:  # rays, or round and round
             count, r = rng.integers(5, 13), rng.choice([0, rng.uniform(0.1, 0.3)])
             paths = [np.outer((r, rng.uniform(0.4, 0.5)), way) for way in arc(0, 0, 1, 0, 360, count + 1)[1:]]
-            rings = [
-                arc(*rng.normal(0, 0.04, 2), rng.uniform(0.1, 0.5) + rng.normal(0, 0.02, 2), 0, 360, 25) for _ in paths
-            ]
+            middles = rng.normal(0, 0.04, (len(paths), 2))
+            rings = [arc(x, y, rng.uniform(0.1, 0.5) + rng.normal(0, 0.02, 2), 0, 360, 25) for x, y in middles]
             paths = rings if rng.random() < 0.3 else [*paths, arc(0, 0, r, 0, 360, 17)]
         case 7:  # an empty room
             foot, top = rng.normal((0, -0.1), 0.12), rng.uniform(0.3, 0.6)
-            ends = [foot + (way * rng.uniform(0.3, 0.7), -rng.uniform(0.05, 0.35)) for way in (-1, 1)]
-            paths = [np.array([foot, end]) for end in (*ends, foot + (0, top))]
-            rims = [np.array([foot + (0, top), end + (0, top * rng.uniform(1, 1.5)), end]) for end in ends]
+            corners = [foot + (way * rng.uniform(0.3, 0.7), -rng.uniform(0.05, 0.35)) for way in (-1, 1)]
+            paths = [np.array([foot, end]) for end in (*corners, foot + (0, top))]
+            rims = [np.array([foot + (0, top), end + (0, top * rng.uniform(1, 1.5)), end]) for end in corners]
             paths += [rim[:count] for count in [rng.choice([0, 2, 3])] for rim in rims]
         case _:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]

@@ -22,7 +22,7 @@ class Descent:
         self.weights = list(network.weights.values())
         self.mean = Trainable(network.weights)
         self.rate, self.loss = torch.zeros(()), torch.zeros(())
-        alike, rest = defaultdict(list), list[Tensor]()
+        alike, rest = defaultdict[torch.Size, list[Tensor]](list), list[Tensor]()
         for name, weight in network.weights.items():
             (alike[weight.shape] if weight.ndim == 2 and name not in OUTER else rest).append(weight)
         self.stacks: list[list[Tensor]] = list(alike.values())

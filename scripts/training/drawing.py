@@ -77,8 +77,8 @@ class Sitting:
         """Lines in space as the segments on the page that show. Marks may be `slack` under the distorted surface."""
         lines = replace(lines, ends=self.place(lines.ends.reshape(-1, 3))[0].reshape(-1, 2, 3)).divided(STEP)
         middles = (lines.ends[:, 0] + lines.ends[:, 1]) / 2
-        slack = np.choose(lines.labels, [0.003, 0, 0.003 + slack, ROD, 0])
-        hidden = (self.seen(middles[:, :2])[1] > middles[:, 2] + slack) & (lines.labels != Line.CLUTTER)
+        depths = np.choose(lines.labels, [0.003, 0, 0.003 + slack, ROD, 0])
+        hidden = (self.seen(middles[:, :2])[1] > middles[:, 2] + depths) & (lines.labels != Line.CLUTTER)
         flat = Lines(lines.ends[..., :2], lines.strokes, np.where(hidden, Line.HIDDEN, lines.labels))
         return flat[~hidden | (hidden_too & (lines.labels == Line.EDGE))]
 
@@ -193,7 +193,7 @@ def _ink(record: np.ndarray, lines: Lines, rng: np.random.Generator) -> tuple[Fl
         lines = lines[reach <= np.quantile(reach, rng.uniform(0.75, 0.95))]
     middle, side = framing(lines.ends.reshape(-1, 2))
     middle, side = middle + side * rng.normal(0, 0.006, 2), side * rng.uniform(0.98, 1.04)
-    ends = (lines.ends - middle) / side
+    ends: Floats = (lines.ends - middle) / side
     record["ink"] = np.round(255 * inked(ends[:, 0], ends[:, 1], _strengths(lines, rng)))
     weights = np.bincount(lines.labels)[lines.labels] ** -0.5
     picked = rng.choice(len(ends), ON_INK, p=weights / weights.sum())

@@ -81,7 +81,7 @@ def _pattern(number: int, half: Floats, rng: np.random.Generator) -> list[Floats
                 [SQUARE * (0.3, 0.08)],
             ]
             shape += extras[rng.integers(5)]
-            middles = ((np.indices(counts).reshape(2, -1).T + 0.5) / counts * 2 - 1) * half
+            middles = ((np.indices(counts.tolist()).reshape(2, -1).T + 0.5) / counts * 2 - 1) * half
             paths = [path * size + middle for middle in middles for path in shape]
             if number == 5 and rng.random() < 0.6:
                 paths[: len(shape)] = [SQUARE * (size[0], h * 0.55) + (middles[0, 0], -h * 0.45)]

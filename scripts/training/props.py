@@ -45,7 +45,7 @@ def _prop(vertices: Floats, triangles: Ints, colours: Ints) -> Thing:
     """A connected piece is a part if it has a simple form. Otherwise it is cut along its faces into ones that have."""
     vertices, table = vertices.astype(float), np.c_[triangles, colours, np.zeros(len(colours))].astype(int)
     table[:, OWNER] = _webs(table[:, :3])
-    rows, cuts, rng = [], 0, np.random.default_rng(0)
+    rows, cuts, rng = list[tuple](), 0, np.random.default_rng(0)
     while len(rows) <= table[:, OWNER].max():
         piece = Piece(vertices[table[table[:, OWNER] == len(rows), :3]])
         form, axis = piece.simple_form(rng)

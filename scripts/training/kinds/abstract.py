@@ -53,10 +53,8 @@ def attached(k: Kit) -> None:
         with k.mirrored("".join(name for i, name in enumerate("xy") if name in mirrors and abs(at[i]) > 1e-6)):
             if hollow:
                 with k.cutting():
-                    k.box(
-                        *(own * np.where(np.arange(3) == axis, 1, 0.75)),
-                        at - (0, 0, own[2] / 2 * (1 if axis == 2 else 0.75)),
-                    )
+                    w, d, h = own * np.where(np.arange(3) == axis, 1, 0.75)
+                    k.box(w, d, h, at - (0, 0, h / 2))
             elif axis < 2 and k.chance(0.3):
                 k.bar(
                     at - np.eye(3)[axis] * own / 2,

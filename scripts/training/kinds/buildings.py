@@ -33,9 +33,8 @@ def _roof(k: Kit, w: float, d: float, z: float, solid: bool = True) -> None:
     elif style == "flat":
         k.box(w, d, k.thin(0.04, 0.12), (0, 0, z))
     else:
-        ridge = {"gable": [(0, h)], "shed": [(w / 2, h / 2)], "round": list(arc(0, 0, (w / 2, h * 0.7), 20, 160, 8))}[
-            style
-        ]
+        vault = arc(0, 0, (w / 2, h * 0.7), 20, 160, 8)
+        ridge = vault if style == "round" else np.array([(0, h) if style == "gable" else (w / 2, h / 2)])
         k.extrusion([(-w / 2, 0), (w / 2, 0), *ridge], d, (0, 0, z))
 
 
@@ -359,6 +358,6 @@ def floor_plan(k: Kit) -> None:
                 for a, b in np.reshape([along[j], *door, *(at + 0.16 for at in door), along[j + 1]], (-1, 2)):
                     start = walls.pop()[1] if walls and walls[-1][0] == i and walls[-1][2] == a else a
                     walls.append([i, start, b])
-        for i, a, b in walls:
-            size, at = np.roll([t, abs(b - a) + t], axis), np.roll([places[axis][int(i)], (a + b) / 2], axis)
-            k.box(*size, h, (*at, 0))
+        for line, a, b in walls:
+            size, at = np.roll([t, abs(b - a) + t], axis), np.roll([places[axis][int(line)], (a + b) / 2], axis)
+            k.box(size[0], size[1], h, (*at, 0))
