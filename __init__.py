@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from .solver.catalogue import Template
     from .solver.errors import E3DError
     from .solver.model import Model
-    from .solver.sketch import Sketch, Stroke
+    from .solver.sketch import Hint, Sketch, Stroke
 
 __all__ = [
     "E3DError",
+    "Hint",
     "Model",
     "Sketch",
     "Stroke",
@@ -34,7 +35,7 @@ __all__ = [
     "unregister",
 ]
 
-_TYPES = {"E3DError": "errors", "Model": "model", "Sketch": "sketch", "Stroke": "sketch"}
+_TYPES = {"E3DError": "errors", "Hint": "sketch", "Model": "model", "Sketch": "sketch", "Stroke": "sketch"}
 
 
 def __getattr__(name: str) -> Any:

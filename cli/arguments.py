@@ -42,6 +42,7 @@ def _add_batch_options(command: argparse.ArgumentParser) -> None:
     add("--jobs", type=count, metavar="N", help="the number of processes on this machine (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
     add("--report", type=Path, metavar="FILE", help="write one line of JSON for each sketch")
+    add("--min-confidence", type=chance, default=0, metavar="CHANCE", help="fail a sketch whose model has less")
     add("--time-limit", type=seconds, default=TIME_LIMIT, metavar="SECONDS", help="for each sketch (%(default)s)")
 
 
@@ -49,6 +50,12 @@ def count(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be 1 or more")
     return int(text)
+
+
+def chance(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be from 0 to 1")
+    return float(text)
 
 
 def seconds(text: str) -> float:

@@ -60,7 +60,7 @@ def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> 
             running[runner.submit(tasks.convert, *call, needs_bpy=needs_bpy)] = job
         for future in as_finished(running):
             job = running.pop(future)
-            record(_saved(job, outcome_of(future), args.force or job in broken))
+            record(_saved(job, outcome_of(future), args.force or job in broken, args.min_confidence))
     except E3DError as fault:  # the cluster is gone, or the report cannot be written and the rest would go unrecorded
         progress.say(f"e3d: {fault}")
         return 1
@@ -92,15 +92,20 @@ def _without_running(job: Job, is_broken: bool, args: Namespace) -> Entry | None
     return None
 
 
-def _saved(job: Job, outcome: Outcome, replace: bool) -> Entry:
+def _saved(job: Job, outcome: Outcome, replace: bool, least_confidence: float) -> Entry:
     seconds, product = round(outcome.seconds, 3), outcome.value
     if outcome.error or job.output is None:
         return Entry(job.label, "failed", seconds=seconds, error=outcome.error)
+    confidence = round(product.confidence, 3)
+    if confidence < least_confidence:
+        error = f"its confidence is {confidence:g}, and --min-confidence asks for {least_confidence:g}"
+        return Entry(job.label, "failed", seconds=seconds, error=error, confidence=confidence)
     try:
         save(product.content, job.output, replace)
     except E3DError as fault:
         return Entry(job.label, "failed", seconds=seconds, error=str(fault))
-    return Entry(job.label, "ok", str(job.output), product.parts, round(product.unexplained, 4), seconds)
+    unexplained = round(product.unexplained, 4)
+    return Entry(job.label, "ok", str(job.output), product.parts, unexplained, seconds, confidence=confidence)
 
 
 @contextmanager

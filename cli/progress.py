@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from datetime import timedelta
+from statistics import fmean
 
 from .report import Entry
 
@@ -21,6 +22,7 @@ def tell(line: str) -> None:
 class Progress:
     def __init__(self, total: int) -> None:
         self.counts: Counter[str] = Counter()
+        self._confidences: list[float] = []
         self._total = total
         self._began = time.monotonic()
         self._has_bar = sys.stderr.isatty() and total > 1
@@ -29,6 +31,8 @@ class Progress:
 
     def add(self, entry: Entry) -> None:
         self.counts[entry.status] += 1
+        if entry.status == "ok" and entry.confidence is not None:
+            self._confidences.append(entry.confidence)
         if entry.status == "failed":
             self.say(f"{entry.sketch}: {entry.error}")
         elif not self._has_bar:
@@ -41,9 +45,9 @@ class Progress:
         if self._total > 1 or left:
             counts = [f"{self.counts[status]} {status}" for status in ("ok", "failed", "skipped")]
             stopped = f"; stopped with {left} to go" if left else ""
-            self.say(
-                f"{_counted(self._total, 'sketch', 'sketches')}: {', '.join(counts)}{stopped}; {self._spent():.1f} s"
-            )
+            trust = f"; mean confidence {fmean(self._confidences):.2f}" if self._confidences else ""
+            sketches = _counted(self._total, "sketch", "sketches")
+            self.say(f"{sketches}: {', '.join(counts)}{stopped}{trust}; {self._spent():.1f} s")
 
     def _spent(self) -> float:
         return time.monotonic() - self._began
@@ -73,7 +77,8 @@ def _described(entry: Entry) -> str:
     if entry.parts is None:
         return "exists, skipped"
     unexplained = f", {entry.unexplained:.0%} of the lines unexplained" if entry.unexplained else ""
-    return f"{_counted(entry.parts, 'part', 'parts')}{unexplained}, {entry.seconds:.2f} s"
+    parts = _counted(entry.parts, "part", "parts")
+    return f"{parts}{unexplained}, confidence {entry.confidence:.2f}, {entry.seconds:.2f} s"
 
 
 def _counted(count: int, one: str, many: str) -> str:

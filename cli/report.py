@@ -24,6 +24,7 @@ class Entry:
     unexplained: float | None = None
     seconds: float = 0.0
     error: str | None = None
+    confidence: float | None = None
 
 
 class Report:

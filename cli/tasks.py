@@ -26,6 +26,7 @@ class Product:
     content: bytes
     parts: int
     unexplained: float  # the share of strokes or edges that no part accounts for
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ def _held(record: Record, format: str, source: str) -> Product:
 
 
 def _product(content: bytes, sketch: Sketch, model: Model) -> Product:
-    return Product(content, len(model.parts), len(model.unexplained) / len(sketch.edges or sketch.strokes))
+    unexplained = len(model.unexplained) / len(sketch.edges or sketch.strokes)
+    return Product(content, len(model.parts), unexplained, model.confidence)
 
 
 def _without_blender(sketch: Sketch, model: Model, format: str) -> bytes:

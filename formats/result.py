@@ -20,6 +20,7 @@ def dumps(model: Model) -> str:
     body = {
         "e3d_result": VERSION,
         "camera": _camera(model.camera),
+        "confidence": round(model.confidence, 3),
         "parts": [_part(part) for part in model.parts],
         "unexplained": _indices(model.unexplained),
     }
@@ -53,7 +54,8 @@ def _read_part(entry: dict[str, Any]) -> Part:
     if opening := entry.get("opening"):
         opening["inside"] = tuple(map(np.array, opening["inside"]))
         part = replace(part, opening=Opening(**opening))
-    return replace(part, alternatives=others, marks=tuple(map(np.array, entry.get("marks", ()))), **links)
+    marks = tuple(map(np.array, entry.get("marks", ())))
+    return replace(part, alternatives=others, marks=marks, confidence=entry.get("confidence", 1.0), **links)
 
 
 def _camera(camera: Camera) -> dict[str, Any]:
@@ -75,7 +77,7 @@ def _part(part: Part) -> dict[str, Any]:
     # An alternative's mesh follows from its template, so it is written only where there is none.
     alternatives = [_reading(other) | ({} if other.template else _mesh(other)) for other in part.alternatives]
     extras = {"group": int(part.group), "strokes": _indices(part.strokes), "alternatives": alternatives}
-    return _reading(part) | _mesh(part) | extras
+    return _reading(part) | _mesh(part) | extras | {"confidence": round(part.confidence, 3)}
 
 
 def _mesh(part: Part) -> dict[str, Any]:

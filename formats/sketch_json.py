@@ -11,7 +11,7 @@ import numpy as np
 from ..solver.checks import LARGEST
 from ..solver.core.arrays import Floats
 from ..solver.errors import E3DError
-from ..solver.sketch import FlatView, GraphEdge, KnownCamera, Role, Sketch, Stroke
+from ..solver.sketch import FlatView, GraphEdge, Hint, KnownCamera, Meaning, Role, Sketch, Stroke
 from . import limits
 from .text import decoded
 
@@ -30,12 +30,13 @@ def read(data: bytes) -> Sketch:
         raise E3DError('a sketch has "strokes" or "edges", not both')
     camera = None if body.get("camera") is None else _camera(body["camera"])
     view = _choice(body.get("view"), FlatView, '"view"')
+    hints = tuple(_hint(entry, f"hint {i}") for i, entry in enumerate(_objects(body, "hints")))
     if not edges:
         lines = tuple(_stroke(entry, f"stroke {i}") for i, entry in enumerate(strokes))
-        return Sketch(lines, camera=camera, view=view)
+        return Sketch(lines, camera=camera, view=view, hints=hints)
     vertices = _points(body.get("vertices"), '"vertices"')
     graph = tuple(_edge(entry, len(vertices), f"edge {i}") for i, entry in enumerate(edges))
-    return Sketch(vertices=vertices, edges=graph, camera=camera, view=view)
+    return Sketch(vertices=vertices, edges=graph, camera=camera, view=view, hints=hints)
 
 
 def _parse(text: str) -> Any:
@@ -82,6 +83,15 @@ def _edge(entry: dict[str, Any], vertex_count: int, where: str) -> GraphEdge:
         if len(bezier) % 3 != 2:
             raise E3DError(f'{where}: "bezier" has {len(bezier)} points, and needs 2, 5, 8 or another 3 n - 1')
     return GraphEdge((int(ends[0]), int(ends[1])), bezier, _role(entry, where))
+
+
+def _hint(entry: dict[str, Any], where: str) -> Hint:
+    strokes = _numbers(entry.get("strokes") or None, (-1,), f'{where}: "strokes"', "a list of stroke numbers")
+    if (strokes % 1).any():
+        raise E3DError(f'{where}: "strokes" must be a list of stroke numbers')
+    if not isinstance(template := entry.get("template"), str | None):
+        raise E3DError(f'{where}: "template" must be the id of a template')
+    return Hint(tuple(map(int, strokes)), _choice(entry.get("is") or "", Meaning, f'{where}: "is"'), template)
 
 
 def _camera(entry: Any) -> KnownCamera:

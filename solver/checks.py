@@ -10,7 +10,7 @@ import numpy as np
 
 from .core.arrays import Floats
 from .errors import E3DError
-from .sketch import FlatView, GraphEdge, KnownCamera, Projection, Role, Sketch, Stroke
+from .sketch import FlatView, GraphEdge, Hint, KnownCamera, Meaning, Projection, Role, Sketch, Stroke
 
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 
@@ -24,7 +24,10 @@ def checked(sketch: Sketch) -> Sketch:
         raise E3DError(f"the sketch's view is {sketch.view!r}: use one of {', '.join(get_args(FlatView))}")
     if not sketch.edges:
         strokes = tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes))
-        return Sketch(strokes, camera=camera, view=sketch.view)
+        hints = tuple(_hint(hint, f"hint {i}", len(strokes)) for i, hint in enumerate(sketch.hints))
+        return Sketch(strokes, camera=camera, view=sketch.view, hints=hints)
+    if sketch.hints:
+        raise E3DError("hints are for strokes, and this sketch is a graph")
     vertices = _points(np.zeros((0, 2)) if sketch.vertices is None else sketch.vertices, "the list of vertices")
     edges = tuple(_edge(edge, f"edge {i}", len(vertices)) for i, edge in enumerate(sketch.edges))
     return Sketch((), vertices, edges, camera, sketch.view)
@@ -52,6 +55,18 @@ def _stroke(stroke: Stroke, name: str) -> Stroke:
     if not 0 <= stroke.strength <= 1:
         raise E3DError(f"{name} has a strength that is not from 0 to 1")
     return stroke if stroke.role == "guide" else replace(stroke, points=_points(stroke.points, name))
+
+
+def _hint(hint: Hint, name: str, strokes: int) -> Hint:
+    if not isinstance(hint, Hint):
+        raise E3DError(f"{name} is a {type(hint).__name__}: make it a Hint")
+    if hint.meaning not in get_args(Meaning):
+        raise E3DError(f"{name} says {hint.meaning!r}: use one of {', '.join(get_args(Meaning))}")
+    if not len(hint.strokes):
+        raise E3DError(f"{name} names no strokes")
+    if not all(isinstance(number, Integral) and 0 <= number < strokes for number in hint.strokes):
+        raise E3DError(f"{name} names a stroke that does not exist: they are numbered 0 to {strokes - 1}")
+    return replace(hint, strokes=tuple(sorted(set(map(int, hint.strokes)))))
 
 
 def _edge(edge: GraphEdge, name: str, vertices: int) -> GraphEdge:

@@ -10,6 +10,8 @@ import numpy as np
 from .core.arrays import Floats, transformed
 from .sketch import Projection
 
+SURE = 0.5  # a part with less confidence is doubtful
+
 OpeningKind = Literal["mark", "recess", "through", "raised"]
 
 
@@ -64,6 +66,7 @@ class Part:
     source: str | None = None  # for a user's own template, the .blend file that holds its node group
     marks: tuple[Floats, ...] = ()  # the strokes that are drawn on its surface, as lines (n, 3) in the world
     opening: Opening | None = None
+    confidence: float = 1.0  # the chance that it is what was meant
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,3 +76,8 @@ class Model:
     unexplained: tuple[int, ...] = ()  # the sketch's strokes or edges that no part accounts for
     open_ends: tuple[tuple[float, float], ...] = ()  # places on the page where a line stops and meets nothing
     in_known_world: bool = False  # the sketch's `view_from_world` was used
+
+    @property
+    def confidence(self) -> float:
+        """The chance that the model is what was meant, which is that of its most doubtful part."""
+        return min((part.confidence for part in self.parts), default=0.0)

@@ -13,6 +13,7 @@ CUBIC_STEPS = 16  # enough to pass for a curve
 
 Role = Literal["line", "hidden", "link", "guide"]
 FlatView = Literal["front", "side", "top"]
+Meaning = Literal["part", "cutter", "mark", "nothing"]
 Projection = Literal["orthographic", "oblique", "perspective"]
 
 
@@ -32,6 +33,15 @@ class GraphEdge:
     ends: tuple[int, int]
     bezier: Floats | None = None  # (3 n - 1, 2): the inner control points of a chain of n cubics
     role: Role = "line"
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What the artist says that some strokes are. A stroke may be an edge of several parts or cutters."""
+
+    strokes: tuple[int, ...]
+    meaning: Meaning
+    template: str | None = None  # of the part or the cutter: a template's id or a free form
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +66,7 @@ class Sketch:
     edges: tuple[GraphEdge, ...] = ()
     camera: KnownCamera | None = None
     view: FlatView | None = None  # for a drawing that is known to be flat
+    hints: tuple[Hint, ...] = ()
 
     def as_strokes(self) -> list[Stroke]:
         """The strokes, or one for each edge of the graph."""

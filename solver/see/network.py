@@ -19,9 +19,9 @@ Array = Any  # of numpy or of PyTorch
 
 FOLD = 4  # squares of so many pixels of ink become the channels of one cell
 GAIN = 4  # ink is sparse
-WIDTHS = 32, 64, 128, 256  # channels at 64, 32, 16 and 8 cells across
-FINE, FINEST, HIDDEN = 48, 16, 128  # channels on the way out: at 64 cells, at 128, and in the perceptron
-BLOCKS, HEADS = 7, 4
+WIDTHS = 24, 48, 64, 160  # channels at 64, 32, 16 and 8 cells across
+FINE, FINEST, HIDDEN = 32, 8, 96  # channels on the way out: at 64 cells, at 128, and in the perceptron
+BLOCKS, HEADS = 4, 2
 
 
 class Features(NamedTuple):
