@@ -14,7 +14,7 @@ from training.descent import Descent
 from training.model import Trainable, errors_of
 from training.supply import HELD_OUT_LOTS, LOT, Supply
 
-RATE, WARM_UP, COOLING = 2e-3, 200, 0.75  # the rate rises for so many steps, and falls over this share of the time
+RATE, WARM_UP, COOLING = 3.5e-3, 100, 0.75  # the rate rises for so many steps, and falls over this share of the time
 REPORTS = 12  # each comes with a checkpoint
 
 
@@ -28,7 +28,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="of the drawings and the first weights")
     parser.add_argument("--device", default="cuda" if gpu else "cpu", help="for PyTorch")
     parser.add_argument("--batch", type=int, default=256 if gpu else 32, help="drawings in a step")
-    parser.add_argument("--keep", type=int, default=600_000 if gpu else 20_000, help="drawings, of 100 kB each")
+    parser.add_argument("--keep", type=int, default=500_000 if gpu else 20_000, help="drawings, of 120 kB each")
     parser.add_argument("--workers", type=int, default=max((os.cpu_count() or 1) - 1, 1), help="processes that draw")
     return parser.parse_args()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from numbers import Integral
 from typing import get_args
@@ -15,8 +16,11 @@ from .sketch import FlatView, GraphEdge, Hint, KnownCamera, Meaning, Projection,
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 
 
-def checked(sketch: Sketch) -> Sketch:
-    """The sketch with arrays of floats throughout. If it has both a graph and strokes, the graph alone."""
+def checked(sketch: Sketch, templates: Collection[str] = ()) -> Sketch:
+    """The sketch with arrays of floats throughout. If it has both a graph and strokes, the graph alone.
+
+    Its hints may name the `templates`.
+    """
     if not isinstance(sketch, Sketch):
         raise E3DError(f"expected a Sketch, and got a {type(sketch).__name__}: read_sketch makes one from a file")
     camera = sketch.camera and _camera(sketch.camera)
@@ -24,7 +28,7 @@ def checked(sketch: Sketch) -> Sketch:
         raise E3DError(f"the sketch's view is {sketch.view!r}: use one of {', '.join(get_args(FlatView))}")
     if not sketch.edges:
         strokes = tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes))
-        hints = tuple(_hint(hint, f"hint {i}", len(strokes)) for i, hint in enumerate(sketch.hints))
+        hints = tuple(_hint(hint, f"hint {i}", len(strokes), templates) for i, hint in enumerate(sketch.hints))
         return Sketch(strokes, camera=camera, view=sketch.view, hints=hints)
     if sketch.hints:
         raise E3DError("hints are for strokes, and this sketch is a graph")
@@ -57,11 +61,13 @@ def _stroke(stroke: Stroke, name: str) -> Stroke:
     return stroke if stroke.role == "guide" else replace(stroke, points=_points(stroke.points, name))
 
 
-def _hint(hint: Hint, name: str, strokes: int) -> Hint:
+def _hint(hint: Hint, name: str, strokes: int, templates: Collection[str]) -> Hint:
     if not isinstance(hint, Hint):
         raise E3DError(f"{name} is a {type(hint).__name__}: make it a Hint")
     if hint.meaning not in get_args(Meaning):
         raise E3DError(f"{name} says {hint.meaning!r}: use one of {', '.join(get_args(Meaning))}")
+    if hint.template is not None and hint.template not in templates:
+        raise E3DError(f"{name} names the template {hint.template!r}, and there is none: `e3d templates` lists them")
     if not len(hint.strokes):
         raise E3DError(f"{name} names no strokes")
     if not all(isinstance(number, Integral) and 0 <= number < strokes for number in hint.strokes):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .cameras.outlook import Outlook
-from .catalogue import CATALOGUE, Template
+from .catalogue import CATALOGUE, FREE_FORMS, Template
 from .checks import checked
 from .finish import finish
+from .finish.hints import with_hints
 from .finish.openings import with_openings
 from .model import Model
 from .referee import Referee
@@ -22,7 +23,9 @@ from .trace import trace
 
 def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Model:
     """The parts that a sketch shows. `extra_templates` are recognised along with the catalogue's."""
-    sketch, templates = checked(sketch), (*CATALOGUE.values(), *extra_templates)
+    templates = (*CATALOGUE.values(), *extra_templates)
+    whole = checked(sketch, {*FREE_FORMS, *(template.id for template in templates)})
+    sketch = whole.as_hinted()
     drawing = trace(sketch)  # strokes become edges
     scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
     subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
@@ -31,4 +34,4 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
     model = finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
-    return with_openings(model)  # closed marks become recesses
+    return with_hints(with_openings(model), whole, templates)  # closed marks become recesses

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -43,6 +44,10 @@ class Hint:
     meaning: Meaning
     template: str | None = None  # of the part or the cutter: a template's id or a free form
 
+    def overlap(self, strokes: Collection[int]) -> float:
+        """The share of its strokes and these that are in both."""
+        return len(set(self.strokes).intersection(strokes)) / len({*self.strokes, *strokes})
+
 
 @dataclass(frozen=True, eq=False)
 class KnownCamera:
@@ -67,6 +72,14 @@ class Sketch:
     camera: KnownCamera | None = None
     view: FlatView | None = None  # for a drawing that is known to be flat
     hints: tuple[Hint, ...] = ()
+
+    def as_hinted(self) -> Sketch:
+        """With the strokes that are said to be no edge as guides, and only the hints for the rest."""
+        aside = {i for hint in self.hints if hint.meaning in ("mark", "nothing") for i in hint.strokes}
+        strokes = tuple(replace(one, role="guide") if i in aside else one for i, one in enumerate(self.strokes))
+        drawn = {i for i, one in enumerate(strokes) if one.role in ("line", "hidden")}
+        hints = (replace(hint, strokes=tuple(sorted(drawn.intersection(hint.strokes)))) for hint in self.hints)
+        return replace(self, strokes=strokes, hints=tuple(hint for hint in hints if hint.strokes))
 
     def as_strokes(self) -> list[Stroke]:
         """The strokes, or one for each edge of the graph."""

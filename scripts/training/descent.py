@@ -11,7 +11,7 @@ from torch import Tensor
 from .batches import Store
 from .model import Trainable, errors_of, loss_of
 
-OUTER = ("stem", "where", "page.out", "pixel.out", "solid.out")
+OUTER = ("stem", "where", "page.out", "pixel.out", "solid.out", "solid.region.out")
 MOMENTUM, DECAY, LONGEST_GRADIENT = 0.95, 0.05, 5
 AVERAGED = 0.01  # each step moves the mean by this share
 

@@ -12,6 +12,7 @@ from e3d.solver.core.view import orbit
 from e3d.solver.see import outputs as o
 from e3d.solver.see.outputs import FORMS, Line
 from e3d.solver.see.page import INK_PIXELS, PIXELS, framing, inked, pixel_of, point_of
+from e3d.solver.see.regions import REGIONS, WAYS, extents_of, regions_of
 from scipy.spatial import KDTree
 
 from .clutter import backdrop, construction, furnishings, halved, no_solid, strays
@@ -28,6 +29,8 @@ ON_SURFACE, ON_INK = 672, 96  # the pixels of a drawing that have answers
 RECORD = np.dtype(
     [
         ("ink", np.uint8, (INK_PIXELS, INK_PIXELS)),
+        ("regions", np.uint8, (PIXELS, PIXELS)),
+        ("extents", np.float16, (REGIONS, len(WAYS))),
         ("solid", np.uint8, PIXELS * PIXELS // 8),  # a bit for each pixel
         ("pixels", np.int16, ON_SURFACE + ON_INK),
         ("answers", np.float16, (ON_SURFACE, o.FORM.start)),
@@ -87,16 +90,24 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
     """A `RECORD` of a kind of thing, of one of the `props`, or of something that is no solid."""
     manner, record = Manner.random(rng), np.zeros((), RECORD)
     if kind == NO_SOLID:
-        _ink(
-            record,
-            by_hand(
-                no_solid(rng).divided(STEP),
-                replace(manner, hidden=False, shake=max(rng.uniform(-0.002, 0.013), 0)),
-                rng,
-            ),
-            rng,
-        )
+        manner = replace(manner, hidden=False, shake=max(rng.uniform(-0.002, 0.013), 0))
+        _ink(record, by_hand(no_solid(rng).divided(STEP), manner, rng), manner, rng)
         return record
+    sitting, manner, lines = seated(kind, manner, props, rng)
+    lines = by_hand(lines, manner, rng)
+    if not len(lines.labels):
+        return draw(kind, props, rng)
+    middle, side = _ink(record, lines, manner, rng)
+    if not _answer(record, sitting, middle, side, rng):
+        return draw(kind, props, rng)
+    record["frontal"] = manner.frontal
+    return record
+
+
+def seated(
+    kind: str, manner: Manner, props: Sequence[Thing], rng: np.random.Generator
+) -> tuple[Sitting, Manner, Lines]:
+    """A thing as it is seen, the manner as it suits that thing, and the lines on the page before a hand draws them."""
     if kind in FLAT and rng.random() < FLAT[kind]:
         manner = replace(manner, style="flat", frontal=True, hidden=False, marked=kind == "facade")
     if kind == PROP:
@@ -110,14 +121,7 @@ def draw(kind: str, props: Sequence[Thing], rng: np.random.Generator) -> np.ndar
     thing = _posed(thing, manner, rng)
     camera, eye = camera_for(manner, _is_turned(thing), kind == "floor_plan", rng)
     sitting = Sitting(thing, camera, eye, Distortion(manner, eye, rng))
-    lines = by_hand(_lines(sitting, manner, rng.random() < (0.75 if kind == SEVERAL else 0.02), rng), manner, rng)
-    if not len(lines.labels):
-        return draw(kind, props, rng)
-    middle, side = _ink(record, lines, rng)
-    if not _answer(record, sitting, middle, side, rng):
-        return draw(kind, props, rng)
-    record["frontal"] = manner.frontal
-    return record
+    return sitting, manner, _lines(sitting, manner, rng.random() < (0.75 if kind == SEVERAL else 0.02), rng)
 
 
 def _several(kit: Kit) -> None:
@@ -184,7 +188,7 @@ def _without_doubles(lines: Lines, gap: float) -> Lines:
     return lines[(np.bincount(lines.strokes, lines.lengths * covered) < 0.8 * lengths)[lines.strokes]]
 
 
-def _ink(record: np.ndarray, lines: Lines, rng: np.random.Generator) -> tuple[Floats, float]:
+def _ink(record: np.ndarray, lines: Lines, manner: Manner, rng: np.random.Generator) -> tuple[Floats, float]:
     """Frame the lines and fill in the record's ink and their labels: the frame's middle and side."""
     if not len(lines.labels):
         return np.zeros(2), 1.0
@@ -194,7 +198,10 @@ def _ink(record: np.ndarray, lines: Lines, rng: np.random.Generator) -> tuple[Fl
     middle, side = framing(lines.ends.reshape(-1, 2))
     middle, side = middle + side * rng.normal(0, 0.006, 2), side * rng.uniform(0.98, 1.04)
     ends: Floats = (lines.ends - middle) / side
-    record["ink"] = np.round(255 * inked(ends[:, 0], ends[:, 1], _strengths(lines, rng)))
+    ink = inked(ends[:, 0], ends[:, 1], _strengths(lines, rng))
+    regions = regions_of(ink, manner.shake * rng.uniform(0.2, 1.5))  # the solver can only estimate the shake
+    record["ink"], record["regions"] = np.round(255 * ink), regions.reshape(PIXELS, PIXELS)
+    record["extents"] = extents_of(regions)
     weights = np.bincount(lines.labels)[lines.labels] ** -0.5
     picked = rng.choice(len(ends), ON_INK, p=weights / weights.sum())
     record["pixels"][ON_SURFACE:], record["lines"] = pixel_of(ends[picked].mean(1)), lines.labels[picked]

@@ -135,7 +135,7 @@ class Kit:
 
     def tube(self, path: Outline, r: float) -> None:
         part = make_part("sweep", {"radius": r}, np.eye(4), np.array(path, float), min(self.segments, 12))
-        self.add(_solid(part.vertices, _fans(part.faces)), "sweep")
+        self.add(solid_of(part.vertices, fans_of(part.faces)), "sweep")
 
     def template(self, id: str, size: Point | None = None, at: Point = ORIGIN, axis: str = "z") -> None:
         """One of the catalogue's, with random dimensions, and stretched to a size if one is given."""
@@ -149,7 +149,7 @@ class Kit:
             vertices = vertices * (
                 scales if form not in ("revolution", "sweep") else (*[scales[:2].min()] * 2, scales[2])
             )
-        self.add(_solid(vertices @ frame, _triangles(id)), form, at, FRAMES[axis] @ frame)
+        self.add(solid_of(vertices @ frame, _triangles(id)), form, at, FRAMES[axis] @ frame)
 
     @contextmanager
     def mirrored(self, axes: str) -> Iterator[None]:
@@ -211,11 +211,11 @@ def between(low: float, high: float, count: int) -> Floats:
     return np.linspace(low, high, count + 2)[1:-1]
 
 
-def _solid(vertices: Floats, triangles: Ints) -> Manifold:
+def solid_of(vertices: Floats, triangles: Ints) -> Manifold:
     return Manifold(Mesh64(np.array(vertices, float, order="C"), np.array(triangles, np.uint64, order="C")))
 
 
-def _fans(faces: Sequence[Sequence[int]]) -> Ints:
+def fans_of(faces: Sequence[Sequence[int]]) -> Ints:
     return np.array([(face[0], a, b) for face in faces for a, b in pairwise(face[1:])])
 
 

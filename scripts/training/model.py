@@ -7,8 +7,9 @@ from typing import Any
 
 import torch
 from e3d.solver.see import outputs as o
-from e3d.solver.see.network import Network
-from e3d.solver.see.page import INK_PIXELS
+from e3d.solver.see.network import Network, Pages
+from e3d.solver.see.page import INK_PIXELS, PIXELS
+from e3d.solver.see.regions import REGIONS, WAYS
 from torch import Tensor
 from torch.nn import functional
 
@@ -26,7 +27,13 @@ class Trainable(Network):
         self.weights: dict[str, Tensor] = {
             name: torch.as_tensor(weight).detach().float().clone().requires_grad_() for name, weight in weights.items()
         }
-        self.at(self.look(torch.zeros(1, INK_PIXELS, INK_PIXELS)), torch.zeros(1).long(), torch.zeros(1).long())
+        self.ways = torch.tensor(WAYS).float()
+        regions, extents = torch.zeros(1, PIXELS**2).long(), torch.zeros(1, REGIONS, len(WAYS))
+        self.at(
+            self.look(Pages(torch.zeros(1, INK_PIXELS, INK_PIXELS), regions, extents)),
+            torch.zeros(1).long(),
+            torch.zeros(1).long(),
+        )
 
     def weight(self, name: str, shape: tuple[int, ...]) -> Tensor:
         if name not in self.weights:
@@ -43,6 +50,15 @@ class Trainable(Network):
 
     def rows(self, table: Tensor, numbers: Tensor) -> Tensor:
         return table.index_select(0, numbers.flatten()).reshape(*numbers.shape, -1)
+
+    def numbers(self, count: int) -> Tensor:
+        return torch.arange(count, device=self.ways.device)
+
+    def largest(self, x: Tensor, axes: tuple[int, ...]) -> Tensor:
+        return x.amax(axes)
+
+    def sums(self, x: Tensor, groups: Tensor, count: int) -> Tensor:
+        return self.ways.new_zeros(count, x.shape[1]).index_add(0, groups, x.float())
 
     def like(self, x: Tensor, other: Tensor) -> Tensor:
         return x.to(other.dtype)
@@ -69,10 +85,8 @@ def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
     """The mean of each error that `WEIGHTS` names."""
     brief = batch.ink.is_cuda or torch.cpu._is_avx512_bf16_supported()  # elsewhere, half precision is slower
     with torch.autocast(batch.ink.device.type, torch.bfloat16, brief, cache_enabled=False):
-        features = network.look(batch.ink)
-        found = network.at(
-            features, torch.arange(len(batch.ink), device=batch.ink.device)[:, None], batch.pixels
-        ).float()
+        features = network.look(Pages(batch.ink, batch.regions, batch.extents))
+        found = network.at(features, network.numbers(len(batch.ink))[:, None], batch.pixels).float()
     found, lines, page = found[:, :ON_SURFACE], found[:, ON_SURFACE:, o.LINE], features.page.float()
     is_solid = batch.camera[:, -1]
     shown, in_part = is_solid[:, None].expand(-1, ON_SURFACE), is_solid[:, None] * (batch.forms >= 0)

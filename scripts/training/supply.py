@@ -22,13 +22,17 @@ HELD_OUT_LOTS = 2  # the first so many have the kinds that are held out
 PROP_SHARE, SEVERAL_SHARE, NO_SOLID_SHARE = 0.2, 0.025, 0.05
 
 
-def drawings(count: int, props: Sequence[Thing], rng: np.random.Generator, held_out: bool = False) -> np.ndarray:
-    """Records of the kinds that are trained on, or of those that are not."""
-    weights = {kind: weight for kind, weight in WEIGHTS.items() if (kind in HELD_OUT) == held_out}
-    if not held_out:
-        weights |= {PROP: PROP_SHARE * bool(props), SEVERAL: SEVERAL_SHARE, NO_SOLID: NO_SOLID_SHARE}
+def kinds_of(count: int, held_out: bool, rng: np.random.Generator, others: dict[str, float] | None = None) -> list[str]:
+    """Some of the kinds that are trained on, or of those that are not, or `others` with their weights."""
+    weights = {kind: weight for kind, weight in WEIGHTS.items() if (kind in HELD_OUT) == held_out} | (others or {})
     shares = np.array(list(weights.values()))
-    kinds = rng.choice(list(weights), count, p=shares / shares.sum())
+    return rng.choice(list(weights), count, p=shares / shares.sum()).tolist()
+
+
+def drawings(count: int, props: Sequence[Thing], rng: np.random.Generator, held_out: bool = False) -> np.ndarray:
+    """So many of `RECORD`."""
+    others = {PROP: PROP_SHARE * bool(props), SEVERAL: SEVERAL_SHARE, NO_SOLID: NO_SOLID_SHARE}
+    kinds = kinds_of(count, held_out, rng, None if held_out else others)
     return np.array([draw(kind, props, rng) for kind in kinds], RECORD)
 
 

@@ -16,6 +16,7 @@ from .camera import centred
 from .contact import aligned, connected, in_one_piece
 from .evidence import Evidence
 from .fit import fit
+from .hints import with_hints
 from .hollows import hollowed
 from .naming import named, rigid
 from .objective import askew, misfit, price, undrawn_of
@@ -34,7 +35,7 @@ SETTLED_GAIN = 0.03  # no pass follows one that saves a lesser share of the cost
 def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | None:
     """The object in one piece, or none if the network sees no part."""
     reach = evidence.drawing.tolerance
-    tried, start = list[tuple[float, State, Evidence]](), list[Candidate]()
+    tried, (evidence, start) = list[tuple[float, State, Evidence]](), with_hints(evidence, templates)
     for _ in range(PASSES):
         if not (candidates := search(evidence, start)):
             break
@@ -72,10 +73,11 @@ def _as_candidates(state: State, evidence: Evidence) -> list[Candidate]:
     layers, surface = Layers.of(state.bodies, state.view, state.mesh), evidence.surface
     faces = layers.whole[0][surface.pixels]
     owners, found = np.where((faces >= 0) & (surface.cutter < 0.5), layers.mesh.owners[faces], -1), []
-    for i, body in enumerate(map(rigid, state.bodies)):
-        if (own := owners == i).sum() >= FEWEST:
-            vote = Vote.on(body, surface[own])
-            found.append(Candidate(vote, body, price(body, evidence)))
+    for i, (body, seen) in enumerate(zip(map(rigid, state.bodies), state.seen, strict=True)):
+        if seen and seen.hint:
+            found.append(replace(seen, vote=Vote.on(body, seen.vote.surface), body=body))
+        elif (own := owners == i).sum() >= FEWEST:
+            found.append(Candidate(Vote.on(body, surface[own]), body, price(body, evidence)))
     return found
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Rows, dot, unit
+from ..core.arrays import Bools, Floats, Ints, Rows, dot, unit
 from ..core.drawing import Drawing
 from ..core.ink import Ink
 from ..core.view import View
@@ -16,6 +16,7 @@ from ..see import outputs as o
 from ..see.network import softmax
 from ..see.outputs import Line
 from ..see.page import PIXELS, point_of
+from ..sketch import Hint
 from .camera import best_view
 from .figures import Figure
 
@@ -40,7 +41,7 @@ class Surface(Rows):
     box_errors: Floats  # (n, 2, 3)
     spreads: Floats  # (n, 6): as `outputs.SPREAD`
     mirrored: Floats  # (n, 2): chances
-    cutter: Floats  # (n,): a chance
+    cutter: Floats  # (n,): a chance, which only a hint makes one
     forms: Floats  # (n, forms): chances
 
 
@@ -51,12 +52,17 @@ class Evidence:
     maps: Maps  # its lines are the samples of `ink`
     view: View
     surface: Surface
+    hints: tuple[Hint, ...] = ()  # of parts and cutters
 
     @classmethod
-    def of(cls, figure: Figure, lens: View | None) -> Evidence:
+    def of(cls, figure: Figure, lens: View | None, hints: tuple[Hint, ...] = ()) -> Evidence:
         maps = figure.maps
         view, scale = best_view(maps.camera, figure.ink, 1 - 0.7 * maps.lines[:, Line.CLUTTER], lens)
-        return cls(figure.drawing, figure.ink, maps, view, _lifted(maps, view, scale))
+        return cls(figure.drawing, figure.ink, maps, view, _lifted(maps, view, scale), hints)
+
+    def ink_of(self, hint: Hint) -> Bools:
+        """(n,): which samples of the ink are of a hint's strokes."""
+        return np.isin([edge.sources[0] for edge in self.drawing.edges], hint.strokes)[self.ink.edges]
 
     def corrected(self, view: View, nearness: Floats, weights: Floats) -> Evidence:
         """Under a better view, and with the maps' depths bent smoothly toward a better nearness (n,) of each point."""
@@ -115,5 +121,5 @@ def _lifted(maps: Maps, view: View, scale: float) -> Surface:
     box_errors = NEAR_SIDE + FAR_SIDE * errors[:, 4, None, None] * roots
     spreads = values[:, o.SPREAD] + np.log(scale) * (o.ROWS == o.COLUMNS)
     boxes = points[:, None] + scale * roots**2 * [[-1], [1]]
-    chances = chance_of(values[:, o.MIRRORED]), chance_of(values[:, o.CUTTER]), softmax(values[:, o.FORM])
+    chances = chance_of(values[:, o.MIRRORED]), 0.999 * chance_of(values[:, o.CUTTER]), softmax(values[:, o.FORM])
     return Surface(maps.pixels, points, errors[:, 3], unit(values[:, o.NORMAL]), boxes, box_errors, spreads, *chances)

@@ -17,7 +17,6 @@ from ..sketch import Stroke
 CELLS, REACH = 300, 4  # across the page, and how many of them each stroke reaches out to others
 SPACING, MOST_SAMPLES = 0.01, 40_000  # of the ink on the network's page
 SMALL = 0.6  # an object that spans less of the page, among lines that are not its own, gets a closer look
-GAP = 0.012  # between ruled lines that are meant to meet
 MARGIN = 1.12  # that look takes in so many times the object
 
 
@@ -26,6 +25,11 @@ class Figure:
     drawing: Drawing  # on the network's page. Each edge is a whole stroke.
     ink: Ink
     maps: Maps  # its lines are the samples of `ink`
+
+    @property
+    def strokes(self) -> Ints:
+        """The sketch's stroke that each sample of ink is of."""
+        return np.array([edge.sources[0] for edge in self.drawing.edges])[self.ink.edges]
 
     @classmethod
     def of(cls, strokes: Sequence[Stroke], numbers: Ints, shake: float, closely: bool = True) -> Figure:
@@ -56,9 +60,7 @@ class Figure:
         strengths = np.minimum(strengths / np.quantile(strengths, 0.8), 1)
         reach = ink.tangents * ink.weights[:, None] / 2
         dashed = ~ink.hidden | (np.arange(len(reach)) // 2 % 2 == 0)
-        return cls(
-            drawing, ink, see(ink.points - reach, ink.points + reach, strengths * dashed, GAP + 4 * drawing.shake)
-        )
+        return cls(drawing, ink, see(ink.points - reach, ink.points + reach, strengths * dashed, drawing.shake))
 
 
 def hanging_together(strokes: Sequence[Stroke], numbers: Ints, groups: Sequence[Sequence[int]] = ()) -> list[Ints]:

@@ -290,8 +290,7 @@ def _moved(problem: Problem, step: Floats) -> State:
 def _stepped(block: Block, step: Floats) -> Block:
     """A step that would take the shape past a limit is cut short."""
     body, middle = block.body, block.body.bounds.mean(0)
-    room, used = body.shape.limits @ body.parameters, -body.shape.limits @ step[:-6]
-    step = step * min(1, (0.8 * room / np.maximum(used, 1e-12)).min())
+    step = step * body.allowed(step[:-6])
     body = body.with_state(body.state + step[:-3])
     if block.leans.any():
         turn = rotation_by(step[-3:] * block.leans)

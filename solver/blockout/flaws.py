@@ -16,11 +16,12 @@ from ..core.world import moved
 from ..see.page import PIXELS, pixel_of
 from .edges import Edges
 from .evidence import Evidence
-from .objective import askew
+from .objective import UNDRAWN, askew, undrawn_of
 from .render import Layers
 
 DEEP = 0.2  # a pixel that is off by so much is wholly at another depth
 DROPPED = 0.3  # what ink counts for if tracing took it for clutter
+GUESSED = 0.1  # every body counts as having so much more edge, half of it undrawn
 REACH = 1.3  # in tolerances: where ink half agrees with an edge
 
 
@@ -70,6 +71,14 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         float(np.average(gaps**4 / (1 + gaps**4) * np.where(is_traced, 1, DROPPED), weights=ink.weights)),
         float(np.average(1 - drawn, weights=edges.lengths)),
     )
+
+
+def blame_of(sighting: Sighting, evidence: Evidence) -> Floats:
+    """(bodies,): grows with the share of each one's visible edges that is not drawn. A hidden one is a guess."""
+    layers = Layers.of(*on_page(evidence.drawing, *sighting))
+    edges = Edges.of(layers)
+    lengths = np.bincount(edges.owners, edges.lengths, len(layers.front))
+    return (undrawn_of(layers, evidence) / UNDRAWN + GUESSED / 2) / (lengths + GUESSED)
 
 
 def on_page(page: Drawing, drawing: Drawing, reading: Reading) -> tuple[list[Body], View]:

@@ -16,7 +16,7 @@ from .objective import price
 from .outlines import outline_of
 from .profiles import extruded, of_template, turned
 from .render import Layers
-from .search import Choice
+from .search import CALLED_FOR, Choice
 
 SUNK = 0.025  # a pixel is in a hollow if it is this far behind its face, besides its own likely error
 FEWEST, MOST_MOUTHS = 8, 16  # pixels to a mouth, and mouths
@@ -37,6 +37,7 @@ def hollowed(bodies: list[Body], evidence: Evidence) -> list[Body]:
         return bodies
     pool = bodies + [body for _, body, _ in offers]
     prices = np.r_[np.zeros(len(bodies)), [price(body, evidence) / 2 + more for _, body, more in offers]]
+    prices[len(bodies) :] += [CALLED_FOR * (mouths[i].inner.cutter == 1).any() for i, *_ in offers]
     choice, each = Choice(evidence, pool, prices, len(bodies)), np.eye(len(pool), dtype=bool)[len(bodies) :]
     owners = np.array([i for i, *_ in offers])
     for i in np.unique(owners):

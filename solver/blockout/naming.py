@@ -23,7 +23,7 @@ FREE_FORM = 4.0  # nats
 def named(block: Block, templates: Sequence[Template]) -> Block:
     """A block with mirror images can only be of a template that is its own."""
     body, shape = block.body, block.body.shape
-    if shape.template in ("cuboid", "cylinder", "sweep"):
+    if shape.template in ("cuboid", "cylinder", "sweep") or (block.hint and block.hint.template):
         return block
     match = matches(shape.faces, templates, segments_of(shape) * (shape.template in ("revolution", "spheroid")))
     if match is None:

@@ -11,6 +11,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Ints, overlap
 from ..core.reading import Body
 from ..see.page import point_of
+from ..sketch import Hint
 from .evidence import Evidence
 from .forms import bodies_for
 from .objective import LEEWAY, misfit, price
@@ -23,6 +24,7 @@ ROUNDS = 2
 INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
 ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
 MOST_JOINS = 24
+CALLED_FOR = -1e6  # the price of what a hint calls for
 SETTLED = 0.035  # the leeway in depth, once parts have left the maps for their relations
 
 
@@ -31,12 +33,15 @@ class Candidate:
     vote: Vote
     body: Body
     price: float
+    hint: Hint | None = None  # that calls for it
 
 
 def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidate]:
     """The parts that show. Those that it starts from stay unless others do better."""
-    chosen, votes = list(start), gather(evidence.surface)
-    votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen])
+    hinted = [one.vote.surface.pixels for one in start if one.hint]
+    surface = evidence.surface[~np.isin(evidence.surface.pixels, np.concatenate([[], *hinted]))]
+    chosen, votes = list(start), gather(surface)
+    votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen if not one.hint])
     for round in range(ROUNDS + 1):
         pool = chosen + _candidates(votes, evidence)
         if len(pool) == len(chosen):
@@ -44,16 +49,16 @@ def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidat
         choice = Choice(
             evidence,
             [one.body for one in pool],
-            np.array([one.price for one in pool]),
+            np.array([CALLED_FOR if one.hint else one.price for one in pool]),
             len(chosen),
-            SETTLED if start else LEEWAY,
+            LEEWAY if all(one.hint for one in start) else SETTLED,
         )
         choice.improve(np.arange(len(chosen), len(pool)))
         chosen = [pool[i] for i in np.flatnonzero(choice.shown)]
         trimmed = [pool[i].vote.cut_to(bounds) for i, bounds in choice.trimmed() if not pool[i].vote.lean.any()]
-        votes = _joins([one.vote for one in chosen]) + trimmed
+        votes = _joins([one.vote for one in chosen if not one.hint]) + trimmed
         if round == 0:
-            votes += gather(evidence.surface[choice.costs[evidence.surface.pixels] > WRONG])
+            votes += gather(surface[choice.costs[surface.pixels] > WRONG])
     return chosen
 
 

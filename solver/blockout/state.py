@@ -10,6 +10,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Ints, Rows
 from ..core.reading import Body
 from ..core.view import View
+from ..sketch import Hint
 from .render import Mesh
 from .search import Candidate
 
@@ -23,6 +24,10 @@ class Block:
     seen: tuple[Candidate | None, ...]  # what the pixels said of each image, if it shows
     centred: Bools  # (2,): the planes of symmetry that it lies across
     leans: Bools  # (3,): the axes about which it may turn
+
+    @property
+    def hint(self) -> Hint | None:
+        return next((one.hint for one in self.seen if one and one.hint), None)
 
 
 @dataclass(frozen=True, eq=False)

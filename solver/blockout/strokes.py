@@ -35,5 +35,9 @@ def with_strokes(bodies: list[Body], view: View, evidence: Evidence) -> tuple[Bo
     lengths = np.zeros((len(bodies) + 1, len(evidence.drawing.edges)))
     np.add.at(lengths, (owners, ink.edges), ink.weights)
     own = (lengths >= np.minimum(SHARE * lengths.sum(0), lengths[:-1].max(0))) & (lengths[-1] < lengths.sum(0) / 2)
+    for hint in evidence.hints:  # the body that has most of its strokes has them all
+        strokes = np.unique(ink.edges[evidence.ink_of(hint)])
+        shares = lengths[:-1, strokes].sum(1) * [body.cutter == (hint.meaning == "cutter") for body in bodies]
+        own[shares.argmax(), strokes] |= shares.any()
     rows = zip(bodies, own, strict=False)
     return tuple(replace(body, edges=frozenset(np.flatnonzero(row).tolist())) for body, row in rows)

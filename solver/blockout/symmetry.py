@@ -25,6 +25,7 @@ SHOWN_WRONG = 0.1  # the most that a hidden image may cost, for each pixel of it
 def paired(candidates: list[Candidate], evidence: Evidence) -> State:
     """Blocks of the candidates. The part that shows most stands for its images."""
     order = sorted(candidates, key=lambda one: -len(one.vote.surface.pixels) / (one.body.size + 0.1).max() ** 0.5)
+    order.sort(key=lambda one: one.hint is None)
     view, eye = evidence.view, unit(evidence.view.eye)
     order, planes, image_costs = slid(order, evidence)
     apart = np.array([_apart(order, mirror, planes, eye) for mirror in MIRRORS])
@@ -96,7 +97,7 @@ def pruned(state: State, evidence: Evidence) -> State:
     sizes = np.array([sum(len(one.vote.surface.pixels) for one in block.seen if one) for block in state.blocks])
     choice.prices = PART * evidence.coarseness / np.bincount(owners)[owners] ** 0.5 + undrawn
     for block in np.argsort(sizes, kind="stable"):
-        if (choice.shown & (owners != block)).any():
+        if not state.blocks[block].hint and (choice.shown & (owners != block)).any():
             choice.attempt(choice.shown & (owners == block))
     blocks = []
     for number, block in enumerate(state.blocks):

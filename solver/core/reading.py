@@ -59,6 +59,7 @@ class Body:
     edges: frozenset[int] = frozenset()  # the drawing's edges that it accounts for
     alternatives: tuple[Body, ...] = ()  # next-best readings, best first
     marked: tuple[Mark, ...] = ()
+    confidence: float = 1.0  # as a part's
 
     @property
     def state(self) -> Floats:
@@ -70,6 +71,11 @@ class Body:
 
     def with_state(self, state: Floats) -> Body:
         return replace(self, parameters=state[:-3], position=state[-3:])
+
+    def allowed(self, step: Floats) -> float:
+        """The share of a step (k,) in its parameters that keeps the shape well short of its limits."""
+        room, used = self.shape.limits @ self.parameters, -self.shape.limits @ step
+        return min(1.0, float((0.8 * room / np.maximum(used, 1e-12)).min()))
 
     def linear(self, basis: Floats) -> Floats:
         """Points (n, 3, k) of the shape as world points (n, 3, k + 3) that are linear in the state."""

@@ -31,7 +31,7 @@ def parts_of(bodies: tuple[Body, ...], drawing: Drawing, group: int, first: int)
             cuts = tuple(first + i for i, solid in enumerate(bodies) if solid is not body and reading.cuts(solid))
             part = _part(_overshot(reading, body, bodies) if cuts else reading)
             readings.append(replace(part, cuts=cuts, group=group, strokes=strokes))
-        parts.append(replace(readings[0], alternatives=tuple(readings[1:]), marks=marks))
+        parts.append(replace(readings[0], alternatives=tuple(readings[1:]), marks=marks, confidence=body.confidence))
     return parts
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..blockout import block_out
 from ..blockout.evidence import Evidence
 from ..blockout.flat import as_flat, seen_from
+from ..blockout.flaws import blame_of
 from ..blockout.marks import with_marks
 from ..cameras.outlook import Outlook
 from ..catalogue import Template
@@ -21,13 +22,15 @@ from ..scene import Scene
 from ..see.outputs import Line
 from ..select import PATIENCE
 from ..select.choose import choose
-from ..sketch import Sketch
+from ..sketch import Hint, Sketch
 from ..trace import trace
-from .doubt import INTRICATE, doubt_in_blockout, doubt_in_exact
+from .confidence import Signs, by_its_lines, confidence_of, with_confidence
+from .doubt import INTRICATE, Rival
 from .subjects import Subject
 
 CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
 NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
+FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
 HEAP = 3  # so many parts can follow any scribble
 
 
@@ -40,7 +43,8 @@ class Referee:
 
     def decide(self, subjects: list[Subject], exact: list[Sighting], voted: Outlook) -> tuple[list[Sighting], Outlook]:
         """The objects, and the outlook under which they were read. `voted` is that of the exact readings."""
-        subjects = [subject for subject in subjects if not subject.is_slight or subject.own(exact)]
+        exact = list(map(by_its_lines, exact))
+        subjects = [subject for subject in subjects if not subject.is_slight or subject.own(exact) or subject.hints]
         if not subjects:
             return exact, voted
         if flat := self._flat(subjects):
@@ -63,26 +67,32 @@ class Referee:
         found, refused = dict[Subject, list[Sighting]](), 0
         for subject in subjects:
             own = subject.own(exact)
-            if own or (refused < PATIENCE and not (subject.figure.maps.is_flat and (found or exact))):
+            if own or subject.hints or (refused < PATIENCE and not (subject.figure.maps.is_flat and (found or exact))):
                 own = self._best(subject, own, outlook, False)
             found[subject], refused = own, refused + (not own)
         return {subject: own for subject, own in found.items() if own}
 
     def _best(self, subject: Subject, exact: list[Sighting], outlook: Outlook, is_lone: bool) -> list[Sighting]:
         """The exact readings, that of a lone object without its marks, or a blockout."""
+        if not all(_follows(exact, hint) for hint in subject.hints):
+            exact = []
         if exact and _is_whole(exact, subject) and (not is_lone or len(exact[0][1].bodies) == 1):
             return exact
         figure = subject.figure
-        if not figure.maps.is_solid:
+        if not (figure.maps.is_solid or (subject.hints and len(figure.maps.pixels))):
             return [] if is_lone and any(len(one.bodies) >= HEAP and not one.see_through for _, one in exact) else exact
-        evidence = Evidence.of(figure, outlook.within(figure.drawing, Loose.ROTATION if is_lone else Loose.AZIMUTH))
-        rivals = [(doubt_in_exact(exact, evidence, is_lone) if exact else HOPELESS, exact)]
-        if rivals[0][0] > CLEAN and is_lone and (bare := self._without_marks(evidence)):
-            rivals.append((doubt_in_exact(bare, evidence, True), bare))
-        if min(doubt for doubt, _ in rivals) > CLEAN and (reading := block_out(evidence, self.templates)):
-            blockout = figure.drawing, reading
-            rivals.append((doubt_in_blockout(blockout, evidence), [blockout]))
-        return [with_marks(one, figure) for one in min(rivals, key=lambda rival: rival[0])[1]]
+        lens = outlook.within(figure.drawing, Loose.ROTATION if is_lone else Loose.AZIMUTH)
+        evidence = Evidence.of(figure, lens, subject.hints)
+        rivals = [Rival.exact(exact, evidence, is_lone)] if exact else []
+        if _are_doubtful(rivals) and is_lone and not subject.hints and (bare := self._without_marks(evidence)):
+            rivals.append(Rival.exact(bare, evidence, True))
+        if _are_doubtful(rivals) and (reading := block_out(evidence, self.templates)):
+            rivals.append(Rival.blocked_out((figure.drawing, reading), evidence))
+        best = min(rivals, key=lambda rival: rival.doubt, default=None)
+        if best is None or (best.doubt > HOPELESS and not exact and not subject.hints):
+            return []
+        is_judged = not best.is_exact or (is_lone and len(best.sightings) == 1 and not best.sightings[0][1].see_through)
+        return [with_marks(one, figure) for one in ([_judged(best, evidence)] if is_judged else best.sightings)]
 
     def _without_marks(self, evidence: Evidence) -> list[Sighting]:
         """The exact reading of the strokes that the network takes for edges, if it leaves some out and few are left."""
@@ -99,23 +109,46 @@ class Referee:
             reading := choose(drawing, self.given.within(drawing), self.templates)
         ):
             return []
-        return refine([(drawing, reading)], self.given, self.templates)
+        return list(map(by_its_lines, refine([(drawing, reading)], self.given, self.templates)))
 
     def _flat(self, subjects: list[Subject]) -> tuple[list[Sighting], Outlook] | None:
-        """The blockouts of a sketch that names its flat view. Beside a camera that is not binding, it is a hint."""
+        """The blockouts of a sketch that names its flat view. Beside a camera that is not binding, it may be wrong."""
         side, known = self.sketch.view, self.sketch.camera
-        is_hint = known is not None and not known.binding
-        if side is None or (is_hint and not all(subject.figure.maps.is_flat for subject in subjects)):
+        may_differ = known is not None and not known.binding
+        if side is None or (may_differ and not all(subject.figure.maps.is_flat for subject in subjects)):
             return None
         sightings = []
-        for figure in (as_flat(subject.figure) for subject in subjects if subject.figure.maps.is_solid):
-            if reading := block_out(Evidence.of(figure, None), self.templates):
-                if is_hint and side != "top" and reading.view.rotation[2, 2] > 0.5:  # a plan, drawn on a wall
+        for subject in (subject for subject in subjects if subject.figure.maps.is_solid):
+            evidence = Evidence.of(figure := as_flat(subject.figure), None, subject.hints)
+            if reading := block_out(evidence, self.templates):
+                _, reading = _judged(Rival.blocked_out((figure.drawing, reading), evidence), evidence)
+                if may_differ and side != "top" and reading.view.rotation[2, 2] > 0.5:  # a plan, drawn on a wall
                     return None
                 sightings.append(with_marks((figure.drawing, seen_from(side, reading)), figure))
         is_placed = known is not None and known.view_from_world is not None and not known.focal
         outlook = Outlook(self.given.drawing, None, is_placed, keeps_height=side != "top")
         return (sightings, outlook) if sightings else None
+
+
+def _are_doubtful(rivals: list[Rival]) -> bool:
+    return all(rival.doubt > CLEAN for rival in rivals)
+
+
+def _judged(rival: Rival, evidence: Evidence) -> Sighting:
+    """Its one object, with the confidence that the evidence gives."""
+    (sighting,) = rival.sightings
+    confidence = confidence_of(Signs.of(rival.sightings, rival.flaws, evidence, rival.is_exact))
+    return with_confidence(sighting, confidence, blame_of(sighting, evidence))
+
+
+def _follows(exact: list[Sighting], hint: Hint) -> bool:
+    """Whether one body is the part or the cutter that a hint calls for, but maybe for its template."""
+    return any(
+        hint.overlap({source for i in body.edges for source in drawing.edges[i].sources}) > FOLLOWED
+        for drawing, reading in exact
+        for body in reading.bodies
+        if body.cutter == (hint.meaning == "cutter")
+    )
 
 
 def _is_whole(exact: list[Sighting], subject: Subject) -> bool:

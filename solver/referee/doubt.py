@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..blockout.evidence import Evidence
@@ -19,12 +21,27 @@ PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for 
 IN_A_SCENE = 0.1  # and for an object among others
 
 
-def doubt_in_blockout(blockout: Sighting, evidence: Evidence) -> float:
-    return float(np.dot(BLOCKOUT, flaws_of([blockout], evidence))) + HANDICAP
+class Rival(NamedTuple):
+    """One way to read a subject."""
+
+    doubt: float
+    sightings: list[Sighting]
+    flaws: Flaws
+    is_exact: bool
+
+    @classmethod
+    def blocked_out(cls, blockout: Sighting, evidence: Evidence) -> Rival:
+        flaws = flaws_of([blockout], evidence)
+        return cls(float(np.dot(BLOCKOUT, flaws)) + HANDICAP, [blockout], flaws, False)
+
+    @classmethod
+    def exact(cls, exact: list[Sighting], evidence: Evidence, is_lone: bool) -> Rival:
+        flaws = flaws_of(exact, evidence)
+        return cls(_doubt_in_exact(exact, flaws, evidence, is_lone), exact, flaws, True)
 
 
-def doubt_in_exact(exact: list[Sighting], evidence: Evidence, is_lone: bool) -> float:
-    flaws, bodies = flaws_of(exact, evidence), sum(len(reading.bodies) for _, reading in exact)
+def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_lone: bool) -> float:
+    bodies = sum(len(reading.bodies) for _, reading in exact)
     doubt = float(np.dot(EXACT, flaws))
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN

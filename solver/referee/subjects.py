@@ -16,7 +16,7 @@ from ..core.reading import Sighting
 from ..scene import Scene
 from ..scene.backdrop import Backdrop
 from ..see.outputs import Line
-from ..sketch import Sketch
+from ..sketch import Hint, Sketch
 
 SLIGHT = 0.15  # strokes with less than this share of the largest subject's span are no object by the network alone
 BACKDROP = 0.3  # the least share of a room's lines that the network takes for clutter
@@ -36,6 +36,12 @@ class Subject:
     def figure(self) -> Figure:
         return Figure.of(self.sketch.strokes, self.numbers, self.shake)
 
+    @cached_property
+    def hints(self) -> tuple[Hint, ...]:
+        """Those that have strokes in its figure."""
+        hints = (hint for hint in self.sketch.hints if self._set.intersection(hint.strokes))
+        return tuple(hint for hint in hints if np.isin(self.figure.strokes, hint.strokes).any())
+
     def own(self, sightings: Sequence[Sighting]) -> list[Sighting]:
         return [one for one in sightings if one[0].edges[0].sources[0] in self._set]
 
@@ -50,6 +56,7 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
         return []
     backdrop, strokes, lines = scene.backdrop, sketch.strokes, _lines(sketch)
     clusters = [_sources(groups.cluster) for groups in scene.clusters]
+    clusters += [list(hint.strokes) for hint in sketch.hints]
     staged = np.concatenate([backdrop.lines, *backdrop.panels])
     behind = {source for i in staged for source in backdrop.drawing.edges[i].sources}.difference(*clusters)
     front = np.setdiff1d(lines, list(behind))

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from . import outputs as o
-from .network import Network, softmax
-from .page import INK_PIXELS, PIXELS, inked, pixel_of
-from .regions import flattened, regions_of, whole
+from .network import Network, Pages, softmax
+from .page import PIXELS, inked, pixel_of
+from .regions import MIRRORED_WAYS, extents_of, flattened, regions_of, whole
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
@@ -27,6 +27,7 @@ class Maps:
     chance: float  # that the drawing shows a solid at all
     camera: Floats  # (3, 4)
     solid: Floats  # (PIXELS * PIXELS,): the chance that each pixel is object
+    regions: Ints  # (PIXELS * PIXELS,): see `regions_of`
     pixels: Ints  # (n,): those that count as object
     values: Floats  # (n, PER_PIXEL): the outputs there
     lines: Floats  # (segments, 5): the chance that each segment of the drawing is each kind of `Line`
@@ -47,17 +48,18 @@ def network() -> Network:
         return Network({name: stored[name].astype(np.float32) for name in stored})
 
 
-def see(starts: Floats, stops: Floats, strengths: Floats, gap: float) -> Maps:
+def see(starts: Floats, stops: Floats, strengths: Floats, shake: float) -> Maps:
     """The maps of short segments from `starts` (n, 2) to `stops` (n, 2), drawn with `strengths` (n,) up to one.
 
     They are the mean of a look at the drawing and a look at its mirror image, so both give the same object.
-    Lines that are meant to meet may leave a `gap`.
+    The more the hand shakes, the wider are the gaps between lines that are meant to meet.
     """
     ink, everywhere = inked(starts, stops, strengths), np.arange(PIXELS**2)
-    features = network().look(np.array([ink, ink[:, ::-1]]))
+    extents = extents_of(regions := regions_of(ink, shake)).astype(np.float32)
+    pairs = (ink, ink[:, ::-1]), (regions, regions[everywhere ^ (PIXELS - 1)]), (extents, extents[:, MIRRORED_WAYS])
+    features = network().look(Pages(*map(np.array, pairs)))
     cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
     frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
-    regions = regions_of(ink, gap * INK_PIXELS)
     solid = whole(chance_of((features.solid[0] + features.solid[1, everywhere ^ (PIXELS - 1)]) / 2), regions)
     pixels = np.flatnonzero(solid > OBJECT)
     asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
@@ -68,7 +70,7 @@ def see(starts: Floats, stops: Floats, strengths: Floats, gap: float) -> Maps:
     shown, on_ink = np.split(values[looks].mean(0)[where], [len(pixels)])
     shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels])
     chance = float(chance_of(features.page[:, o.SOLID].mean()))
-    return Maps(chance, cameras[looks].mean(0), solid, pixels, shown, softmax(on_ink[:, o.LINE]))
+    return Maps(chance, cameras[looks].mean(0), solid, regions, pixels, shown, softmax(on_ink[:, o.LINE]))
 
 
 def chance_of(log_odds: Floats) -> Floats:
