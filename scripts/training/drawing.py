@@ -119,7 +119,9 @@ def seated(
     if kind in TUMBLING and manner.style != "flat" and rng.random() < 0.3:
         thing = thing.moved(1, QUARTER_TURNS[rng.integers(len(QUARTER_TURNS))])
     thing = _posed(thing, manner, rng)
-    camera, eye = camera_for(manner, _is_turned(thing), kind == "floor_plan", rng)
+    turned = _is_turned(thing)
+    is_level = kind in TUMBLING and not turned and rng.random() < 0.4
+    camera, eye = camera_for(manner, turned, kind == "floor_plan", is_level, rng)
     sitting = Sitting(thing, camera, eye, Distortion(manner, eye, rng))
     return sitting, manner, _lines(sitting, manner, rng.random() < (0.75 if kind == SEVERAL else 0.02), rng)
 

@@ -46,13 +46,17 @@ class Manner:
         )
 
 
-def camera_for(manner: Manner, turned: bool, is_plan: bool, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def camera_for(
+    manner: Manner, turned: bool, is_plan: bool, is_level: bool, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
     """A camera (3, 4) for a thing one unit across, and the way (3,) from it to the eye.
 
-    A thing that is `turned` about the upright axis has no front, and is always seen from the same side.
+    A thing that is `turned` about the upright axis has no front, and is always seen from the same side. A machine part
+    `is_level` with the eye far more often than a thing that stands on the floor.
     """
     azimuth = rng.uniform(18, 72) if rng.random() < 0.85 else rng.uniform(11, 79)
     elevation = rng.triangular(7, 20, 40) if rng.random() < 0.85 else max(rng.uniform(-8, 50), 0)
+    elevation = rng.uniform(-4, 12) if is_level else elevation
     convergence = rng.uniform(0.15, 0.7) * (rng.random() < (0.2 if manner.style == "doodle" else 0.6))
     if manner.style == "flat":
         azimuth, elevation, convergence = 0, 90 * is_plan, 0

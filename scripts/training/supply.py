@@ -19,7 +19,7 @@ from .thing import Thing
 LOT = 256  # drawings
 AHEAD = 32  # lots that each worker may make before they are taken
 HELD_OUT_LOTS = 2  # the first so many have the kinds that are held out
-PROP_SHARE, SEVERAL_SHARE, NO_SOLID_SHARE = 0.2, 0.025, 0.05
+PROP_SHARE, SEVERAL_SHARE, NO_SOLID_SHARE = 0.25, 0.025, 0.05
 
 
 def kinds_of(count: int, held_out: bool, rng: np.random.Generator, others: dict[str, float] | None = None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -21,7 +22,7 @@ LINK = 0.03  # how thick a link is, and the least gap that gets one
 SKIN = 0.001  # parts this near to each other touch
 FARTHEST = 0.12  # a small part that is farther from all others is dropped
 GRID = np.array(list(product((-0.45, -0.15, 0.15, 0.45), repeat=3)))
-ATTEMPTS = 4
+ATTEMPTS, MOST_PROBES = 4, 100
 
 
 def aligned(state: State) -> State:
@@ -180,20 +181,29 @@ def _pieces(bodies: list[Body]) -> Ints:
     for a, b in pairs[np.argsort(-np.sort(shared, 2)[*pairs.T, 1], kind="stable")]:
         if labels[a] != labels[b]:
             low, high = np.maximum(bounds[a, 0], bounds[b, 0]), np.minimum(bounds[a, 1], bounds[b, 1])
-            probes = np.r_[
-                (low + high) / 2 + GRID * (high - low) * np.where(high - low < 3 * SKIN, 0.1, 1),
-                _samples(bodies[a])[0],
-                _samples(bodies[b])[0],
-            ]
-            probes = probes[((probes >= low) & (probes <= high)).all(1)]
-            for body in sorted((grown[a], grown[b]), key=lambda body: len(body.vertices)):
-                probes = probes[body.contains(probes)]
-            for cutter in cutters:
-                if len(probes) and (cutter.cuts(bodies[a]) or cutter.cuts(bodies[b])):
-                    probes = probes[~_grown(cutter, 3).contains(probes)]
-            if len(probes):
+            own = [cutter for cutter in cutters if cutter.cuts(bodies[a]) or cutter.cuts(bodies[b])]
+            some = _probes(bodies[a], bodies[b], low, high)
+            if any(_holds_any((grown[a], grown[b]), own, probes) for probes in some):
                 labels[labels == labels[a]] = labels[b]
     return np.where(solid, labels, -1)
+
+
+def _probes(a: Body, b: Body, low: Floats, high: Floats) -> Iterator[Floats]:
+    """Sets of points (n, 3) in a box, which two bodies may share: a few through it, and then their own."""
+    through = (low + high) / 2 + GRID * (high - low) * np.where(high - low < 3 * SKIN, 0.1, 1)
+    yield through[::7]
+    for points in (through, *(_samples(body)[0] for body in (a, b))):
+        points = points[((points >= low) & (points <= high)).all(1)]
+        yield points[:: len(points) // MOST_PROBES + 1]
+
+
+def _holds_any(solids: tuple[Body, Body], cutters: list[Body], points: Floats) -> bool:
+    """Whether one of the points (n, 3) is in both solids and in no cutter."""
+    for body in sorted(solids, key=lambda body: len(body.vertices)):
+        points = points[body.contains(points)]
+    for cutter in cutters:
+        points = points[~_grown(cutter, 3).contains(points)]
+    return bool(len(points))
 
 
 def _grown(body: Body, times: float = 1) -> Body:

@@ -16,6 +16,7 @@ from .regions import MIRRORED_WAYS, extents_of, flattened, regions_of, whole
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 OBJECT = 0.4  # a pixel with this chance of being object counts as such, so that thin parts stay whole
+ROD = 0.35  # and so does one under ink with this chance of being a whole thin part
 FEWEST = 300  # pixels of object: a line or two are no solid
 FRONTAL = 0.1  # the Y axis of a frontal view moves no more than this across the page, for each unit of the X axis
 
@@ -61,16 +62,19 @@ def see(starts: Floats, stops: Floats, strengths: Floats, shake: float) -> Maps:
     cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
     frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
     solid = whole(chance_of((features.solid[0] + features.solid[1, everywhere ^ (PIXELS - 1)]) / 2), regions)
-    pixels = np.flatnonzero(solid > OBJECT)
-    asked, where = np.unique(np.r_[pixels, pixel_of((starts + stops) / 2)], return_inverse=True)
+    on_ink = pixel_of((starts + stops) / 2)
+    asked = np.union1d(np.flatnonzero(solid > OBJECT), on_ink)
     values = network().at(features, np.arange(2)[:, None], np.array([asked, asked ^ (PIXELS - 1)]))
     values[1], cameras[1] = o.mirrored_pixels(values[1], frontal[1]), o.mirrored_camera(cameras[1], frontal[1])
     # Looks that disagree on which side is the front cannot be mixed, and the surer is taken.
     looks = [0, 1] if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
-    shown, on_ink = np.split(values[looks].mean(0)[where], [len(pixels)])
+    values = values[looks].mean(0)
+    lines = softmax(values[:, o.LINE])
+    is_object = (solid[asked] > OBJECT) | (np.isin(asked, on_ink) & (lines[:, o.Line.ROD] > ROD))
+    pixels, shown = asked[is_object], values[is_object]
     shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels])
     chance = float(chance_of(features.page[:, o.SOLID].mean()))
-    return Maps(chance, cameras[looks].mean(0), solid, regions, pixels, shown, softmax(on_ink[:, o.LINE]))
+    return Maps(chance, cameras[looks].mean(0), solid, regions, pixels, shown, lines[np.searchsorted(asked, on_ink)])
 
 
 def chance_of(log_odds: Floats) -> Floats:

@@ -11,7 +11,7 @@ from . import abstract, buildings, furniture, machines, nature, vehicles, vessel
 Kind = Callable[[Kit], None]
 
 # Each module's share of the drawings. Its kinds share that equally, but for those that it lists in `OFTEN`.
-SHARES = {furniture: 0.3, buildings: 0.16, vehicles: 0.07, machines: 0.12, vessels: 0.14, nature: 0.05, abstract: 0.16}
+SHARES = {furniture: 0.3, buildings: 0.12, vehicles: 0.08, machines: 0.17, vessels: 0.14, nature: 0.05, abstract: 0.14}
 HELD_OUT = ("trolley", "crib", "kiosk", "lighthouse", "tractor", "camera", "pulley", "kettle", "cactus", "anvil")
 FLAT = {"plate": 0.7, "facade": 0.8, "floor_plan": 0.6, "sword": 0.3}  # how much more often these are drawn flat
 TUMBLING = ("bracket", "flange", "fitting", "machined_block", "nut", "pipe", "shaft", "profile")  # any side may be up

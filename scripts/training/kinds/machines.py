@@ -7,16 +7,16 @@ import numpy as np
 from ..kit import Kit, arc, between, smoothed, symmetric
 
 OFTEN = {
-    "fitting": 4,
+    "fitting": 6,
     "plate": 3,
-    "shaft": 4,
-    "bracket": 2,
+    "shaft": 7,
+    "bracket": 3,
     "appliance": 3,
     "machined_block": 3,
     "laptop": 2,
     "monitor": 2,
-    "nut": 2,
-    "pipe": 2,
+    "nut": 3,
+    "pipe": 3,
 }
 
 
@@ -96,14 +96,7 @@ def plate(k: Kit) -> None:
         outline = np.array([(0, 0), (w, 0), (w, arm), *corner, (arm, h), (0, h)])
         holes, r = np.array([(w - arm / 2, arm / 2), (arm / 2, h - arm / 2)]), arm * k.u(0.15, 0.3)
     else:
-        cut = (
-            min(w, h)
-            * k.u(
-                0.05,
-                0.49,
-            )
-            * np.array([k.u(0.5, 1), k.u(0.5, 1)])
-        )
+        cut = min(w, h) * k.u(0.05, 0.49) * np.array([k.u(0.5, 1), k.u(0.5, 1)])
         quarter = arc(w / 2 - cut[0], h / 2 - cut[1], cut, 0, 90, k.pick(2, 7))
         outline = symmetric(np.r_[quarter[::-1] * (1, -1), quarter])
         if style == 1:
