@@ -37,8 +37,22 @@ def test_a_folder_is_mirrored_and_a_bad_file_costs_only_itself(box, run, files):
         "unexplained": 0,
         "seconds": 0,
         "error": None,
+        "confidence": 0.95,
     }
     assert (len(lines), lines["missing.svg"]["status"]) == (6, "failed")
+
+
+def test_a_sketch_below_the_least_confidence_fails_and_gets_no_output(box, run, files):
+    box("a.svg", "b.svg")
+    status, said = run("a.svg b.svg --out-dir out --format json --jobs 1 --min-confidence 0.99 --report report.jsonl")
+    assert status == 1 and files("out") == []
+    assert "a.svg: its confidence is 0.95, and --min-confidence asks for 0.99" in said
+    assert [(line["status"], line["confidence"]) for line in report()] == [("failed", 0.95)] * 2
+    status, said = run("a.svg b.svg --out-dir out --format json --jobs 1 --min-confidence 0.95")
+    result = json.loads(Path("out/a.json").read_text())
+    assert status == 0 and "mean confidence 0.95" in said
+    assert result["confidence"] == result["parts"][0]["confidence"] == 0.95
+    assert run("a.svg --min-confidence 50")[0] == 2
 
 
 def test_nothing_is_replaced_without_force(box, run):
