@@ -199,7 +199,7 @@ def _ink(record: np.ndarray, lines: Lines, manner: Manner, rng: np.random.Genera
         lines = lines[reach <= np.quantile(reach, rng.uniform(0.75, 0.95))]
     middle, side = framing(lines.ends.reshape(-1, 2))
     middle, side = middle + side * rng.normal(0, 0.006, 2), side * rng.uniform(0.98, 1.04)
-    ends: Floats = (lines.ends - middle) / side
+    ends = np.divide(lines.ends - middle, side)
     ink = inked(ends[:, 0], ends[:, 1], _strengths(lines, rng))
     regions = regions_of(ink, manner.shake * rng.uniform(0.2, 1.5))  # the solver can only estimate the shake
     record["ink"], record["regions"] = np.round(255 * ink), regions.reshape(PIXELS, PIXELS)

@@ -58,9 +58,8 @@ class Trial:
             eye = turn @ model.camera.view_from_world[2, :3]
             if unit(eye[:2]) @ unit(self.sitting.eye[:2]) > 0.5 or self.sitting.eye[2] > 0.99:
                 gaps = _gaps(found @ turn.T, truth, stretch) / near
-                verdicts.append(
-                    (bool(np.mean(gaps < 1) > RIGHT and np.quantile(gaps, 0.997) < ASTRAY), np.mean(gaps < 1))
-                )
+                likeness = float(np.mean(gaps < 1))
+                verdicts.append((likeness > RIGHT and bool(np.quantile(gaps, 0.997) < ASTRAY), likeness))
         return max(verdicts)
 
 

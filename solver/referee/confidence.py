@@ -34,7 +34,7 @@ class Signs(NamedTuple):
     def of(cls, sightings: list[Sighting], flaws: Flaws, evidence: Evidence, is_exact: bool) -> Signs:
         bodies = np.log(sum(len(reading.bodies) for _, reading in sightings))
         unsure = np.log(evidence.surface.errors.mean())
-        return cls(1, is_exact, *np.sqrt(flaws), bodies, unsure, 100 * evidence.drawing.shake)
+        return cls._make([1, is_exact, *np.sqrt(flaws), bodies, unsure, 100 * evidence.drawing.shake])
 
 
 # Log odds for each sign. `scripts/try_kinds.py` fits them.
