@@ -30,6 +30,7 @@ from .votes import FEWEST, Vote
 
 PASSES = 3  # at most
 SETTLED_GAIN = 0.03  # no pass follows one that saves a lesser share of the cost
+HOPELESS = 0.8  # nor a first pass that costs this much for each pixel
 
 
 def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | None:
@@ -43,7 +44,8 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
         evidence = _corrected(evidence, state.bodies, state.view)
         start = _as_candidates(state, evidence)
         tried.append((_cost(state, evidence), state, evidence))
-        if len(tried) > 1 and tried[-1][0] > (1 - SETTLED_GAIN) * tried[-2][0]:
+        before = tried[-2][0] if len(tried) > 1 else HOPELESS * evidence.worth.sum()
+        if tried[-1][0] > (1 - SETTLED_GAIN) * before:
             break
     if not tried:
         return None

@@ -19,6 +19,7 @@ from .profiles import DETAIL, extruded, of_template, turned
 from .votes import THINNEST, Vote
 
 LIKELY = 0.1  # a form with less of the votes is not tried
+SMALL = 50  # a part with fewer pixels is tried as a box and as its likeliest form, and others as three
 BEFORE = 0.02  # a point this far in front of the surface that shows is in the air
 SLIM, PLUMP = 0.06, 0.2  # a narrower part has too few pixels to show a profile, or to show facets
 FACING = 0.25  # the end of an extrusion shows its outline if it faces the eye by this much
@@ -30,8 +31,10 @@ def bodies_for(vote: Vote, evidence: Evidence) -> Iterator[tuple[Body, float]]:
     """Each with the share of the votes that its form has."""
     makers = {"box": _box, "ball": _ball, "frustum": _frustum, "sweep": _sweep}
     makers |= {"revolution": _revolution, "extrusion": _extrusion}
-    for (form, axis), share in zip(FORMS, vote.surface.forms.mean(0), strict=True):
-        if share > LIKELY or form == "box":
+    shares = vote.surface.forms.mean(0)
+    least = max(LIKELY, np.sort(shares)[-3 if len(vote.surface.pixels) > SMALL else -1])
+    for (form, axis), share in zip(FORMS, shares, strict=True):
+        if share >= least or form == "box":
             axis = _odd_axis(vote.size) if form == "ball" else axis
             frame, size = np.roll(vote.frame, 2 - axis, 1), np.roll(vote.size, 2 - axis)
             foot = vote.middle - frame[:, 2] * size[2] / 2

@@ -22,8 +22,10 @@ WRONG = 0.6  # a pixel that costs more is asked for its vote again
 HARM = 4.0  # a part is tried without an end whose pixels cost so much more than they would without it
 ROUNDS = 2
 INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
+CHANGED = 0.1  # and is tried again only if the cost of its pixels has changed by this share
 ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
-MOST_JOINS = 24
+MOST_JOINS, MOST_VOTES = 16, 60
+PAYS = 9  # the fewest pixels that can pay for a part, of a usual drawing
 CALLED_FOR = -1e6  # the price of what a hint calls for
 SETTLED = 0.035  # the leeway in depth, once parts have left the maps for their relations
 
@@ -63,6 +65,9 @@ def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidat
 
 
 def _candidates(votes: list[Vote], evidence: Evidence) -> list[Candidate]:
+    """Of the largest votes, but for those with too few pixels to pay for a part."""
+    worth = np.array([evidence.worth[evidence.nearest[1][vote.surface.pixels]].sum() for vote in votes])
+    votes = [votes[i] for i in np.argsort(-worth, kind="stable")[:MOST_VOTES] if worth[i] > PAYS * evidence.coarseness]
     return [
         Candidate(vote, body, price(body, evidence, share, len(vote.surface.pixels)))
         for vote in votes
@@ -94,8 +99,8 @@ class Choice:
         self.covers = self.layers.front > 0
         self.costs = misfit(evidence, self.layers, self.shown, leeway=leeway)
         boxes = np.array([body.bounds for body in bodies]) + [[-0.01], [0.01]]
-        inside = np.prod(overlap(boxes[:, None], boxes).clip(0) / np.ptp(boxes, axis=1), axis=2) > INSIDE
-        self.rivals = inside
+        self.square = np.array([np.abs(body.rotation).max(1).min() > 0.999 for body in bodies])
+        self.rivals = np.prod(overlap(boxes[:, None], boxes).clip(0) / np.ptp(boxes, axis=1), axis=2) > INSIDE
 
     def gain(self, flipped: Bools) -> tuple[float, Ints, Floats]:
         """What is saved if these bodies are added or removed, and the pixels that change with their new costs."""
@@ -135,16 +140,23 @@ class Choice:
                     yield i, bounds
 
     def improve(self, fresh: Ints) -> None:
-        """Try the fresh bodies, the largest first, and then try to do without each that is shown."""
+        """Try the fresh bodies, the largest first, and then try to do without each that is shown.
+
+        A body with much the same box as an upright one that is shown can only take its place.
+        """
         each = np.eye(len(self.shown), dtype=bool)
         order = fresh[np.argsort(-self.covers[fresh].sum(1), kind="stable")]
+        met = np.full(len(each), np.nan)  # what each one's pixels cost when it was last tried
         for _ in range(2):
             for i in order:
-                if not self.shown[i]:
-                    rivals, holders = self.rivals[i] & self.shown, self.rivals[:, i] & self.shown
-                    swaps = [rivals] * int(rivals.any()) + [rivals & holders] * int(
-                        0 < (rivals & holders).sum() < rivals.sum()
-                    )
-                    self.attempt(each[i], *(each[i] | out for out in swaps))
+                cost, rivals = self.costs[self.covers[i]].sum(), self.rivals[i] & self.shown
+                if self.shown[i] or abs(cost - met[i]) < CHANGED * cost:
+                    continue
+                met[i], twins = cost, rivals & self.rivals[:, i]
+                is_new = cost > self.prices[i] and not (twins & self.square).any()
+                moves = [each[i]] * int(is_new) + [each[i] | rivals] * int(rivals.any())
+                moves += [each[i] | twins] * int(0 < twins.sum() < rivals.sum())
+                if moves:
+                    self.attempt(*moves)
             for i in np.flatnonzero(self.shown):
                 self.attempt(each[i])

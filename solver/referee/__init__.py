@@ -31,7 +31,8 @@ from .subjects import Subject
 CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
 NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
 FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
-HEAP = 3  # so many parts can follow any scribble
+HEAP = 2  # more parts can follow any scribble
+NO_SOLID = 0.1  # and one can follow a face, but not where the network gives a solid less chance than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,8 @@ class Referee:
             return exact
         figure = subject.figure
         if not (figure.maps.is_solid or (subject.hints and len(figure.maps.pixels))):
-            return [] if is_lone and any(len(one.bodies) >= HEAP and not one.see_through for _, one in exact) else exact
+            most = 0 if figure.maps.chance < NO_SOLID else HEAP
+            return [] if is_lone and any(len(one.bodies) > most and not one.see_through for _, one in exact) else exact
         lens = outlook.within(figure.drawing, Loose.ROTATION if is_lone else Loose.AZIMUTH)
         evidence = Evidence.of(figure, lens, subject.hints)
         rivals = [Rival.exact(exact, evidence, is_lone)] if exact else []

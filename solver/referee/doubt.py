@@ -18,7 +18,7 @@ SPOTLESS = 0.06  # an exact reading with less doubt from its outline and its ink
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact reading of visible lines
 LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
 PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
-IN_A_SCENE = 0.1  # and for an object among others
+FAITHFUL = 0.15  # an object among others with fewer flaws in its lines is not held to the maps
 
 
 class Rival(NamedTuple):
@@ -46,7 +46,8 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN
     if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
-        return flaws.unexplained + flaws.undrawn - IN_A_SCENE
+        on_the_ink = flaws.unexplained + flaws.undrawn
+        return on_the_ink if on_the_ink < FAITHFUL else doubt + (LOOSE if is_lone else 0) / 2
     doubt += LOOSE * (not _stands(exact[0]))
     if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0

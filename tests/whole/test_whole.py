@@ -150,16 +150,16 @@ def test_marks_and_wobble_make_no_parts(subject, seed):
 
 
 def test_flat_doodles_get_a_message():
-    """Nearly all: a circle drawn twice by a rough hand can be a puck."""
-    messages = []
-    for name, seed in product(FLAT, range(2)):
+    """Nearly all: a circle drawn twice by a rough hand can be a puck. A square or a triangle is a solid's flat view."""
+    messages, names = [], FLAT.keys() - {"square", "triangle"}
+    for name, seed in product(names, range(2)):
         rng = np.random.default_rng(seed)
         strokes = [stroke for line in FLAT[name] for stroke in doodles.scrawled(rng, np.array(line, float), 0.02)]
         try:
             reconstruct(Sketch(tuple(map(Stroke, strokes))))
         except E3DError as error:
             messages.append(str(error))
-    assert sum("do not show a solid" in message for message in messages) >= 2 * len(FLAT) - 2
+    assert sum("do not show a solid" in message for message in messages) >= 2 * len(names) - 2
 
 
 def test_a_users_template_leaves_the_catalogues_families_as_they_were():
