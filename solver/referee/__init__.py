@@ -29,6 +29,7 @@ from .doubt import INTRICATE, Rival
 from .subjects import Subject
 
 CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
+STRAY = 0.6  # beside other objects, strokes whose blockout has more are none
 NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
 FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
 HEAP = 2  # more parts can follow any scribble
@@ -91,7 +92,7 @@ class Referee:
         if _are_doubtful(rivals) and (reading := block_out(evidence, self.templates)):
             rivals.append(Rival.blocked_out((figure.drawing, reading), evidence))
         best = min(rivals, key=lambda rival: rival.doubt, default=None)
-        if best is None or (best.doubt > HOPELESS and not exact and not subject.hints):
+        if best is None or (best.doubt > (HOPELESS if is_lone else STRAY) and not exact and not subject.hints):
             return []
         is_judged = not best.is_exact or (is_lone and len(best.sightings) == 1 and not best.sightings[0][1].see_through)
         return [with_marks(one, figure) for one in ([_judged(best, evidence)] if is_judged else best.sightings)]

@@ -12,13 +12,14 @@ from ..core.arrays import components, overlap
 from ..core.reading import Sighting
 
 EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1)
-BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.5, undrawn=0.5)  # it does not try for every line
+BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5)  # it does not try for every line
 HANDICAP = 0.08  # a blockout agrees with the maps because it was made from them
 SPOTLESS = 0.06  # an exact reading with less doubt from its outline and its ink has none
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact reading of visible lines
 LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
 PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
 FAITHFUL = 0.15  # an object among others with fewer flaws in its lines is not held to the maps
+FORCED = 0.08  # for several solids with more
 
 
 class Rival(NamedTuple):
@@ -45,13 +46,14 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     doubt = float(np.dot(EXACT, flaws))
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN
+    on_the_ink = flaws.unexplained + flaws.undrawn
     if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
-        on_the_ink = flaws.unexplained + flaws.undrawn
         return on_the_ink if on_the_ink < FAITHFUL else doubt + (LOOSE if is_lone else 0) / 2
     doubt += LOOSE * (not _stands(exact[0]))
     if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0
     doubt += AN_EDGE * max(len(exact[0][0].edges) - INTRICATE, 0)
+    doubt += FORCED * (bodies > 2 and on_the_ink > FAITHFUL)
     if evidence.maps.is_flat and bodies > 1:
         return doubt + LOOSE
     return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
