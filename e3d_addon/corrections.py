@@ -85,6 +85,8 @@ def toggle_lock(record: Record, index: int) -> None:
     """Unlocking a part also hands back to Reconstruct one that the artist has moved or resized."""
     obj = record.objects[record.state.keys[index]]
     tag = tag_of(obj)
+    if tag.get("joined"):
+        raise E3DError("this part was never drawn, so Reconstruct always leaves it as it is")
     tag["locked"] = not work.is_kept(obj)
     if tag["locked"] and tag.pop("stale", False):  # it is taken back before it was built again
         del tag["stamp"]
@@ -106,6 +108,7 @@ def measures(record: Record, index: int | None) -> dict[str, float]:
     state = record.state
     group = None if index is None else state.model.parts[index].group
     members = [i for i, part in enumerate(state.in_sketch.parts) if group in (None, part.group) and not part.cuts]
+    members = [i for i in members if state.keys[i] in record.objects]
     lengths = {}
     if objects := list(filter(None, (record.objects.get(state.keys[i]) for i in members))):
         extent = np.ptp(np.concatenate([_as_left(record, i).vertices for i in members]), axis=0)
@@ -153,6 +156,7 @@ def _switch(record: Record, index: int, part: Part) -> None:
     part = part if work.is_edited(obj) else opened(part, state.model.parts, index)
     part = part if part.marks or was.opening else laid_on(part, was.marks)
     part = replace(part, alternatives=tuple(others[:MOST_READINGS]), group=was.group, strokes=was.strokes)
+    part = replace(part, confidence=1.0)
     parts.check(obj, part)
     parts.rename(obj, part, was)
     parts.build(obj, part, was)
@@ -181,4 +185,4 @@ def _move_all(record: Record, state: State, move: Floats) -> None:
             parts.build(obj, part, was)
     sync_groups(record, state)
     sync_marks(record, state)
-    show(record, state, page)
+    show(record, state.after(move), page)

@@ -21,6 +21,7 @@ from .library.groups import TEMPLATE, is_edited_group
 from .library.modifiers import curve_points, own_curve
 from .provenance import MADE_FROM
 from .reading.sources import all_sources
+from .reading.strokes import read_strokes
 from .scene import work
 from .scene.cuts import cut_modifiers
 from .scene.marks import lines_on
@@ -31,8 +32,11 @@ UNIFORM = 1e-5  # a transform that is this near to a rotation and one scale leav
 
 
 def held_record(scene: bpy.types.Scene, sources: list[Any], templates: Sequence[Any]) -> Record | None:
-    """The record of the sketch, after a Reconstruct if its strokes have changed. None if it never had one."""
-    if record_for(scene, sources) is None:
+    """The record of the sketch, after a Reconstruct if its strokes have changed.
+
+    None if it never had one, and is one drawing that needs no scene to be read.
+    """
+    if record_for(scene, sources) is None and not any(stroke.view for stroke in read_strokes(sources)):
         return None
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")

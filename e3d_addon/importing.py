@@ -16,7 +16,8 @@ from ..solver.errors import E3DError
 from ..solver.model import Camera
 from ..solver.sketch import Sketch
 from .document import lined_up_pencil
-from .reading.viewpoint import FRONT, STORED_VIEW, Viewpoint, store
+from .layers import STORED_VIEW
+from .reading.viewpoint import FRONT, Viewpoint, store
 from .scene.pencil import draw, new_pencil
 
 PAGE_STEP = 4.0  # files that are imported together stand this many page widths apart, which leaves room for parts

@@ -9,13 +9,18 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ..solver.edits.moves import bounds
 from ..solver.errors import E3DError
+from ..solver.model import Model
+from .layers import STORED_VIEW
 from .reading.strokes import world_matrix
-from .reading.viewpoint import STORED_VIEW, Viewpoint, of_camera, stored
+from .reading.viewpoint import Viewpoint, of_camera, stored
 from .scene.record import record_of
+from .sheets import own_viewpoint
 
 ZOOM, MOST_ZOOMS = 1.1, 100  # small steps, which together zoom out more than ten thousand times
 LEAST_WIDTH = 0.3  # the share of the view's width to fill, however much of it the sidebar covers
+LENSES = 15, 250  # mm: the range within which a view is given another lens
 FREE_HEIGHT = 0.85  # the share of its height that is clear of the headers
 
 
@@ -29,7 +34,21 @@ def turn_to_sketch(scene: bpy.types.Scene, source: Any, view: Any) -> None:
     if through_camera and through_camera.same_as(viewpoint):
         view.view_perspective = "CAMERA"
     else:
-        _turn(view, viewpoint, source)
+        middle = view.view_location
+        if isinstance(source, bpy.types.Object):
+            middle = world_matrix(source) @ (sum(map(Vector, source.bound_box), Vector()) / 8)
+        if STORED_VIEW in source:
+            middle, view.view_distance = world_matrix(source).translation, source[STORED_VIEW]["distance"]
+        turn(view, viewpoint, middle)
+
+
+def turn_to_model(space: bpy.types.SpaceView3D, model: Model) -> None:
+    """Put a 3D view at a model's own camera, with a lens that shows the model as large as it is now."""
+    view, middle = space.region_3d, Vector(bounds(model.parts).mean(0))
+    distance = abs((view.view_matrix @ middle).z) if view.is_perspective else view.view_distance
+    view.view_distance = distance
+    turn(view, own_viewpoint(model), middle)
+    space.lens = float(np.clip(space.lens * view.view_distance / distance, *LENSES))
 
 
 def bring_into_view(area: bpy.types.Area | None, objects: Iterable[bpy.types.Object]) -> None:
@@ -50,13 +69,9 @@ def bring_into_view(area: bpy.types.Area | None, objects: Iterable[bpy.types.Obj
         view.update()
 
 
-def _turn(view: Any, viewpoint: Viewpoint, source: Any) -> None:
+def turn(view: Any, viewpoint: Viewpoint, middle: Vector) -> None:
+    """Put a 3D view at a viewpoint, to orbit about a point or one that is as far ahead."""
     eye = Matrix(viewpoint.view_from_world).inverted()
-    middle = view.view_location
-    if isinstance(source, bpy.types.Object):
-        middle = world_matrix(source) @ (sum(map(Vector, source.bound_box), Vector()) / 8)
-    if STORED_VIEW in source:
-        middle, view.view_distance = world_matrix(source).translation, source[STORED_VIEW]["distance"]
     if viewpoint.perspective:  # the eye has to be just where it was
         view.view_distance = abs((eye.inverted() @ middle).z)
         middle = eye @ Vector((0, 0, -view.view_distance))

@@ -11,24 +11,26 @@ import numpy as np
 
 from ..solver.core.rays import depth_of, magnification
 from ..solver.edits.flip import flipped
-from ..solver.edits.moves import aligned, beside, foot, is_beside, on_plane
-from ..solver.edits.numbering import carried_over
+from ..solver.edits.moves import aligned, beside, foot, is_beside, on_plane, under
+from ..solver.edits.numbering import carried_over, mapped
 from ..solver.model import Model
+from ..solver.onto import Additions, draw_on
+from . import adding
 from .drawings import new_record, note_frame, record_for
-from .layers import current_keyframe
+from .layers import STORED_VIEW, current_keyframe
+from .reading.hints import keyed, numbered, stored_hints
 from .reading.likeness import likeness
 from .reading.page import Page, read_page
 from .reading.strokes import read_strokes, stroke_keys
-from .reading.viewpoint import STORED_VIEW
+from .reading.viewpoint import SAME_WAY
 from .scene import parts, work
 from .scene.camera import sync_camera
 from .scene.record import Record
-from .scene.state import State
+from .scene.setting import setting_of
+from .scene.state import Added, State
 from .scene.surfaces import on_surfaces
 from .scene.sync import is_untouched, stroke_numbers, sync
 from .scene.tags import collections_of, tag_of
-
-SAME_WAY = 1e-3  # radians: two views that differ by less are one, read back with rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +39,26 @@ class Solve:
 
     page: Page
     earlier: Model | None = None  # given when only the changes are to be solved
-    changed: tuple[int, ...] = ()
+    changed: tuple[int, ...] | None = ()  # of the first drawing. None if it stays as it is.
     templates: Sequence[Any] = ()
     revision: str = ""  # of the record that `earlier` came from
     keyframe: int | None = None
+    added: tuple[Added, ...] = ()
+    settled: frozenset[int] = frozenset()  # the added strokes that need not be read again
+    revived: frozenset[int] | None = frozenset()  # the strokes whose parts come back if deleted. None for all.
 
     @property
     def arguments(self) -> tuple[Any, ...]:
         """For `revise`."""
         return self.page.sketch, self.earlier, self.changed, self.templates
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """The model of the first drawing where it is to stand, with the added strokes still to be read."""
+
+    state: State
+    arguments: tuple[Any, ...] | None  # for `draw_on`, if there are any
 
 
 def keep_if_unchanged(scene: bpy.types.Scene, sources: list[Any]) -> Record | None:
@@ -58,6 +71,8 @@ def keep_if_unchanged(scene: bpy.types.Scene, sources: list[Any]) -> Record | No
     if record is None or not (strokes := read_strokes(sources)) or not record.state.is_made_from(strokes):
         return None
     state, keys = record.state, tuple(stroke.key for stroke in strokes)
+    if keyed(numbered(stored_hints(sources[0]), keys), keys) != state.hints:
+        return None
     for obj, part in zip(map(record.objects.get, state.keys), state.model.parts, strict=True):
         if obj and tag_of(obj).get("stale") and not work.is_kept(obj):
             parts.build(obj, part, part)
@@ -67,17 +82,51 @@ def keep_if_unchanged(scene: bpy.types.Scene, sources: list[Any]) -> Record | No
 
 
 def prepare(
-    scene: bpy.types.Scene, sources: list[Any], view: Any = None, changes_only: bool = False, templates: Any = ()
+    scene: bpy.types.Scene,
+    sources: list[Any],
+    view: Any = None,
+    changes_only: bool = False,
+    templates: Any = (),
+    afresh: bool = False,
+    mirror: str = "",
 ) -> Solve:
-    """Read the sketch. Nothing in the scene changes."""
+    """Read the sketch. Nothing in the scene changes. New added strokes are mirrored along the axes in `mirror`."""
     bpy.context.view_layer.update()
     record, keyframe = record_for(scene, sources), current_keyframe(sources[0], scene)
     before = record.state if record else None
-    page = read_page(sources, scene, view, before.viewpoint if before else None)
-    if not (changes_only and record and before and before.viewpoint.same_as(page.viewpoint)) or before.flipped:
-        return Solve(page, templates=templates, keyframe=keyframe)
-    earlier, changed = carried_over(before.in_sketch, stroke_numbers(before.strokes, page.keys), len(page.keys))
-    return Solve(page, earlier, changed, templates, record.revision, keyframe)
+    page = adding.sorted_out(read_page(sources, scene, view, before.viewpoint if before else None), sources[0], record)
+    solve = Solve(page, templates=templates, keyframe=keyframe, added=adding.in_order(page, before, mirror))
+    if afresh or not (record and before):
+        return replace(solve, revived=None)
+    hinted = {key for hint in set(keyed(page.hints, page.keys)) ^ set(before.hints) for key in hint.strokes}
+    revived = {key for hint in set(keyed(page.hints, page.keys)) - set(before.hints) for key in hint.strokes}
+    solve = replace(solve, revived=frozenset(i for i, key in enumerate(page.keys) if key in revived))
+    if not before.viewpoint.same_as(page.viewpoint):
+        return solve
+    changes = _changes(replace(solve, revision=record.revision), before, hinted)
+    return changes if changes.changed is None or (changes_only and not before.flipped) else solve
+
+
+def _changes(solve: Solve, before: State, hinted: set[int]) -> Solve:
+    """The solve of only what has changed. `hinted` are the keys of the strokes of which something else is said now."""
+    page, was_added = solve.page, {one.key for one in before.added}
+    numbers = stroke_numbers(before.strokes, page.keys)
+    numbers = {old: new for old, new in numbers.items() if (page.keys[new] in was_added) == (new in page.added)}
+    added = {i for i, key in enumerate(before.strokes) if key in was_added}
+    stale = {i for i in added if i not in numbers or before.strokes[i] in hinted}
+    model = adding.released(before, stale)
+    lost = _strokes_of(before.in_sketch) - _strokes_of(model)
+    earlier, changed = carried_over(model, numbers, len(page.keys))
+    said = (i for i, key in enumerate(page.keys) if key in hinted)
+    own = tuple(sorted({*changed, *said, *mapped(lost, numbers)} - page.added))
+    is_whole = all(i in numbers or i in added for i in range(len(before.strokes)))
+    if own or not is_whole or not (stale or changed or hinted):
+        return replace(solve, earlier=earlier, changed=own)
+    return replace(solve, earlier=earlier, changed=None, settled=frozenset(mapped(added - stale - lost, numbers)))
+
+
+def _strokes_of(model: Model) -> set[int]:
+    return {stroke for part in model.parts for stroke in part.strokes}
 
 
 def is_current(solve: Solve, scene: bpy.types.Scene, sources: list[Any]) -> bool:
@@ -90,36 +139,62 @@ def is_current(solve: Solve, scene: bpy.types.Scene, sources: list[Any]) -> bool
 
 
 def apply(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model, in_place: bool = False) -> Record:
-    """Put a solved model in the scene. With `in_place`, it is in the same world as the parts that are there."""
-    record = record_for(scene, sources)
+    """`place` the model of the first drawing, read the added strokes here and now, and `finish`."""
+    placed = place(scene, sources, solve, model, in_place)
+    return finish(scene, sources, solve, placed, placed.arguments and draw_on(*placed.arguments))
+
+
+def place(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model, in_place: bool = False) -> Placed:
+    """Nothing in the scene changes yet. With `in_place`, the model is in the same world as the parts that are there."""
+    record, page = record_for(scene, sources), solve.page
     before = record.state if record else None
-    state = State(solve.page.viewpoint, model, solve.page.keys, likeness=likeness(solve.page.strokes))
+    state = State(page.viewpoint, model, page.keys, likeness=likeness(page.strokes))
+    state = replace(state, hints=keyed(page.hints, page.keys), added=solve.added)
     if before:
-        state = replace(state, flipped=before.flipped, resized=before.resized)
-    if not in_place:
-        state = replace(state, model=_placed(state, before, solve.page, _size_from_file(sources[0], scene)))
-    if state.behind_strokes and solve.page.viewpoint.flat in ("front", "side"):
-        page = solve.page
-        state = replace(state, model=on_plane(state.model, page.points.mean(0), page.viewpoint.view_from_world[2, :3]))
-    if state.behind_strokes:
+        state = replace(state, flipped=before.flipped, resized=before.resized, moves=before.moves, under=before.under)
+    if not model.parts and not in_place:
+        state = replace(state, model=replace(model, camera=page.viewpoint.camera, in_known_world=True))
+    elif not in_place:
+        state = _placed(state, before, page, sources[0], scene)
+    if state.behind_strokes and solve.changed is not None:
         strokes = solve.changed if in_place else None
+        if page.viewpoint.flat in ("front", "side") and len(page.points):
+            normal = page.viewpoint.view_from_world[2, :3]
+            state = replace(state, model=on_plane(state.model, page.points.mean(0), normal, strokes))
         own = {tag_of(collection)["record"] for collection in collections_of(scene, sources[0])}
         state = replace(state, model=on_surfaces(state.model, own, strokes))
-    if solve.earlier and record and not (state.model.in_known_world or state.resized):
-        state = replace(state, model=_out_of_the_way(state.model, solve.page, record))
+    if solve.earlier and record and not (state.model.in_known_world or state.resized or state.under or state.added):
+        state = replace(state, model=_out_of_the_way(state.model, page, record))
+    if not solve.added:
+        return Placed(state, None)
+    placed = adding.placed_strokes(page, state.added, state.moves)
+    views, mirrors = adding.inks_of(placed), {one.key: one.mirror for one in state.added}
+    by_number = {i: mirrors[page.keys[i]] for i in placed}
+    additions = Additions(views, tuple(placed), solve.settled, state.marked, by_number, page.hints, solve.templates)
+    return Placed(state, (state.model, additions, setting_of(record, state, views, solve.revived)))
+
+
+def finish(scene: bpy.types.Scene, sources: list[Any], solve: Solve, placed: Placed, drawn: Any = None) -> Record:
+    """Put the model in the scene. `drawn` is what `draw_on` gave, if it was called."""
+    record, state = record_for(scene, sources), placed.state
+    before = record.state if record else None
+    if drawn:
+        model, marked = drawn
+        keys = {state.strokes[i] for i in marked}
+        state = replace(state, model=model, added=tuple(replace(one, is_mark=one.key in keys) for one in state.added))
     if record is None:
         record = new_record(scene, sources)
-        record.state = State(state.viewpoint, Model(model.camera, ()))  # readable, even if no part can be built
+        record.state = State(state.viewpoint, Model(state.model.camera, ()))  # readable, even if no part can be built
     record.sources = sources
     note_frame(record)
-    show(record, sync(record, state, before), solve.page)
+    show(record, sync(record, state, before, solve.revived), solve.page)
     return record
 
 
 def clear(record: Record) -> None:
     """Follow a sketch whose strokes have all been erased."""
     before = record.state
-    state = replace(before, model=Model(before.model.camera, ()), strokes=(), likeness="")
+    state = replace(before, model=Model(before.model.camera, ()), strokes=(), likeness="", hints=(), added=())
     show(record, sync(record, state, before), Page([], before.viewpoint))
 
 
@@ -129,18 +204,25 @@ def show(record: Record, state: State, page: Page) -> None:
     record.state = state
 
 
-def _placed(state: State, before: State | None, page: Page, scale: float | None) -> Model:
-    """Behind the strokes if they agree with their view. Otherwise where it stood before, or else beside the page."""
-    model = state.model
+def _placed(state: State, before: State | None, page: Page, source: Any, scene: bpy.types.Scene) -> State:
+    """Behind the strokes if they agree with their view.
+
+    Otherwise under them if they were drawn in a view of the scene, and else where it stood before or beside the page.
+    """
+    model, camera = state.model, page.viewpoint.camera
     if state.behind_strokes:
-        return model
-    if before and before.drawn_count and not before.behind_strokes and _same_page(before, state):
+        return replace(state, under=False)
+    has_stood = before and before.drawn_count and not before.behind_strokes and _same_page(before, state)
+    if before and has_stood and (not before.under or before.resized):
         model = aligned(model, flipped(before.in_sketch) if before.flipped else before.in_sketch)
+    elif adding.is_in_world(source, page.viewpoint):
+        near = page.points.mean(0) * (1, 1, 0) + (0, 0, page.viewpoint.ground)
+        model, state = under(model, camera, near), replace(state, under=True)
     else:
         drawn = magnification(model.camera, float(depth_of(model.camera, foot(model.parts))))
-        scale = scale or drawn / magnification(page.viewpoint.camera, page.depth)
+        scale = _size_from_file(source, scene) or drawn / magnification(camera, page.depth)
         model = beside(model, page.points, page.viewpoint.view_from_world[0, :3], scale)
-    return flipped(model) if state.flipped else model
+    return replace(state, model=flipped(model) if state.flipped else model)
 
 
 def _out_of_the_way(model: Model, page: Page, record: Record) -> Model:

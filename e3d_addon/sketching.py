@@ -9,8 +9,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ..solver.core.view import orbit
-from .navigation import turn_to_sketch
-from .reading.viewpoint import Viewpoint, of_camera, of_window, store
+from .layers import has_views
+from .reading.viewpoint import FRONT, Viewpoint, of_camera, of_window, store
 from .scene.pencil import new_pencil
 
 AT_THE_EYE = 1e-3  # as a share of the view's distance: a pivot this near leaves no room for a page
@@ -21,19 +21,29 @@ THREE_QUARTER = np.radians(35), np.radians(25)  # round and up: the view of a sk
 def new_sketch(context: bpy.types.Context, view: Any) -> bpy.types.Object:
     """A blank sketch that faces the view, or else the scene camera. It becomes the active object, in draw mode."""
     viewpoint = of_window(view) or of_camera(context.scene.camera) or _three_quarter()
-    eye = np.linalg.inv(viewpoint.view_from_world)
-    distance = DISTANCE
-    if view is not None:
-        pivot_depth = -(view.view_matrix @ view.view_location).z
-        distance = pivot_depth if pivot_depth > AT_THE_EYE * view.view_distance else view.view_distance
-    page = eye @ np.array(Matrix.Translation((0, 0, -distance)))
-    pencil = new_pencil("Sketch", _home_collection(context), page)
-    store(pencil, viewpoint, distance=view.view_distance if view and not viewpoint.perspective else distance)
+    pencil = new_pencil("Sketch", _home_collection(context), np.eye(4))
+    face(pencil, viewpoint, view)
     activate(context, pencil)
-    settings = context.scene.tool_settings
-    settings.gpencil_stroke_placement_view3d, settings.gpencil_sculpt.lock_axis = "ORIGIN", "AXIS_Y"
-    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+    _take_pen(context)
     return pencil
+
+
+def face(pencil: bpy.types.Object, viewpoint: Viewpoint, view: Any) -> None:
+    """Make a viewpoint the first view of a blank sketch. `view` is the 3D view that shows it, if one does."""
+    distance = page_distance(view) if view else DISTANCE
+    pencil.matrix_basis = page_of(viewpoint, distance)
+    store(pencil, viewpoint, distance=view.view_distance if view and not viewpoint.perspective else distance)
+
+
+def page_distance(view: Any) -> float:
+    """From a 3D view's eye to the plane through its pivot."""
+    pivot_depth = -(view.view_matrix @ view.view_location).z
+    return pivot_depth if pivot_depth > AT_THE_EYE * view.view_distance else view.view_distance
+
+
+def page_of(viewpoint: Viewpoint, distance: float) -> Matrix:
+    """The frame whose XZ plane faces a viewpoint from a distance."""
+    return Matrix(np.linalg.inv(viewpoint.view_from_world)) @ Matrix.Translation((0, 0, -distance)) @ Matrix(FRONT)
 
 
 def activate(context: bpy.types.Context, *objects: bpy.types.Object) -> None:
@@ -49,16 +59,22 @@ def activate(context: bpy.types.Context, *objects: bpy.types.Object) -> None:
     context.view_layer.objects.active = next(iter(shown), None)
 
 
-def resume(context: bpy.types.Context, source: Any, view: Any) -> None:
-    """Look at a sketch as it was drawn, and take up the pen again if it is Grease Pencil."""
-    turn_to_sketch(context.scene, source, view)
+def resume(context: bpy.types.Context, source: Any) -> None:
+    """Take up the pen again, if the sketch is Grease Pencil."""
     if getattr(source, "type", None) != "GREASEPENCIL" or source.name not in context.view_layer.objects:
         return
     source.hide_viewport = False
     source.hide_set(False)
     if source.visible_get():
         activate(context, source)
-        bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+        _take_pen(context)
+
+
+def _take_pen(context: bpy.types.Context) -> None:
+    if has_views(context.view_layer.objects.active):  # strokes go on the page of the active layer
+        settings = context.scene.tool_settings
+        settings.gpencil_stroke_placement_view3d, settings.gpencil_sculpt.lock_axis = "ORIGIN", "AXIS_Y"
+    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
 
 
 def _home_collection(context: bpy.types.Context) -> bpy.types.Collection:

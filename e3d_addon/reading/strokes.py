@@ -5,7 +5,8 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
@@ -14,14 +15,32 @@ from ...formats import limits
 from ...solver.core.arrays import Floats, transformed
 from ...solver.errors import E3DError
 from ...solver.sketch import Role
-from ..layers import current_keyframe, nesting, role_of
+from ..layers import DISTANCE, FADE, FADED, current_keyframe, layer_values, nesting, role_of
 from ..versions import draws_lines
 from . import splines
 from .curves import lines_of
 
+if TYPE_CHECKING:
+    from .viewpoint import Viewpoint
+
 FIRM = 0.75  # the quantile of strength that is a firm line: most of a sketch's strokes may be faint construction
 CATMULL_ROM, POLY, BEZIER, NURBS = range(4)  # in the `curve_type` attribute
 ENDPOINT, LIKE_BEZIER = (1, 3), (2, 3)  # in the `knots_mode` attribute
+
+
+@dataclass(frozen=True, eq=False)
+class LaterView:
+    """The view in which a layer is drawn on. The layer's XZ plane is its page."""
+
+    world_from_view: Floats  # (4, 4), which may be scaled
+    perspective: bool
+    distance: float  # to the page
+
+    @cached_property
+    def viewpoint(self) -> Viewpoint:
+        from .viewpoint import Viewpoint
+
+        return Viewpoint.at(self.world_from_view, self.perspective)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +49,8 @@ class WorldStroke:
     role: Role
     key: int  # the same for as long as the stroke is not edited, wherever its object goes
     strength: float = 1.0
+    view: LaterView | None = None  # if it was drawn after the view had left the sketch's first
+    selected: bool = False  # in Edit mode
 
 
 def read_strokes(sources: Sequence[Any], keyframe: int | None = None, in_redraw: bool = False) -> list[WorldStroke]:
@@ -59,6 +80,16 @@ def has_guides(sources: Sequence[Any]) -> bool:
     return any(stroke.role == "guide" for source in sources for stroke in _read(source))
 
 
+def later_views(obj: bpy.types.Object, data: Any = None) -> list[LaterView | None]:
+    """That of each layer of a Grease Pencil object, or of its evaluated `data`."""
+    data, views = data or obj.data, list[LaterView | None]()
+    for layer, distance in zip(data.layers, layer_values(data, DISTANCE), strict=True):
+        eye = np.array([[1, 0, 0, 0], [0, 0, -1, -abs(distance)], [0, 1, 0, 0], [0, 0, 0, 1]])
+        to_world = np.array(_owner(layer, obj) @ layer.matrix_local)
+        views.append(LaterView(to_world @ eye, distance > 0, abs(distance)) if distance else None)
+    return views
+
+
 def world_matrix(obj: bpy.types.Object) -> Any:
     """Blender does not work out where an object is while it is switched off, not even when a file is opened."""
     if obj.visible_get() or obj.hide_get():
@@ -81,13 +112,15 @@ def _stroke(local: Floats, to_world: Floats, role: Role, strength: float = 1, by
 def _grease_pencil(obj: bpy.types.Object, keyframe: int | None) -> Iterator[WorldStroke]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) if obj.modifiers and keyframe is None else obj
     lined = [draws_lines(slot.material) for slot in obj.material_slots] or [True]
-    for layer in shown.data.layers:
+    views, faded = later_views(obj, shown.data), layer_values(shown.data, FADED)
+    for layer, view, is_faded in zip(shown.data.layers, views, faded, strict=True):
         nodes, frame = nesting(layer), layer.current_frame() if keyframe is None else layer.get_frame_at(keyframe)
         if frame is None or not len(frame.drawing.strokes) or any(node.hide for node in nodes):
             continue
         to_world, role = np.array(_owner(layer, obj) @ layer.matrix_local), role_of(*(node.name for node in nodes))
-        for points, controls, strength in _drawing(frame.drawing, lined):
-            yield _stroke(points, to_world, role, strength * layer.opacity, controls)
+        opacity = min(layer.opacity / FADE, 1.0) if is_faded else layer.opacity
+        for points, controls, strength, selected in _drawing(frame.drawing, lined):
+            yield replace(_stroke(points, to_world, role, strength * opacity, controls), view=view, selected=selected)
 
 
 def _owner(layer: Any, obj: bpy.types.Object) -> Any:
@@ -99,8 +132,11 @@ def _owner(layer: Any, obj: bpy.types.Object) -> Any:
     return (world_matrix(parent) @ bone.matrix if bone else world_matrix(parent)) @ layer.matrix_parent_inverse
 
 
-def _drawing(drawing: Any, lined: list[bool]) -> Iterator[tuple[Floats, Floats | None, float]]:
-    """Each stroke's points, what its key is made by, and its opacity times the root of its width: its pressure."""
+def _drawing(drawing: Any, lined: list[bool]) -> Iterator[tuple[Floats, Floats | None, float, bool]]:
+    """Each stroke's points, what its key is made by, its pressure, and whether it is selected.
+
+    The pressure is its opacity times the root of its width.
+    """
     offsets = np.empty(len(drawing.curve_offsets), np.int32)
     drawing.curve_offsets.foreach_get("value", offsets)
     total, count = int(offsets[-1]), len(offsets) - 1
@@ -125,19 +161,29 @@ def _drawing(drawing: Any, lined: list[bool]) -> Iterator[tuple[Floats, Floats |
         attribute("nurbs_order", np.full(count, 4, np.int8)),
         attribute("knots_mode", np.zeros(count, np.int8)),
     )
+    selected = np.ones(count, bool)  # as Blender takes a drawing with no selection to be
+    if (chosen := drawing.attributes.get(".selection")) is not None:
+        values = attribute(
+            chosen.name, np.zeros(len(chosen.data), bool if chosen.data_type == "BOOLEAN" else np.float32)
+        )
+        selected = (
+            np.logical_or.reduceat(values > 0, offsets[:-1].clip(max=total - 1))
+            if chosen.domain == "POINT"
+            else values > 0
+        )
     for i in np.flatnonzero(shown):
         own, strength, loop = slice(offsets[i], offsets[i + 1]), float(strengths[i]), bool(cyclic[i])
         run = np.r_[own, offsets[i]] if loop else own
         line = controls = points[run]
         if kinds[i] == BEZIER:
-            yield splines.bezier(handles[0][run], controls, handles[1][run]), None, strength
+            yield splines.bezier(handles[0][run], controls, handles[1][run]), None, strength, bool(selected[i])
             continue
         if kinds[i] == CATMULL_ROM and len(points[own]) > 2:
             line = splines.catmull_rom(points[own], loop, int(steps[i]))
         elif kinds[i] == NURBS and len(points[own]) >= orders[i]:  # with fewer points, Blender shows straight lines
             weighted = np.c_[points[own], weights[own]]
             line = splines.nurbs(weighted, int(orders[i]), loop, modes[i] in ENDPOINT, modes[i] in LIKE_BEZIER)
-        yield line if len(line) else controls, controls, strength
+        yield line if len(line) else controls, controls, strength, bool(selected[i])
 
 
 def _curve(obj: bpy.types.Object, in_redraw: bool) -> Iterator[WorldStroke]:

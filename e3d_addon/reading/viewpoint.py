@@ -13,12 +13,14 @@ from ...solver.core.rays import depth_of
 from ...solver.errors import E3DError
 from ...solver.model import Camera
 from ...solver.sketch import FlatView, KnownCamera
+from ..layers import STORED_VIEW
 from ..scene.tags import tag_of
 from .strokes import world_matrix
 
-STORED_VIEW = "e3d_view"  # the property in which a sketch that E3D made keeps its view
 FLAT = 0.01  # strokes face a view squarely when their depths differ by less than this share of their size
 ALONG_AXIS = 0.02  # radians: a parallel view this near to level or plumb shows no solid from a corner
+FACING = 0.99  # the cosine of the angle within which two views are on one side
+SAME_WAY = 1e-3  # radians: two views that differ by less are one, read back with rounding
 FRONT = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
 
@@ -64,6 +66,20 @@ class Viewpoint:
     def faces(self, points: Floats) -> bool:
         depths = depth_of(self.camera, points)
         return bool(np.ptp(depths) <= FLAT * norm(np.ptp(points, axis=0)) and (depths[0] > 0 or not self.perspective))
+
+    def moved(self, move: Floats) -> Viewpoint:
+        """After a similarity or a mirror (4, 4)."""
+        return Viewpoint.at(move @ np.linalg.inv(self.view_from_world), self.perspective, self.in_world, self.ground)
+
+    def is_toward(self, other: Viewpoint) -> bool:
+        """Both look about the same way, so that a page of one can be read from the other."""
+        return bool(self.view_from_world[2, :3] @ other.view_from_world[2, :3] > FACING)
+
+    def has_rays_of(self, other: Viewpoint, distance: float) -> bool:
+        """What is drawn at about this distance in one shows the same in the other: it has only panned or zoomed."""
+        own, theirs = (np.linalg.inv(one.view_from_world) for one in (self, other))
+        gap = norm(own[:3, 3] - theirs[:3, 3]) / distance if self.perspective else norm(own[:3, 2] - theirs[:3, 2])
+        return self.perspective == other.perspective and bool(gap < SAME_WAY)
 
     def same_as(self, other: Viewpoint) -> bool:
         return self.perspective == other.perspective and np.allclose(

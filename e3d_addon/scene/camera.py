@@ -40,7 +40,8 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
     wanted: set[str] = set()
     if state.drawn_count and len(points) and not state.behind_strokes:
         sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
-        copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
+        is_drawn_on = state.under or state.added  # a copy would be in the way, and the overlay lines the strokes up
+        copies = {f"{COPY} {i}": source for i, source in enumerate(() if is_drawn_on else sources)}
         wanted = {CAMERA, *copies}
         if CAMERA not in kept:
             page, model = state.viewpoint.camera, state.in_sketch

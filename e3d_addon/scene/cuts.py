@@ -30,7 +30,7 @@ def set_cutters(solid: bpy.types.Object, cutters: dict[str, bpy.types.Object]) -
     remove_cuts(solid, set(cutters_of(solid)) - cutters.keys())
     for key, cutter in cutters.items():
         if key not in cutters_of(solid):
-            _add_cut(solid, cutter)
+            add_cut(solid, cutter)
             tag_of(solid)["cutters"] = " ".join([*cutters_of(solid), key])
 
 
@@ -49,9 +49,15 @@ def drop_deleted(solid: bpy.types.Object, scene: bpy.types.Scene) -> None:
         remove_cuts(solid, {key for key in idle if (tag_of(solid)["record"], key) not in present})
 
 
-def _add_cut(solid: bpy.types.Object, cutter: bpy.types.Object) -> None:
-    """The cut comes before the artist's own modifiers, so that a bevel rounds the hole's rim too."""
-    place = bool(template_modifier(solid)) + len(cut_modifiers(solid))
+def booleans_of(solid: bpy.types.Object, cutter: bpy.types.Object) -> list[bpy.types.Modifier]:
+    return [modifier for modifier in solid.modifiers if modifier.type == "BOOLEAN" and modifier.object == cutter]
+
+
+def add_cut(solid: bpy.types.Object, cutter: bpy.types.Object, last: bool = False) -> None:
+    """The cut comes before the artist's own modifiers, so that a bevel rounds the hole's rim too, unless `last`."""
+    if booleans_of(solid, cutter):
+        return
+    place = len(solid.modifiers) if last else bool(template_modifier(solid)) + len(cut_modifiers(solid))
     active = solid.modifiers.active
     modifier = solid.modifiers.new(CUT, "BOOLEAN")
     if modifier is None:  # the artist has made the solid another kind of object

@@ -31,16 +31,23 @@ def new_pencil(name: str, collection: bpy.types.Collection, world_from_page: Flo
     data = grease_pencils().new(name)
     data.materials.append(ink())
     scene = bpy.context.scene
-    for layer_name, colour in LAYERS.values():
-        layer = data.layers.new(layer_name, set_active=True)
-        layer.use_lights = False
-        layer.frames.new(min(scene.frame_start, scene.frame_current))
-        if colour:
-            layer.tint_color, layer.tint_factor = colour, 1.0
+    for role, (layer_name, _) in LAYERS.items():
+        new_layer(data, role, layer_name, [min(scene.frame_start, scene.frame_current)])
     obj = bpy.data.objects.new(name, data)
     obj.matrix_basis, obj.show_in_front = Matrix(world_from_page @ FRONT), True
     collection.objects.link(obj)
     return obj
+
+
+def new_layer(data: Any, role: Role, name: str, frames: Sequence[int]) -> Any:
+    """The new active layer, with a blank drawing at each of the frames."""
+    layer = data.layers.new(name, set_active=True)
+    layer.use_lights = False
+    for frame in frames:
+        layer.frames.new(frame)
+    if colour := LAYERS[role][1]:
+        layer.tint_color, layer.tint_factor = colour, 1.0
+    return layer
 
 
 def draw(obj: bpy.types.Object, strokes: Sequence[Stroke]) -> list[int]:

@@ -84,13 +84,17 @@ class Record:
 
     def add(self, name: str, data: Any, key: str = "") -> bpy.types.Object:
         """A new object in the collection. Without a key, it gets a number that no other has had."""
-        tag = tag_of(self.collection)
-        tag["made"] += 1
-        obj, key = bpy.data.objects.new(name, data), key or str(tag["made"])
-        put_tag(obj, self.id, key)
+        obj = bpy.data.objects.new(name, data)
+        self.enrol(obj, key)
         self.collection.objects.link(obj)
-        self.objects[key] = obj
         return obj
+
+    def enrol(self, obj: bpy.types.Object, key: str = "") -> None:
+        """Make an object one of the record's."""
+        objects, tag = self.objects, tag_of(self.collection)
+        tag["made"] += 1
+        put_tag(obj, self.id, key := key or str(tag["made"]))
+        objects[key] = obj
 
     def remove(self, objects: list[bpy.types.Object]) -> None:
         """Delete those of the record's objects that are `disposable`, with their curves, marks, Booleans and data."""

@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...formats import result
+from ...solver.core.arrays import Floats
 from ...solver.edits.numbering import only
 from ...solver.errors import E3DError
 from ...solver.model import Model
+from ...solver.sketch import Hint
+from ..reading.hints import from_lists
 from ..reading.likeness import is_like
 from ..reading.strokes import WorldStroke
 from ..reading.viewpoint import Viewpoint
 
-VERSION = 2  # 1 also has a list of the templates' files, which its parts repeat
+VERSION = 3  # 2 has no hints or added strokes, and 1 also has a list of the templates' files, which its parts repeat
+
+
+@dataclass(frozen=True)
+class Added:
+    """A stroke that was drawn onto the model."""
+
+    key: int
+    mirror: str = ""  # the axes along which it is mirrored
+    is_mark: bool = False
+    move: int | None = None  # the number, in `State.moves`, of what has been done to the whole model since
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +44,10 @@ class State:
     flipped: bool = False
     resized: bool = False
     likeness: str = ""  # of the strokes. An older file has none.
+    hints: tuple[Hint, ...] = ()  # those that the model was made with, on keys
+    added: tuple[Added, ...] = ()  # in the order in which they were drawn
+    moves: tuple[Floats, ...] = ()  # (4, 4): flips and changes of size
+    under: bool = False  # it was stood under its strokes, though they were drawn from a viewpoint of their own
 
     @cached_property
     def in_sketch(self) -> Model:
@@ -40,6 +57,17 @@ class State:
     def behind_strokes(self) -> bool:
         """The parts line up with the sketch itself, so they need no camera of their own."""
         return self.model.in_known_world and not (self.flipped or self.resized)
+
+    @property
+    def marked(self) -> frozenset[int]:
+        """The numbers of the added strokes that are marks."""
+        keys = {added.key for added in self.added if added.is_mark}
+        return frozenset(i for i, key in enumerate(self.strokes) if key in keys)
+
+    def after(self, move: Floats) -> State:
+        """With a note that the added strokes now belong where a move of the whole model has taken their parts."""
+        added = tuple(replace(one, move=len(self.moves)) if one.move is None else one for one in self.added)
+        return replace(self, added=added, moves=(*(move @ old for old in self.moves), move)) if added else self
 
     def is_made_from(self, strokes: list[WorldStroke]) -> bool:
         if self.likeness:
@@ -53,6 +81,8 @@ def dumps(state: State) -> str:
     settings = {name: getattr(state, name) for name in ("strokes", "keys", "flipped", "resized", "likeness")}
     settings |= {"drawn": state.drawn_count, "viewpoint": asdict(state.viewpoint)}
     settings |= {"open_ends": model.open_ends, "known": model.in_known_world}
+    settings |= {name: list(map(astuple, getattr(state, name))) for name in ("hints", "added")}
+    settings |= {"moves": state.moves, "under": state.under}
     line = json.dumps({"version": VERSION, **settings}, default=lambda array: array.tolist())
     return f"{line}\n{result.dumps(model)}"
 
@@ -67,4 +97,6 @@ def loads(text: str) -> State:
     viewpoint = Viewpoint(np.array(seen.pop("view_from_world")), **seen)
     strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
     rest = settings["drawn"], settings["flipped"], settings["resized"], settings.get("likeness", "")
-    return State(viewpoint, model, strokes, keys, *rest)
+    hints, added = from_lists(settings.get("hints", ())), tuple(Added(*one) for one in settings.get("added", ()))
+    moves = tuple(map(np.array, settings.get("moves", ())))
+    return State(viewpoint, model, strokes, keys, *rest, hints, added, moves, settings.get("under", False))

@@ -10,7 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...solver.catalogue import CATALOGUE, make_part
-from ...solver.core.arrays import Floats, transformed
+from ...solver.core.arrays import Floats, box_of, transformed
 from ...solver.detail.kinds import middle_of
 from ...solver.detail.marks import stretches
 from ...solver.model import Part
@@ -41,6 +41,16 @@ def stretch_openings(record: Record, state: State, host: int) -> None:
         is_off = not np.allclose(inverse, obj.matrix_parent_inverse, atol=UNCHANGED)
         if is_off and (is_resized or tag_of(obj).get("stretched")):
             obj.matrix_parent_inverse, tag_of(obj)["stretched"] = inverse, is_resized
+
+
+def to_built(solid: bpy.types.Object) -> Floats:
+    """(4, 4), in its own frame: the stretch that takes back what the artist has done to its dimensions."""
+    built, matrix = np.reshape([vertex.co for vertex in solid.data.vertices], (-1, 3)), np.eye(4)
+    if len(built) and (now := _as_set(solid, built)) is not None and now.vertices.shape == built.shape:
+        (low, high), (new_low, new_high) = box_of(built), box_of(now.vertices)
+        matrix[:3, :3] = np.diag((high - low) / (new_high - new_low))
+        matrix[:3, 3] = low - matrix[:3, :3] @ new_low
+    return matrix
 
 
 def _as_set(solid: bpy.types.Object, built: Floats) -> Part | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import bpy
 import numpy as np
@@ -24,7 +24,7 @@ def on_surfaces(model: Model, own: Collection[str], strokes: Collection[int] | N
 
     `strokes` are as for `seated`.
     """
-    scenery = list(_scenery(own))
+    scenery = list(solid_meshes(lambda obj: (tag_of(obj) or {}).get("record") in own))
     if not scenery:
         return model
     boxes = np.array([transformed(np.array(matrix), np.array(obj.bound_box)) for obj, matrix in scenery])
@@ -43,14 +43,13 @@ def on_surfaces(model: Model, own: Collection[str], strokes: Collection[int] | N
     return seated(model, heights, strokes)
 
 
-def _scenery(own: Collection[str]) -> Iterator[tuple[bpy.types.Object, Matrix]]:
-    """Each solid mesh object that shows, instances too, with its place in the world."""
+def solid_meshes(is_own: Callable[[bpy.types.Object], bool]) -> Iterator[tuple[bpy.types.Object, Matrix]]:
+    """Each solid mesh object that shows, instances too, with its place in the world, but for a model's own."""
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object.original
         is_generated = instance.is_instance and instance.parent.original == obj
-        is_own = (tag_of(obj) or {}).get("record") in own
         is_solid = obj.type == "MESH" and obj.mode != "EDIT" and obj.display_type not in ("WIRE", "BOUNDS")
-        if is_solid and not is_generated and not is_own and len(instance.object.data.polygons):
+        if is_solid and not is_generated and not is_own(obj) and len(instance.object.data.polygons):
             yield obj, instance.matrix_world.copy()
 
 

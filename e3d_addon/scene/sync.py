@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 import bpy
@@ -12,58 +13,82 @@ from ...solver.core.arrays import overlap
 from ...solver.detail.kinds import as_chosen
 from ...solver.detail.marks import laid_on
 from ...solver.edits.moves import bounds, foot, groups
-from ...solver.edits.numbering import counterparts, hosts_of, recut, renumbered
+from ...solver.edits.numbering import counterparts, hosts_of, recut, renumbered, stood_for
 from ...solver.model import Part
 from ..library.modifiers import own_curve
-from . import hosts, parts, work
+from . import hosts, outer, parts, work
 from .cuts import set_cutters
 from .leftovers import release_deleted
 from .marks import sync_marks
 from .record import Record
 from .state import State
 from .stretch import stretch_openings
-from .tags import GROUP_NAME, tag_of
+from .tags import GROUP_NAME, STAND_IN, tag_of
 
 EMPTY_SIZE = 0.2  # of a parent empty's axes: Blender's own would be as large as most models
 
 
-def sync(record: Record, state: State, before: State | None) -> State:
-    """Show a state whose parts have no objects yet. Returns it with them, and with the parts that had to stay."""
+def sync(record: Record, state: State, before: State | None, revived: Collection[int] | None = ()) -> State:
+    """Show a state whose parts have no objects yet. Returns it with them, and with the parts that had to stay.
+
+    A part that the artist deleted stays in the state with no object. See `paired` for `revived`.
+    """
     release_deleted(record.scene)
     before = before or State(state.viewpoint, replace(state.model, parts=()))
+    pairs = paired(record, state, before, revived)
     before = replace(before, model=renumbered(before.model, stroke_numbers(before.strokes, state.strokes)))
     old = {j: record.objects[key] for j, key in enumerate(before.keys) if key in record.objects}
-    pairs = {i: j for i, j in counterparts(state.model, before.model).items() if j in old}
     chosen = as_chosen(state.model.parts, {i: before.model.parts[j] for i, j in pairs.items()})
     state = replace(state, model=replace(state.model, parts=chosen))
     gone = [j for j in old if j not in pairs.values()]
     kept = {j for j in old if work.is_kept(old[j])} if gone else set()
     cutting = (j for j in gone if not tag_of(old[j]).get("retired"))
     holes = {j for j in cutting if kept.intersection(hosts_of(before.model.parts[j]))}  # a kept solid keeps these too
+    for j in set(gone) - kept:
+        outer.set_cut(old[j], False)
     record.remove([old[j] for j in gone if j not in holes])
     staying = [j for j in gone if before.keys[j] in record.objects]
     numbers = {j: i for i, j in pairs.items()} | {j: len(state.model.parts) + n for n, j in enumerate(staying)}
 
-    shown: list[tuple[bpy.types.Object, Part]] = []
+    keyed: list[tuple[str, Part]] = []
     for i, part in enumerate(state.model.parts):
-        if i in pairs:
-            obj, was = old[pairs[i]], before.model.parts[pairs[i]]
-            shown.append((obj, _update(obj, part, was, recut(was, numbers))))
-        else:
-            shown.append((_create(record, part), part))
+        if i not in pairs:
+            keyed.append((f"{STAND_IN} {part.source}" if stood_for(part) else _create(record, part), part))
+            continue
+        obj, was = old.get(pairs[i]), before.model.parts[pairs[i]]
+        keyed.append((before.keys[pairs[i]], _update(obj, part, was, recut(was, numbers)) if obj else part))
     for j in staying:
         _retire(old[j], j not in kept | holes)
         cuts = numbers if j in kept or j not in holes else {solid: numbers[solid] for solid in kept}
-        shown.append((old[j], recut(before.model.parts[j], cuts)))
+        keyed.append((before.keys[j], recut(before.model.parts[j], cuts)))
 
-    model = replace(state.model, parts=tuple(part for _, part in shown))
-    keys = tuple(tag_of(obj)["key"] for obj, _ in shown)
-    state = replace(state, model=model, keys=keys, drawn_count=len(state.model.parts))
+    model = replace(state.model, parts=tuple(part for _, part in keyed))
+    state = replace(state, model=model, keys=tuple(key for key, _ in keyed), drawn_count=len(state.model.parts))
+    shown = [(record.objects[key], part) for key, part in keyed if key in record.objects]
     sync_eyes(record, shown, {obj: before.model.parts[j] for j, obj in old.items() if j not in gone or j in staying})
     sync_cuts(record, state)
     sync_groups(record, state)
     sync_marks(record, state)
     return state
+
+
+def paired(record: Record, state: State, before: State, revived: Collection[int] | None = ()) -> dict[int, int]:
+    """For each part of a new state that was there before, its number then, even if the artist has deleted it.
+
+    A deleted part is new again if it is now drawn with other strokes, or with any of those numbered `revived`.
+    Without `revived`, every deleted part is.
+    """
+    earlier = renumbered(before.model, stroke_numbers(before.strokes, state.strokes))
+    joined = [j for j, key in enumerate(before.keys) if (tag_of(record.objects.get(key)) or {}).get("joined")]
+
+    def is_same(i: int, j: int) -> bool:
+        if before.keys[j] in record.objects or stood_for(earlier.parts[j]):
+            return True
+        own = set(state.model.parts[i].strokes)
+        is_alike = 2 * len(own.intersection(earlier.parts[j].strokes)) >= len(own)
+        return revived is not None and is_alike and own.isdisjoint(revived) and j < before.drawn_count
+
+    return {i: j for i, j in counterparts(state.model, earlier, joined).items() if is_same(i, j)}
 
 
 def sync_cuts(record: Record, state: State) -> None:
@@ -76,6 +101,8 @@ def sync_cuts(record: Record, state: State) -> None:
         set_cutters(record.objects[key], cutters[key])
     for key, part in zip(state.keys, state.model.parts, strict=True):
         if key in record.objects:
+            names = [stood_for(state.model.parts[host]) for host in hosts_of(part)]
+            outer.follow(record, record.objects[key], part, next(filter(None, names), ""))
             _sync_host(record, record.objects[key], part, state)
     for host in {part.opening.host for part in state.model.parts if part.opening}:
         stretch_openings(record, state, host)
@@ -144,11 +171,12 @@ def sync_eyes(record: Record, shown: list[tuple[bpy.types.Object, Part]], was: d
     parts.show_cutters(record.scene, old - cutters, True)
 
 
-def _create(record: Record, part: Part) -> bpy.types.Object:
+def _create(record: Record, part: Part) -> str:
+    """Returns the key of its object."""
     obj = record.add(parts.label(part), bpy.data.meshes.new(parts.label(part)))
     tag_of(obj)["ungrouped"] = True
     parts.build(obj, part)
-    return obj
+    return tag_of(obj)["key"]
 
 
 def _update(obj: bpy.types.Object, part: Part, was: Part, was_now: Part) -> Part:

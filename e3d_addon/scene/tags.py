@@ -15,12 +15,14 @@ pointed at, because Blender never quite deletes an object that something points 
 | duplicate | An object | It was found to be the artist's duplicate, and stays theirs |
 | stamp | An object | Its fingerprint as E3D left it |
 | locked | A part | The padlock is shut |
+| joined | A part | The artist made it, and it was never drawn |
 | stale | A part | It was edited and then handed back, so it has to be built again |
 | retired, was_off | A part | It is hidden as its strokes are gone; and was it so before, in viewports and in renders? |
 | ungrouped | A part | It is new, and has yet to get its parent |
 | cutters | A part | The keys of the cutters that it was given Booleans for |
 | muted | A part | Those of them whose Booleans are switched off, as the cutter was deleted and its marks hold it |
 | host | A cutter | The key of the solid that E3D made its parent |
+| outer | An opening or a cutter | Its parent is the artist's mesh that it was drawn on; and does it cut that? |
 | stretched | An opening | Its parent inverse has a change to its host's dimensions in it |
 | home | A part | The transform at which it is where E3D put it |
 | drawn | Marks | A digest of what E3D drew |
@@ -44,6 +46,7 @@ CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's li
 GROUP_NAME, CAMERA_NAME, COPY_NAME = "Object", "Sketch Camera", " Lined Up"  # a copy's follows the sketch's
 PARTS_NAME = " Parts"  # follows the sketch's name in its collection's
 MARKS, MARKS_NAME = "marks", "Marks"  # how the key of a part's marks starts, and their name
+STAND_IN = "mesh"  # how the key of a part that stands for a mesh of the artist's starts. No object has it.
 PLAIN_MESH = "mesh"  # stands in for the template in the name of a part that has none
 SKETCH_KINDS = ("GREASEPENCIL", "CURVE")
 

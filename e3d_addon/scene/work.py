@@ -47,7 +47,7 @@ def is_edited(obj: bpy.types.Object) -> bool:
 
 def is_kept(obj: bpy.types.Object) -> bool:
     """Reconstruct leaves it as it is."""
-    return bool(tag_of(obj).get("locked")) or is_edited(obj)
+    return bool(tag_of(obj).get("locked") or tag_of(obj).get("joined")) or is_edited(obj)
 
 
 def has_additions(obj: bpy.types.Object) -> bool:
@@ -63,7 +63,7 @@ def has_additions(obj: bpy.types.Object) -> bool:
         or (data and set(data.keys()) - {CYCLES})
         or any(getattr(obj, name, usual) != usual for name, usual in AS_NEW.items())
         or min(obj.color) < 1
-        or (obj.parent and not tag_of(obj.parent))
+        or (obj.parent and not tag_of(obj.parent) and "outer" not in (tag_of(obj) or ()))
         or (obj.type == "CAMERA" and (obj.data.dof.use_dof or obj.data.background_images))
         or (OWN_CURVE in obj and obj.type == "CURVE" and (obj.data.bevel_depth or obj.data.extrude))
     )

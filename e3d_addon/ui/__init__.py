@@ -2,9 +2,43 @@
 
 import bpy
 
-from . import files, helper, live, model, overlay, panel, part, settings, sketch, solve, tidy
+from . import (
+    files,
+    helper,
+    hints,
+    live,
+    model,
+    overlay,
+    panel,
+    part,
+    pick,
+    pie,
+    settings,
+    sketch,
+    slide,
+    solve,
+    tidy,
+    viewing,
+)
 
-MODULES = (helper, settings, sketch, solve, part, model, files, panel, live, overlay, tidy)
+MODULES = (
+    helper,
+    settings,
+    sketch,
+    solve,
+    pick,
+    hints,
+    part,
+    slide,
+    model,
+    files,
+    pie,
+    panel,
+    live,
+    viewing,
+    overlay,
+    tidy,
+)
 
 
 def register() -> None:

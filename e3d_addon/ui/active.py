@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...solver.errors import E3DError
+from ..library import template_modifier
 from ..reading.sources import active_sources
-from ..scene.tags import collection_of, tag_of
+from ..scene.tags import collection_of, tag_of, tagged
 
 if TYPE_CHECKING:
     from ..scene.record import Record
@@ -38,3 +39,21 @@ def active_part(context: bpy.types.Context) -> tuple[Record, int] | None:
         return None if (index := record.index_of(obj)) is None else (record, index)
     except E3DError:  # the Sketch panel says why the record cannot be read
         return None
+
+
+def selected_parts(context: bpy.types.Context) -> list[int]:
+    """The numbers of the active model's parts that are selected."""
+    record = active_record(context)
+    own = (obj for obj in context.view_layer.objects.selected if collection_of(context.scene, obj) == record.collection)
+    return sorted({i for obj in own if obj.type == "MESH" and (i := record.index_of(obj)) is not None})
+
+
+def joinable(context: bpy.types.Context) -> list[bpy.types.Object]:
+    """The selected templates and duplicates of parts, which are in no model."""
+    meshes = (obj for obj in context.view_layer.objects.selected if obj.type == "MESH" and obj.is_editable)
+    return [obj for obj in meshes if (tag_of(obj) or template_modifier(obj)) and not _is_member(context.scene, obj)]
+
+
+def _is_member(scene: bpy.types.Scene, obj: bpy.types.Object) -> bool:
+    collection = tag_of(obj) and collection_of(scene, obj)
+    return bool(collection) and tagged(scene, collection).get(tag_of(obj)["key"]) == obj

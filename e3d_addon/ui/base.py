@@ -8,7 +8,7 @@ import bpy
 
 from ...solver.errors import E3DError
 
-PEN_OPERATORS = ("GREASE_PENCIL_OT", "GPENCIL_OT", "TRANSFORM_OT", "CURVE_OT", "GIZMOGROUP_OT")
+PEN_OPERATORS = ("GREASE_PENCIL_OT", "GPENCIL_OT", "TRANSFORM_OT", "CURVE_OT", "GIZMOGROUP_OT", "E3D_OT_slide")
 
 
 class Action(bpy.types.Operator):

@@ -6,7 +6,8 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty
 
 from ..library.groups import title
-from .active import active_collection, active_part, active_record
+from ..scene.tags import recorded_collections
+from .active import active_collection, active_part, active_record, joinable
 from .base import Action, leave_edit_mode, view_area
 
 _items: list[tuple[str, str, str]] = []  # Blender needs the strings of a menu kept alive
@@ -117,4 +118,46 @@ class E3D_OT_show_marks(ModelAction):
         show_marks(record, not are_shown(record))
 
 
-CLASSES = (E3D_OT_show_marks, E3D_OT_show_cutters, E3D_OT_flip, E3D_OT_real_size, E3D_OT_make_mesh)
+class E3D_OT_check_part(ModelAction):
+    """Select the part that E3D is least sure of. Correct it, say what its strokes are, or lock it to accept it"""
+
+    bl_idname, bl_label = "e3d.check_part", "Check Doubtful Part"
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..advice import doubtful
+        from ..scene.parts import show_cutters
+        from ..sketching import activate
+
+        for obj, part in doubtful(active_record(context))[:1]:
+            show_cutters(context.scene, [obj] * bool(part.cuts), True)
+            activate(context, obj)
+
+
+class E3D_OT_join(Action):
+    """Make the selected templates and duplicates parts of a model: of one that is selected too, or else the nearest"""
+
+    bl_idname, bl_label = "e3d.join", "Join Model"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a template or a duplicate of a part, in a scene that has a model")
+        return bool(recorded_collections(context.scene) and joinable(context))
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..joining import join, nearest_record
+
+        leave_edit_mode(context)
+        objects = joinable(context)
+        others = [obj for obj in context.view_layer.objects.selected if obj not in objects]
+        join(nearest_record(context.scene, objects[0], [*others, *objects]), objects)
+
+
+CLASSES = (
+    E3D_OT_check_part,
+    E3D_OT_join,
+    E3D_OT_show_marks,
+    E3D_OT_show_cutters,
+    E3D_OT_flip,
+    E3D_OT_real_size,
+    E3D_OT_make_mesh,
+)

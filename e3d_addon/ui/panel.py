@@ -8,13 +8,16 @@ from typing import Any
 import bpy
 
 from ...solver.errors import E3DError
-from ..reading.sources import active_sources, name_of, why_no_sketch
-from .active import active_collection, active_part, active_record
+from ..layers import has_views
+from ..reading.sources import active_sources, why_no_sketch
+from .active import active_collection, active_part, active_record, selected_parts
 from .base import sentence
 from .files import E3D_OT_trace_image
 from .helper import status
+from .model import E3D_OT_join
 from .part import OPENING_KINDS
-from .sketch import LAYER_TIPS
+from .pick import picked
+from .sketch import LAYER_TIPS, E3D_OT_draw
 
 LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text
 FEWEST_LETTERS = 12  # in a line, so that a narrow sidebar does not break words
@@ -32,9 +35,11 @@ class E3D_PT_sketch(Sidebar, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, sources, settings = self.layout, active_sources(context), context.window_manager.e3d
         column = layout.column(align=True)
-        column.operator("e3d.new_sketch", icon="GREASEPENCIL")
         row = column.row(align=True)
-        row.operator("e3d.sketch_view", icon="VIEW_CAMERA")
+        row.operator("e3d.new_sketch", icon="ADD")
+        if context.mode == "OBJECT" and E3D_OT_draw.poll(context):
+            row.operator("e3d.draw", icon="GREASEPENCIL")
+        row.operator("e3d.sketch_view", text="", icon="VIEW_CAMERA")
         if context.mode == "OBJECT" and len(sources) == 1 and isinstance(sources[0], bpy.types.Object):
             row.prop(sources[0], "hide_viewport", text="")
         if E3D_OT_trace_image.poll(context):
@@ -42,11 +47,22 @@ class E3D_PT_sketch(Sidebar, bpy.types.Panel):
         if context.mode == "PAINT_GREASE_PENCIL":
             _draw_layers(layout, context.object.data.layers)
         _draw_reconstruct(layout.row(), bool(sources))
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        row = column.row(align=True)
         row.prop(settings, "live", toggle=True, icon="PLAY")
         row.prop(settings, "overlay", toggle=True, icon="OVERLAY")
-        for text in _messages(context, sources):
-            _paragraph(layout, context, text)
+        if any(map(has_views, sources)):
+            row = column.row(align=True)
+            for axis in "XY":
+                row.prop(settings, f"mirror_{axis.lower()}", text=f"Mirror {axis}", toggle=True, icon="MOD_MIRROR")
+        if sources:
+            _draw_picking(layout.column(align=True))
+        if E3D_OT_join.poll(context):
+            layout.operator("e3d.join", icon="LINKED")
+        _paragraph(layout, context, _status(context, sources))
+        if active_collection(context):
+            with suppress(E3DError):  # the status says why the record cannot be read
+                _draw_next_action(layout, active_record(context))
 
 
 class E3D_PT_part(Sidebar, bpy.types.Panel):
@@ -57,6 +73,7 @@ class E3D_PT_part(Sidebar, bpy.types.Panel):
         return active_part(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ...solver.model import SURE
         from ..library import draw_dimensions
         from ..scene.parts import label
         from ..scene.work import is_kept
@@ -72,6 +89,13 @@ class E3D_PT_part(Sidebar, bpy.types.Panel):
         row = layout.row(align=True)
         for name, is_so in (("Solid", not part.cuts), ("Cutter", bool(part.cuts))):
             row.operator("e3d.set_role", text=name, depress=is_so).cutter = name == "Cutter"
+        row = layout.row(align=True)
+        row.operator("e3d.pick_strokes", text="Strokes")
+        row.operator("e3d.slide")
+        if len(selected_parts(context)) > 1:
+            row.operator("e3d.merge")
+        if part.confidence < SURE:
+            layout.label(text=f"Doubtful: {part.confidence:.0%} sure", icon="QUESTION")
         _draw_readings(layout, part)
 
 
@@ -142,8 +166,26 @@ def _draw_readings(layout: bpy.types.UILayout, part: Any) -> None:
 def _draw_layers(layout: bpy.types.UILayout, layers: Any) -> None:
     row = layout.row(align=True)
     for name in LAYER_TIPS:
-        if name in layers:
-            row.operator("e3d.use_layer", text=name, depress=layers.active == layers[name]).name = name
+        if name in layers:  # each later view has layers of its own, such as "Lines 2"
+            is_active = layers.active is not None and layers.active.name.rstrip(" 0123456789") == name
+            row.operator("e3d.use_layer", text=name, depress=is_active).name = name
+
+
+def _draw_picking(column: bpy.types.UILayout) -> None:
+    row = column.row(align=True)
+    row.operator("e3d.lasso", icon="SELECT_SET")
+    if picked:
+        row.operator("e3d.unpick", text="", icon="X")
+    column.menu("E3D_MT_say")
+
+
+def _draw_next_action(layout: bpy.types.UILayout, record: Any) -> None:
+    from ..advice import count, doubtful
+
+    if red := record.state.model.unexplained:
+        layout.operator("e3d.pick_unexplained", text=f"Select {count(len(red), 'red stroke')}", icon="ERROR")
+    elif found := doubtful(record):
+        layout.operator("e3d.check_part", text=f"Check {count(len(found), 'doubtful part')}", icon="QUESTION")
 
 
 def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
@@ -155,21 +197,19 @@ def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
         row.operator("e3d.reconstruct", icon="MESH_CUBE")
 
 
-def _messages(context: bpy.types.Context, sources: list[Any]) -> list[str]:
+def _status(context: bpy.types.Context, sources: list[Any]) -> str:
     if not sources:
-        return [sentence(why_no_sketch(context)) + "."]
+        return sentence(why_no_sketch(context)) + "."
     if status.failure[0] == sources[0].session_uid and status.failure[1]:
-        return [status.failure[1]]
-    if (collection := active_collection(context)) is None:
-        return ["Draw a solid from a corner, so that two or three of its sides show."]
-    from .. import advice
-    from ..scene.record import Record
+        return status.failure[1]
+    if active_collection(context) is None:
+        return "Draw a solid from a corner."
+    from ..advice import summary
 
     try:
-        state = Record(context.scene, collection).state
+        return summary(active_record(context))
     except E3DError as fault:
-        return [sentence(fault)]
-    return [f"{name_of(sources)}: {advice.summary(state)}", *advice.hints(state)]
+        return sentence(fault)
 
 
 def _paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str) -> None:

@@ -76,7 +76,7 @@ class E3D_OT_use_form(PartAction):
         corrections.use_form(record, index, self.form)
 
 
-def _templates(context: bpy.types.Context) -> dict[str, Any]:
+def known_templates(context: bpy.types.Context) -> dict[str, Any]:
     from ...solver.catalogue import CATALOGUE
 
     try:
@@ -85,8 +85,8 @@ def _templates(context: bpy.types.Context) -> dict[str, Any]:
         return CATALOGUE
 
 
-def _template_items(self: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
-    _items[:] = [(id, title(id), t.description) for id, t in _templates(bpy.context).items()]
+def template_items(self: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
+    _items[:] = [(id, title(id), t.description) for id, t in known_templates(bpy.context).items()]
     return _items
 
 
@@ -95,15 +95,15 @@ class E3D_OT_use_template(PartAction):
 
     bl_idname, bl_label, bl_property = "e3d.use_template", "Change Template", "template"
 
-    template: EnumProperty(name="Template", description="The shape that the part takes", items=_template_items)
+    template: EnumProperty(name="Template", description="The shape that the part takes", items=template_items)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        _templates(context)  # the user's file is probed here, since a menu may not change data
+        known_templates(context)  # the user's file is probed here, since a menu may not change data
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 
     def correct(self, corrections: Any, record: Any, index: int) -> None:
-        corrections.use_template(record, index, _templates(bpy.context)[self.template])
+        corrections.use_template(record, index, known_templates(bpy.context)[self.template])
 
 
 class E3D_OT_set_role(PartAction):

@@ -1,4 +1,4 @@
-"""The two switches in the panel, and the one preference."""
+"""The switches in the panel, and the one preference."""
 
 import os
 from functools import lru_cache
@@ -8,6 +8,7 @@ import bpy
 from bpy.props import BoolProperty, PointerProperty, StringProperty
 
 ADDON = __package__.rsplit(".", 2)[0]
+MIRROR = "What you draw onto the model also appears on the other side of its middle, along {}"
 
 
 def _live_switched(self: Any, context: bpy.types.Context) -> None:
@@ -25,6 +26,12 @@ class E3DSettings(bpy.types.PropertyGroup):
         description="Colour each stroke by the part that explains it, and mark in red what no part explains",
         default=True,
     )
+    mirror_x: BoolProperty(name="X", description=MIRROR.format("X"))
+    mirror_y: BoolProperty(name="Y", description=MIRROR.format("Y"))
+
+    @property
+    def mirror(self) -> str:
+        return "X" * self.mirror_x + "Y" * self.mirror_y
 
 
 class E3DPreferences(bpy.types.AddonPreferences):

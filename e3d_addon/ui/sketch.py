@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import StringProperty
 
+from ..layers import has_views
 from ..reading.sources import active_sources
 from .base import Action, view_of
 from .helper import start_helper
@@ -28,7 +29,7 @@ class E3D_OT_new_sketch(Action):
 
 
 class E3D_OT_sketch_view(Action):
-    """Return to the view that the sketch was drawn in, and go on drawing"""
+    """Return to the view that the sketch was begun in, and go on drawing"""
 
     bl_idname, bl_label = "e3d.sketch_view", "Back to Sketch View"
 
@@ -38,9 +39,28 @@ class E3D_OT_sketch_view(Action):
         return view_of(context) is not None and bool(active_sources(context))
 
     def act(self, context: bpy.types.Context) -> None:
+        from ..navigation import turn_to_sketch
         from ..sketching import resume
 
-        resume(context, active_sources(context)[0], view_of(context))
+        turn_to_sketch(context.scene, source := active_sources(context)[0], view_of(context))
+        resume(context, source)
+
+
+class E3D_OT_draw(Action):
+    """Take up the pen, and go on drawing the sketch from where you are"""
+
+    bl_idname, bl_label = "e3d.draw", "Draw"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a sketch that E3D made, or one of its parts")
+        return any(map(has_views, active_sources(context)))
+
+    def act(self, context: bpy.types.Context) -> None:
+        from ..sketching import resume
+
+        resume(context, active_sources(context)[0])
+        start_helper()
 
 
 class E3D_OT_use_layer(Action):
@@ -63,4 +83,4 @@ class E3D_OT_use_layer(Action):
         layers.active = layers.get(self.name, layers.active)
 
 
-CLASSES = (E3D_OT_new_sketch, E3D_OT_sketch_view, E3D_OT_use_layer)
+CLASSES = (E3D_OT_new_sketch, E3D_OT_sketch_view, E3D_OT_draw, E3D_OT_use_layer)

@@ -34,13 +34,13 @@ def flipped(model: Model) -> Model:
     x, y = camera.centre - 2 * depth * camera.scale * shear
     view = exchange @ camera.view_from_world @ mirror
     camera = replace(camera, view_from_world=view, centre=(x, y), shear=(-shear[0], -shear[1]))
-    return replace(model, camera=camera, parts=tuple(_mirrored(part, mirror) for part in model.parts))
+    return replace(model, camera=camera, parts=tuple(mirrored(part, mirror) for part in model.parts))
 
 
-def _mirrored(part: Part, mirror: Floats) -> Part:
+def mirrored(part: Part, mirror: Floats) -> Part:
     """Still its template where that has such a solid, and otherwise a plain mesh."""
     part = moved_detail(part, mirror)
-    vertices, others = transformed(mirror, part.vertices), tuple(_mirrored(p, mirror) for p in part.alternatives)
+    vertices, others = transformed(mirror, part.vertices), tuple(mirrored(p, mirror) for p in part.alternatives)
     faces, matrix = tuple(face[::-1] for face in part.faces), mirror @ part.matrix @ MIRROR
     image = replace(part, vertices=vertices, faces=faces, matrix=matrix, alternatives=others)
     if part.curve is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,6 +49,18 @@ def groups(parts: Sequence[Part]) -> dict[int, list[Part]]:
     return found
 
 
+def objects_with(model: Model, strokes: Collection[int] | None) -> dict[int, list[Part]]:
+    """The parts of each object that is drawn with any of the strokes. Without `strokes`, of every object."""
+    wanted = {part.group for part in model.parts if strokes is None or set(strokes).intersection(part.strokes)}
+    return {group: parts for group, parts in groups(model.parts).items() if group in wanted}
+
+
+def moved_objects(model: Model, moves: Mapping[int, Floats]) -> Model:
+    """The model with some of its objects moved, each its own way."""
+    parts = (moved_part(part, moves[part.group]) if part.group in moves else part for part in model.parts)
+    return replace(model, parts=tuple(parts))
+
+
 def moved_part(part: Part, move: Floats) -> Part:
     scale = float(norm(move[:3, 0]))
     matrix: Floats = move @ part.matrix
@@ -85,9 +97,13 @@ def slide(camera: Camera, point: Floats, height: float) -> Floats:
     """The move along the camera's rays that brings a point to a height. What it moves is drawn just the same."""
     depth = float(depth_of(camera, point))
     end = at_height(camera, camera.project(point[None])[0], depth, height)
-    if end is None:
-        return np.eye(4)
-    return similarity(point, end, magnification(camera, depth) / magnification(camera, float(depth_of(camera, end))))
+    return np.eye(4) if end is None else along_rays(camera, point, float(depth_of(camera, end)))
+
+
+def along_rays(camera: Camera, point: Floats, depth: float) -> Floats:
+    """The move along the camera's rays that brings a point to a depth."""
+    scale = magnification(camera, float(depth_of(camera, point))) / magnification(camera, depth)
+    return similarity(point, lifted(camera, camera.project(point[None])[0], depth), scale)
 
 
 def aligned(model: Model, like: Model, square: bool = True) -> Model:
@@ -95,15 +111,20 @@ def aligned(model: Model, like: Model, square: bool = True) -> Model:
 
     With `square`, it is turned by right angles only, so that its main directions stay along X and Y.
     """
-    between = like.camera.view_from_world[:3, :3].T @ model.camera.view_from_world[:3, :3]
+    return under(model, like.camera, foot(like.parts), square)
+
+
+def under(model: Model, camera: Camera, near: Floats, square: bool = True) -> Model:
+    """The model upright where another camera of its page shows its foot: as high as a point, or else that far away."""
+    between = camera.view_from_world[:3, :3].T @ model.camera.view_from_world[:3, :3]
     turn = np.arctan2(between[1, 0] - between[0, 1], between[0, 0] + between[1, 1])
-    start, near = foot(model.parts), foot(like.parts)
-    page, depth = model.camera.project(start[None])[0], float(depth_of(like.camera, near))
-    end = at_height(like.camera, page, depth, near[2])
+    start = foot(model.parts)
+    page, depth = model.camera.project(start[None])[0], float(depth_of(camera, near))
+    end = at_height(camera, page, depth, near[2])
     if end is None:
-        end = np.array([*lifted(like.camera, page, depth)[:2], near[2]])
+        end = np.array([*lifted(camera, page, depth)[:2], near[2]])
     drawn = magnification(model.camera, float(depth_of(model.camera, start)))
-    scale = drawn / magnification(like.camera, float(depth_of(like.camera, end)))
+    scale = drawn / magnification(camera, float(depth_of(camera, end)))
     return moved_model(model, similarity(start, end, scale, np.pi / 2 * round(turn * 2 / np.pi) if square else turn))
 
 
@@ -117,16 +138,17 @@ def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     return moved_model(model, similarity(start, end, scale))
 
 
-def on_plane(model: Model, point: Floats, normal: Floats) -> Model:
+def on_plane(model: Model, point: Floats, normal: Floats, strokes: Collection[int] | None = None) -> Model:
     """Each object slid along a unit normal until its middle is in the plane through a point.
 
     A flat view along that normal says nothing of how far away things are, and shows them just the same.
+    `strokes` are as for `objects_with`.
     """
-    middles = {group: bounds(parts).mean(0) for group, parts in groups(model.parts).items()}
+    middles = {group: bounds(parts).mean(0) for group, parts in objects_with(model, strokes).items()}
     moves = {
         group: similarity(middle, middle + normal * (normal @ (point - middle))) for group, middle in middles.items()
     }
-    return replace(model, parts=tuple(moved_part(part, moves[part.group]) for part in model.parts))
+    return moved_objects(model, moves)
 
 
 def is_beside(model: Model, page: Floats, right: Floats) -> bool:

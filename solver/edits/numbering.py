@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from urllib.parse import quote, unquote
 
 import numpy as np
 
 from ..core.arrays import Floats, box_of, overlap
 from ..detail.kinds import switched
 from ..model import Model, Part
+from ..sketch import Hint
 
 SAME_PART = 0.45  # the least sum of shared strokes and shared area, each from 0 to 1, of two readings of one part
 
@@ -22,6 +24,11 @@ def renumbered(model: Model, numbers: Mapping[int, int]) -> Model:
 
 def mapped(indices: Iterable[int], numbers: Mapping[int, int]) -> tuple[int, ...]:
     return tuple(numbers[i] for i in indices if i in numbers)
+
+
+def mapped_hints(hints: Iterable[Hint], numbers: Mapping[int, int]) -> tuple[Hint, ...]:
+    """The hints with new numbers for their strokes, less those that are left with none."""
+    return tuple(replace(hint, strokes=own) for hint in hints if (own := mapped(hint.strokes, numbers)))
 
 
 def only(model: Model, indices: Iterable[int]) -> Model:
@@ -44,8 +51,31 @@ def hosts_of(part: Part) -> tuple[int, ...]:
     return part.cuts or ((part.opening.host,) if part.opening else ())
 
 
-def counterparts(model: Model, earlier: Model) -> dict[int, int]:
-    """For each part that was there before, its number then. It is known by its strokes and its place on the page."""
+def stand_in(box: Part, name: str) -> Part:
+    """A part that is never built. It holds the place of a mesh in the scene, so that openings can have it as a host."""
+    return replace(box, template=None, parameters={}, source=quote(name, safe=""))
+
+
+def stood_for(part: Part) -> str:
+    """The name of the mesh that a part is the `stand_in` of. Any other part has none."""
+    return unquote(part.source) if part.source and part.template is None else ""
+
+
+def without_marks(part: Part, marked: Collection[int], strokes: Collection[int]) -> Part:
+    """The part less the marks that some strokes draw. Its last marks are its `marked` strokes, one each, in order."""
+    own = [stroke for stroke in part.strokes if stroke in marked]
+    gone = {i - len(own) + len(part.marks) for i, stroke in enumerate(own) if stroke in strokes}
+    if not gone:
+        return part
+    marks = tuple(mark for i, mark in enumerate(part.marks) if i not in gone)
+    return replace(part, marks=marks, strokes=tuple(i for i in part.strokes if i not in marked or i not in strokes))
+
+
+def counterparts(model: Model, earlier: Model, apart: Collection[int] = ()) -> dict[int, int]:
+    """For each part that was there before, its number then. It is known by its strokes and its place on the page.
+
+    The earlier parts in `apart` were never drawn, and so are no other's.
+    """
     if not model.parts or not earlier.parts:
         return {}
     new, old = (np.array([box_of(m.camera.project(_as_drawn(part))) for part in m.parts]) for m in (model, earlier))
@@ -61,7 +91,8 @@ def counterparts(model: Model, earlier: Model) -> dict[int, int]:
             scores[i, j] += len(ours & theirs) / len(ours | theirs)
     pairs: dict[int, int] = {}
     for i, j in sorted(np.argwhere(scores > SAME_PART).tolist(), key=lambda pair: -scores[pair[0], pair[1]]):
-        if i not in pairs and j not in pairs.values():
+        is_alike = stood_for(model.parts[i]) == stood_for(earlier.parts[j]) and j not in apart
+        if is_alike and i not in pairs and j not in pairs.values():
             pairs[i] = j
     return pairs
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..core.arrays import Floats, norm
 from ..model import Camera, Model, Part
-from .moves import bounds, groups, moved_part, slide, touch
+from .moves import bounds, moved_objects, objects_with, slide, touch
 
 # For a page point, the heights of the level surfaces on its ray.
 Heights = Callable[[Floats], list[float]]
@@ -25,15 +24,13 @@ def seated(model: Model, heights: Heights, strokes: Collection[int] | None = Non
 
     Given `strokes`, only the objects that are drawn with any of them are moved.
     """
-    moving = {part.group for part in model.parts if strokes is None or set(strokes).intersection(part.strokes)}
-    objects = {group: parts for group, parts in groups(model.parts).items() if group in moving}
+    objects = objects_with(model, strokes)
     boxes = {group: bounds(parts) for group, parts in objects.items()}
     moves: dict[int, Floats] = {}
     for group in sorted(boxes, key=lambda group: boxes[group][0, 2]):
         under = [other for other in moves if _stands_on(boxes[group], boxes[other])]
         moves[group] = moves[under[-1]] if under else _seat(objects[group], model.camera, heights)
-    parts = (moved_part(part, moves[part.group]) if part.group in moves else part for part in model.parts)
-    return replace(model, parts=tuple(parts))
+    return moved_objects(model, moves)
 
 
 def _stands_on(upper: Floats, lower: Floats) -> bool:
