@@ -96,7 +96,7 @@ def _part_of(obj: bpy.types.Object) -> Part:
     if template in FREE_FORMS and len(splines) == 1 and len(splines[0].points) > 2:
         points = np.array([point.co[:3] for point in splines[0].points])
         points = np.concatenate([points, points[:1]]) if splines[0].use_cyclic_u and template != "extrusion" else points
-        columns = {"extrusion": [0, 1], "revolution": [0, 2]}.get(template, [0, 1, 2])
+        columns = {"extrusion": [0, 1], "revolution": [0, 2]}.get(str(template), [0, 1, 2])
         return make_part(template, dimensions(obj), matrix, points[:, columns])
     mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
     vertices = transformed(matrix, np.reshape([vertex.co for vertex in mesh.vertices], (-1, 3)))

@@ -10,6 +10,7 @@ import numpy as np
 from ..catalogue import make_part
 from ..core.arrays import Floats, arc_length, box_of, norm, rotation_by, transformed, unit
 from ..detail.kinds import length_name
+from ..detail.segments import distances, sides_of
 from ..edits.moves import moved_part, similarity
 from ..edits.refit import PROUD
 from ..model import Camera, Part
@@ -28,6 +29,7 @@ HELD = 0.25  # the share of the outline that has to be on the face: a wheel hang
 SQUARISH, ASKEW = 0.6, np.radians(12)  # a loop with this much of a main direction, this far off its face's, is turned
 # In diagonals of the outline.
 AT_OUTLINE = 0.12  # the line starts this near to it
+EITHER_END = 0.03  # and either end may be its start if they differ by less in that
 CURVED = 0.04  # a surface that bends less than this under it counts as a face
 SUNK = 0.25  # the furthest that it is let down to meet such a surface
 FLUSH = 0.06  # a side this near to the face's border, or to the ground, lies on it
@@ -40,11 +42,11 @@ def pulled(ink: Ink, scenery: Scenery) -> Found | None:
         if norm(line[-1] - line[0]) <= STRAIGHT * arc_length(line[::8])[-1]:
             continue
         loop = ink.only(set(ink.numbers) - {number})
-        ends = [
-            two for two in (line[[0, -1]], line[[-1, 0]]) if norm(loop.points - two[0]).min() < AT_OUTLINE * loop.size
-        ]
-        if not ends:
+        gaps = distances(line[[0, -1]], np.concatenate([sides_of(one)[:-1] for one in loop.lines]))
+        if gaps.min() >= AT_OUTLINE * loop.size:
             continue
+        slack = min(EITHER_END * loop.size, float(norm(line[-1] - line[0])) / 4)
+        ends = [two for two, gap in zip((line[[0, -1]], line[[-1, 0]]), gaps, strict=True) if gap < gaps.min() + slack]
         hits = scenery.cast(ink.camera, loop.probes)
         for plane, _ in hits.planes(CURVED, HELD):
             pulls = sorted(_pulls(ink.camera, plane, ends), key=lambda pull: pull[2] < 0)

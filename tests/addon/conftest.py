@@ -1,10 +1,12 @@
 """A fresh Blender file with the add-on on, and the things that an artist would do in it."""
 
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from e3d.solver.catalogue import CATALOGUE, make_part
+from e3d.solver.core.arrays import transformed
 from e3d.solver.core.view import orbit
 from e3d.solver.model import Camera, Model
 from e3d.solver.sketch import Sketch, Stroke
@@ -29,6 +31,79 @@ def artist(addon):
 
 
 @pytest.fixture
+def pen(artist):
+    """A new sketch in Draw mode, in a view from the front right."""
+    from e3d.e3d_addon.ui.pick import picked
+
+    yield Pen(artist)
+    picked.clear()
+    artist.bpy.context.window_manager.e3d.mirror_y = False
+
+
+class Pen:
+    """Draws as Blender does: on the page of the active layer, in a stand-in for a 3D view."""
+
+    def __init__(self, artist):
+        from e3d.e3d_addon.sketching import new_sketch
+
+        self.artist, self.view = artist, self.view_from(35)
+        self.sketch = new_sketch(artist.bpy.context, self.view)
+
+    @staticmethod
+    def view_from(azimuth, elevation=25, distance=12, perspective=True):
+        from mathutils import Matrix, Vector
+
+        turn = Matrix(orbit(*np.radians([azimuth, elevation]))).to_4x4()
+        matrix, pivot = Matrix.Translation((0, 0, -distance)) @ turn, Vector()
+        return SimpleNamespace(view_matrix=matrix, view_location=pivot, view_distance=distance, is_perspective=perspective)
+
+    def orbit(self, *where, **how):
+        from e3d.e3d_addon import views
+
+        self.view = self.view_from(*where, **how)
+        self.artist.bpy.context.view_layer.update()
+        views.follow(self.artist.scene, self.sketch, self.view)
+        views.fade(self.artist.scene, self.sketch, self.view)
+
+    def draw(self, *lines, seen_from=None):
+        """Where lines in the world show, or where they would show from another view. Returns the strokes' keys."""
+        from e3d.e3d_addon.reading.strokes import stroke_keys
+
+        self.artist.bpy.context.view_layer.update()
+        layer, before = self.sketch.data.layers.active, set(stroke_keys([self.sketch]))
+        to_page = np.linalg.inv(np.array(self.view.view_matrix @ self.sketch.matrix_world @ layer.matrix_local))
+        drawing, depth = layer.current_frame().drawing, -np.linalg.inv(to_page)[2, 3]
+        for line in lines:
+            seen = transformed(np.array((seen_from or self.view).view_matrix), np.array(line, float))
+            seen = seen * depth / -seen[:, 2:] if self.view.is_perspective else seen * (1, 1, 0) - (0, 0, depth)
+            drawing.add_strokes([len(seen)])
+            for point, place in zip(drawing.strokes[-1].points, transformed(to_page, seen), strict=True):
+                point.position = place
+        self.sketch.data.update_tag()
+        return set(stroke_keys([self.sketch])) - before
+
+    def erase(self, *numbers):
+        self.sketch.data.layers.active.current_frame().drawing.remove_strokes(indices=list(numbers))
+        self.sketch.data.update_tag()
+
+    def reconstruct(self, **options):
+        from e3d.e3d_addon.scene.record import record_of
+
+        self.artist.select(self.sketch)
+        assert self.artist.bpy.ops.e3d.reconstruct(**options) == {"FINISHED"}
+        return record_of(self.artist.scene, self.sketch)
+
+    @staticmethod
+    def outline(corner, first, second):
+        """The four sides of a parallelogram."""
+        corners = np.array(corner) + np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) @ np.array([first, second])
+        return [corners[i : i + 2] for i in range(4)]
+
+    def block(self, corner, first, second, rise):
+        return [*self.outline(corner, first, second), [corner, np.add(corner, rise)]]
+
+
+@pytest.fixture
 def preferences(artist):
     """The add-on's, once it is listed as Blender lists one that is turned on."""
     addons = artist.bpy.context.preferences.addons
@@ -48,13 +123,14 @@ def sketch(artist):
 def solve(artist, sketch):
     """Reconstruct as some of: a base, a peg on it, and a hole in it."""
 
-    def solve(names="base peg", width=3.0, of=None):
+    def solve(names="base peg", width=3.0, of=None, afresh=False):
         parts = {
             "base": artist.part("cuboid", (width, 2, 1), strokes=(0, 1, 2, 3)),
             "peg": artist.part("cylinder", (0.3, width / 3), (1, 0, 1), strokes=(4, 5)),
             "hole": artist.part("cube", (0.5,), (-1, 0, 0.75), strokes=(6, 7), cuts=(0,)),
         }
-        return artist.solved_as(of or artist.scene.objects["Drawing"], *(parts[name] for name in names.split()))
+        chosen = (parts[name] for name in names.split())
+        return artist.solved_as(of or artist.scene.objects["Drawing"], *chosen, afresh=afresh)
 
     return solve
 
@@ -174,13 +250,22 @@ class Artist:
         assert self.bpy.ops.e3d.reconstruct(live=live) == {"FINISHED"}
         return record_of(self.scene, sketch)
 
-    def solved_as(self, sketch, *parts, **fields):
+    def solved_as(self, sketch, *parts, afresh=False, **fields):
         """Reconstruct, with the solver's answer given: these parts, in the world that the sketch's view shows."""
         from e3d.e3d_addon import rebuild
 
-        solve = rebuild.prepare(self.scene, [sketch])
+        solve = rebuild.prepare(self.scene, [sketch], afresh=afresh)
         model = Model(solve.page.viewpoint.camera, parts, in_known_world=True, **fields)
         return rebuild.apply(self.scene, [sketch], solve, model)
+
+    @staticmethod
+    def overlay(record, view=None):
+        """What the overlay draws, in a 3D view."""
+        from e3d.e3d_addon.overlay_lines import overlay_lines
+        from e3d.e3d_addon.reading.viewpoint import of_window
+        from e3d.e3d_addon.sheets import in_sight, sheets_of
+
+        return list(overlay_lines(record, in_sight(sheets_of(record.sources, record.state), of_window(view))))
 
     def parts(self):
         """The mesh objects that show, by name."""

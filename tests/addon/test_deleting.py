@@ -45,13 +45,13 @@ def test_duplicates_are_not_taken_over_when_their_originals_are_deleted(artist, 
     duplicate(artist, *originals)
     objects["Object.001"].location.y += 9
     artist.bpy.data.batch_remove(originals)
-    solve("base", width=4)
+    solve("base", width=4, afresh=True)
     widths = {name: round(artist.width(obj), 3) for name, obj in artist.parts().items()}
     assert widths == {"Cuboid": 4, "Cuboid.001": 3, "Cylinder.001": 0.6}
 
 
 @pytest.mark.parametrize("name", ["Cylinder.001", "Spare"])
-def test_a_deleted_part_is_built_again_though_it_has_a_duplicate(artist, solve, objects, name):
+def test_a_deleted_part_is_built_again_on_request_though_it_has_a_duplicate(artist, solve, objects, name):
     solve()
     duplicate(artist, objects["Cylinder"])
     artist.bpy.context.object.location.y += 9
@@ -60,6 +60,8 @@ def test_a_deleted_part_is_built_again_though_it_has_a_duplicate(artist, solve, 
         solve()
     objects.remove(objects["Cylinder"])
     solve()
+    assert sorted(artist.parts()) == ["Cuboid", name]
+    solve(afresh=True)
     assert sorted(artist.parts()) == ["Cuboid", "Cylinder", name]
 
 

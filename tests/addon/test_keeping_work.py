@@ -38,7 +38,7 @@ def test_a_cutter_cuts_until_it_is_erased_or_deleted(artist, solve):
     artist.bpy.ops.object.delete()
     assert artist.volume(base) == pytest.approx(6)
     solve("base hole")
-    assert artist.volume(base) == pytest.approx(6 - 0.0625) and len(base.modifiers) == 2
+    assert artist.volume(base) == pytest.approx(6) and len(base.modifiers) == 1
 
 
 def test_a_part_that_is_still_there_keeps_what_it_was_given(artist, solve):

@@ -21,12 +21,15 @@ class Layout:
 
     column = row
 
-    def label(self, text, translate=True):
+    def label(self, text, translate=True, icon="NONE"):
         self.shown.append(text)
 
     def progress(self, text, factor):
         assert 0 <= factor <= 1
         self.label(text)
+
+    def menu(self, name):
+        self.label(getattr(self.bpy.types, name).bl_label)
 
     def prop(self, owner, name, text=None, **_):
         owner.path_resolve(name)
@@ -75,15 +78,33 @@ def test_a_new_sketch_offers_its_layers(artist, draw):
 
 def test_a_result_is_summed_up_and_a_part_has_its_controls(artist, solve, draw):
     solve("base peg hole")
-    assert draw("sketch").shown[-1] == "Drawing: 3 parts" and draw("part") is None
+    assert draw("sketch").shown[-1] == "3 parts, 100% sure" and draw("part") is None
     assert draw("model").shown == ["Show Cutters", "Read Afresh", "Flip Depth", "Set Real Size", "Make Mesh"]
     peg = artist.select(artist.parts()["Cylinder"])
-    assert draw("part").shown == ["Cylinder", "Lock", "Radius", "Height", "Segments", "Solid", "Cutter"]
+    assert draw("part").shown == ["Cylinder", "Lock", "Radius", "Height", "Segments", "Solid", "Cutter", "Strokes", "Slide"]
     assert draw("part").pressed == ["Solid"]
     peg.location.x += 1
     assert draw("part").pressed == ["Lock", "Solid"]
     artist.bpy.ops.e3d.use_template(template="cone")
     assert draw("part").shown[-2:] == ["Could also be", "Cylinder"]
+
+
+def test_the_next_action_leads_to_red_strokes_and_then_to_doubtful_parts(artist, sketch, draw):
+    from e3d.e3d_addon.overlay_lines import AMBER
+    from e3d.e3d_addon.scene import record
+
+    parts = artist.part("cuboid", (3, 2, 1), confidence=0.9), artist.part("cone", (1, 1), (0, 0, 1), confidence=0.3)
+    artist.solved_as(sketch, *parts, unexplained=(2, 3))
+    assert draw("sketch").shown[-1] == "Select 2 red strokes"
+    solved = artist.solved_as(sketch, *parts)
+    record._parsed.clear()
+    assert draw("sketch").shown[-2:] == ["2 parts, 30% sure", "Check 1 doubtful part"]
+    (box,) = [lines for lines, colour, _ in artist.overlay(solved) if colour == AMBER]
+    artist.bpy.ops.e3d.check_part()
+    assert artist.bpy.context.object.name == "Cone" and "Doubtful: 30% sure" in draw("part").shown
+    assert np.allclose([box.min((0, 1)), box.max((0, 1))], [[-1, -1, 1], [1, 1, 2]], atol=1e-5)
+    artist.bpy.ops.e3d.lock()
+    assert draw("sketch").shown[-1] == "2 parts, 90% sure"
 
 
 def test_openings_and_marks_have_their_switches(artist, sketch, draw):

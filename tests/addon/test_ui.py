@@ -41,22 +41,17 @@ def test_every_control_has_a_tooltip(artist):
 
 
 def test_strokes_take_the_colour_of_their_part_and_the_rest_are_red(artist):
-    from e3d.e3d_addon.advice import hints
-    from e3d.e3d_addon.overlay_lines import RED, overlay_lines
+    from e3d.e3d_addon.overlay_lines import RED
 
     lines = artist.through(artist.camera(), artist.box_edges((3, 2, 1)))[:4]
     parts = artist.part("cube", (1,), strokes=(0, 1)), artist.part("cube", (1,), (0, 0, 1), strokes=(2,))
     record = artist.solved_as(artist.pencil(lines), *parts, unexplained=(3,), open_ends=((0.0, 0.0),))
-    segments, colours, _ = zip(*overlay_lines(record), strict=True)
-    assert np.allclose(np.concatenate(segments[:4]), lines, atol=1e-5)
-    assert colours[0] == colours[1] != colours[2] and colours[3:] == (RED, RED) and RED not in colours[:3]
-    stray, short = hints(record.state)
-    assert "1 red stroke" in stray and "1 red ring" in short
+    segments, colours, _ = zip(*artist.overlay(record), strict=True)
+    assert np.allclose(np.concatenate(segments[1:]), lines, atol=1e-5)
+    assert colours[1] == colours[2] != colours[3] and colours[0] == colours[4] == RED and RED not in colours[1:4]
 
 
 def test_the_parts_edges_are_drawn_on_a_page(artist):
-    from e3d.e3d_addon.overlay_lines import overlay_lines
-
     lines = artist.on_front(artist.box_edges((3, 2, 1)))
-    (edges,) = [points for points, _, bold in overlay_lines(artist.reconstruct(artist.pencil(lines))) if not bold]
+    (edges,) = [points for points, _, bold in artist.overlay(artist.reconstruct(artist.pencil(lines))) if not bold]
     assert np.linalg.norm(edges.reshape(-1, 1, 3) - lines.reshape(-1, 3), axis=2).min(1).max() < 0.01
