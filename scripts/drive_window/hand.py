@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import os
 import random
 import subprocess
@@ -15,12 +16,14 @@ from typing import Any
 
 import bpy
 from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
+from mathutils import Euler, Vector
+from mathutils.geometry import convex_hull_2d
 from PIL import Image  # the extension brings it
 
 Steps = Iterator[None]
-PATIENCE = 90  # seconds: software rendering on a busy machine is slow
+PATIENCE = 15  # seconds: software rendering on a busy machine is slow
 ROW = 14  # pixels between looks for a button: less than the height of one
+MARGIN = 14  # pixels between a lasso and what it holds
 WOBBLE = 1.5  # pixels by which the pen misses
 
 
@@ -71,7 +74,7 @@ class Hand:
             count = 1 + int((end - start).length / 12)
             for step in range(1, count + 1):
                 next(self.move(start.lerp(end, step / count)))
-            yield
+        yield
         yield from self.event("LEFTMOUSE", "RELEASE")
 
     def trace(self, *lines: Sequence[Sequence[float]]) -> Steps:
@@ -86,10 +89,14 @@ class Hand:
             yield from self.move(Vector(start).lerp(Vector(end), share))
         yield from self.event(button, "RELEASE")
 
-    def click(self, call: str) -> Steps:
-        """Press the sidebar's button whose Python call or path holds this text, found by pointing at each row."""
+    def click(self, call: str, across: float = 0.3) -> Steps:
+        """Press the sidebar's button whose Python call or path holds this text, found by pointing at each row.
+
+        `across` is how far over the sidebar the button is.
+        """
         bar = self.region("UI")
-        rows = [(bar.x + 0.3 * bar.width, y) for y in range(bar.y + bar.height - 2 * ROW, bar.y, -ROW)]
+        heights = range(bar.y + bar.height - 2 * ROW, bar.y, -ROW)
+        rows = [(bar.x + across * bar.width, y) for y in heights]
         for place in (*(place for text, place in self.seen.items() if call in text), *rows):
             yield from self.move(place)
             yield
@@ -98,6 +105,33 @@ class Hand:
                 yield from self.press("LEFTMOUSE")
                 return
         raise LookupError(f"no button for {call}")
+
+    def pie(self, way: Sequence[float]) -> Steps:
+        """Open the pie menu, and choose what lies in a direction."""
+        region = self.region()
+        middle = Vector((region.x + 0.4 * region.width, region.y + region.height / 2))
+        yield from self.move(middle)
+        yield from self.event("E", "PRESS")
+        yield from self.rest(0.3)
+        for reach in (60, 110):
+            yield from self.move(middle + reach * Vector(way).normalized())
+        yield from self.event("E", "RELEASE")
+        yield from self.move(middle)
+
+    def lasso(self, points: Sequence[Sequence[float]]) -> Steps:
+        """Draw round where points in the world show."""
+        places = [self.on_screen(point) for point in points]
+        middle = sum(places, Vector((0, 0))) / len(places)
+        ring = [places[i] + MARGIN * (places[i] - middle).normalized() for i in convex_hull_2d(places)]
+        yield from self.stroke([*ring, ring[0]])
+        yield from self.rest()
+
+    def orbit(self, round: float, up: float = 0) -> Steps:
+        """Turn the view by so many degrees with the middle button: to the right round the model, and up."""
+        start = Vector((450, 350))
+        step = Vector((-round, -up)) / math.degrees(bpy.context.preferences.inputs.view_rotate_sensitivity_turntable)
+        yield from self.drag("MIDDLEMOUSE", start - step / 2, start + step / 2)
+        yield from self.rest()
 
     def _under_pointer(self) -> str:
         with self.inside("UI"):
@@ -137,6 +171,18 @@ class Hand:
         self.region("UI").active_panel_category = "E3D"
         yield from self.rest()
 
+    def start_sketch(self, turn: Sequence[float], pivot: Sequence[float], distance: float) -> Steps:
+        """Empty the scene, set the view, and take up the pen on a new sketch."""
+        yield from self.open_sidebar()
+        bpy.data.batch_remove(bpy.data.objects)
+        bpy.context.preferences.system.viewport_aa = "FXAA"  # a software renderer takes long over more
+        shading = self.area.spaces.active.shading
+        shading.studio_light, shading.show_cavity = "outdoor.sl", True  # by default, sides are as dark as the ground
+        self.view.view_rotation, self.view.view_location = Euler(turn).to_quaternion(), pivot
+        self.view.view_distance = distance
+        yield from self.click("new_sketch")
+        yield from self.take_pen()
+
     def take_pen(self) -> Steps:
         """Debian's Blender comes with no brushes."""
         if bpy.context.scene.tool_settings.gpencil_paint.brush is None:
@@ -148,6 +194,10 @@ class Hand:
             with self.inside():
                 bpy.ops.brush.asset_activate(asset_library_type="LOCAL", relative_asset_identifier="Brush/Pen")
                 bpy.ops.ed.undo_push(message="Brush")
+
+
+def parts() -> list[bpy.types.Object]:
+    return [obj for obj in bpy.data.objects if obj.type == "MESH" and "e3d" in obj]
 
 
 def run(story: Callable[[Hand], Steps], folder: Path) -> None:

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import bmesh
 import bpy
-from mathutils import Euler
 
 sys.path.insert(0, str(Path(__file__).parent))
-from hand import Hand, Steps, run
+from hand import Hand, Steps, parts, run
 from lines import visible_lines
 
 # Boxes, each as its low and its high corner.
@@ -21,23 +20,12 @@ LEGS = [((x, y, 0), (x + 0.24, y + 0.24, 1.4)) for x in (-1.5, 1.26) for y in (-
 BOOK = ((-0.3, -0.8, 1.6), (0.7, -0.2, 1.85))
 
 
-def parts() -> list[bpy.types.Object]:
-    return [obj for obj in bpy.data.objects if obj.type == "MESH" and "e3d" in obj]
-
-
 def stroke_count() -> int:
     return len(bpy.data.objects["Sketch"].data.layers["Lines"].current_frame().drawing.strokes)
 
 
 def story(hand: Hand) -> Steps:
-    yield from hand.open_sidebar()
-    bpy.data.batch_remove(bpy.data.objects)
-    shading = hand.area.spaces.active.shading
-    shading.studio_light, shading.show_cavity = "outdoor.sl", True  # by default, side faces are as dark as the ground
-    hand.view.view_rotation, hand.view.view_location = Euler((1.15, 0, 0.5)).to_quaternion(), (0.6, 0.3, 0.8)
-    hand.view.view_distance = 8
-    yield from hand.click("new_sketch")
-    yield from hand.take_pen()
+    yield from hand.start_sketch((1.15, 0, 0.5), (0.6, 0.3, 0.8), 8)
     yield from hand.trace(*visible_lines([TOP, *LEGS], hand.view))
     yield from hand.shot("guide-draw")
 
@@ -58,7 +46,7 @@ def story(hand: Hand) -> Steps:
     yield from hand.until(lambda: "Cylinder" in bpy.data.objects, "a round leg")
     yield from hand.shot("guide-part")
 
-    yield from hand.click("sketch_view")
+    yield from hand.click("sketch_view", 0.68)
     yield from hand.click("'live'")
     yield from hand.trace(*visible_lines([BOOK], hand.view))
     yield from hand.until(lambda: len(parts()) == 6, "the book, live")

@@ -28,7 +28,7 @@ def mapped(indices: Iterable[int], numbers: Mapping[int, int]) -> tuple[int, ...
 
 def mapped_hints(hints: Iterable[Hint], numbers: Mapping[int, int]) -> tuple[Hint, ...]:
     """The hints with new numbers for their strokes, less those that are left with none."""
-    return tuple(replace(hint, strokes=own) for hint in hints if (own := mapped(hint.strokes, numbers)))
+    return tuple(replace(hint, strokes=tuple(own)) for hint in hints if (own := sorted(mapped(hint.strokes, numbers))))
 
 
 def only(model: Model, indices: Iterable[int]) -> Model:

@@ -55,7 +55,9 @@ class Pen:
 
         turn = Matrix(orbit(*np.radians([azimuth, elevation]))).to_4x4()
         matrix, pivot = Matrix.Translation((0, 0, -distance)) @ turn, Vector()
-        return SimpleNamespace(view_matrix=matrix, view_location=pivot, view_distance=distance, is_perspective=perspective)
+        return SimpleNamespace(
+            view_matrix=matrix, view_location=pivot, view_distance=distance, is_perspective=perspective
+        )
 
     def orbit(self, *where, **how):
         from e3d.e3d_addon import views

@@ -38,7 +38,7 @@ def test_a_solid_that_is_moved_alone_keeps_its_hole(artist, solve, base, then):
     elif then == "delete":
         ops.object.delete()
     if then != "nothing":
-        solve("base hole")
+        solve("base hole", afresh=then == "delete")
     (solid,) = (obj for obj in artist.parts().values() if not obj.hide_render)
     assert abs(artist.volume(solid)) == pytest.approx(volume, rel=1e-4) and artist.parts()["Cube"].parent == solid
     assert (solid.location.length < 1e-4) == (then in ("switch", "hand back", "delete"))

@@ -113,7 +113,10 @@ def test_any_mesh_can_be_drawn_on_and_is_as_it_was_when_the_strokes_go(artist, p
 
 
 def test_a_block_that_is_drawn_live_in_the_first_view_takes_another_on_top(artist, pen):
-    for line in (*pen.block((-1, -1, 0), (2, 0, 0), (0, 2, 0), (0, 0, 1)), *pen.block((0, 0, 1), ACROSS, (0, 0.8, 0), UP)):
+    for line in (
+        *pen.block((-1, -1, 0), (2, 0, 0), (0, 2, 0), (0, 0, 1)),
+        *pen.block((0, 0, 1), ACROSS, (0, 0.8, 0), UP),
+    ):
         pen.draw(line)
         artist.select(pen.sketch)
         try:
@@ -148,7 +151,9 @@ def test_a_drawing_with_a_viewpoint_of_its_own_stands_under_its_strokes(artist, 
     assert np.allclose(camera.project(artist.points(box)).mean(0), camera.project(drawn).mean(0), atol=0.6)
     eased = own_viewpoint(state.model)
     ((sheet, is_faced),) = in_sight(sheets_of([pen.sketch], state), eased)
-    ends, corners = (eased.camera.project(np.concatenate(one)) for one in ([*sheet.lines.values()], [artist.points(box)]))
+    ends, corners = (
+        eased.camera.project(np.concatenate(one)) for one in ([*sheet.lines.values()], [artist.points(box)])
+    )
     assert is_faced and np.linalg.norm(ends[:, None] - corners, axis=2).min(1).max() < 0.02
 
 

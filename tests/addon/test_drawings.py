@@ -128,10 +128,8 @@ def test_live_mode_clears_nothing_on_a_frame_with_no_strokes(artist, sketch, sol
 
 
 def test_a_model_is_corrected_by_its_own_drawing_on_any_frame(artist, sketch, two_drawings):
-    from e3d.e3d_addon.overlay_lines import overlay_lines
-
     box = artist.select(artist.parts()["Cuboid"])
-    assert not list(overlay_lines(two_drawings[0]))
+    assert not artist.overlay(two_drawings[0])
     artist.bpy.ops.e3d.real_size(measure="overall_height", length=2)
     corners = artist.in_picture(artist.scene.objects["Sketch Camera"], artist.points(box))
     assert corners.min() > 0 and corners.max() < 1

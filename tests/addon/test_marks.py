@@ -11,10 +11,10 @@ LIFT = 0.006  # a little more than the lines stand off the surface
 
 @pytest.fixture
 def crate(artist, sketch):
-    def crate(marks=PLANKS, there=True):
+    def crate(marks=PLANKS, there=True, afresh=False):
         peg = artist.part("cylinder", (0.3, 1), (1, 0, 1), strokes=(4, 5))
         base = artist.part("cuboid", (3, 2, 1), strokes=(0, 1, 2, 3), marks=marks)
-        return artist.solved_as(artist.scene.objects["Drawing"], *[base] * there, peg)
+        return artist.solved_as(artist.scene.objects["Drawing"], *[base] * there, peg, afresh=afresh)
 
     return crate
 
@@ -151,8 +151,15 @@ def test_a_deleted_part_takes_its_marks_along_until_it_is_built_again(artist, cr
     artist.select(artist.parts()["Cuboid"])
     artist.bpy.ops.object.delete()
     assert artist.marks() == []
-    record = crate()
-    assert set(record.collection.objects.keys()) == {"Cuboid", "Cylinder", "Object", "Marks.001"}
+    crate()
+    assert artist.marks() == []
+    record = crate(afresh=True)
+    assert {name.partition(".")[0] for name in record.collection.objects.keys()} == {
+        "Cuboid",
+        "Cylinder",
+        "Object",
+        "Marks",
+    }
     assert_lines(artist.marks(), PLANKS)
 
 

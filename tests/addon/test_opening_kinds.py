@@ -20,10 +20,10 @@ BARE = 6 - 0.031214 * DEPTH
 
 @pytest.fixture
 def house(artist, sketch):
-    def house(places=(-1.2, -0.4), more=()):
+    def house(places=(-1.2, -0.4), more=(), afresh=False):
         marks = (PORTHOLE, *more, *(line + (x, 0, 0) for x in places for line in (WINDOW, BAR)))
         parts = with_openings(Model(None, (artist.part("cuboid", (3, 2, 1), strokes=(0, 1), marks=marks),))).parts
-        record = artist.solved_as(artist.scene.objects["Drawing"], *parts)
+        record = artist.solved_as(artist.scene.objects["Drawing"], *parts, afresh=afresh)
         artist.select(artist.parts()["Cuboid"])
         return record
 
@@ -136,7 +136,7 @@ def test_a_deleted_opening_closes_until_it_is_undone_or_built_again(artist, hous
         return round((BARE - artist.volume(artist.parts()["Cuboid"])) / (AREA * DEPTH)), len(artist.marks())
 
     house()
-    for bring_back in (artist.bpy.ops.ed.undo, house):
+    for bring_back in (artist.bpy.ops.ed.undo, lambda: house(afresh=True)):
         artist.select(artist.parts()["Cuboid.001"])
         artist.bpy.ops.ed.undo_push()
         artist.bpy.ops.object.delete("EXEC_DEFAULT", True)

@@ -81,7 +81,17 @@ def test_a_result_is_summed_up_and_a_part_has_its_controls(artist, solve, draw):
     assert draw("sketch").shown[-1] == "3 parts, 100% sure" and draw("part") is None
     assert draw("model").shown == ["Show Cutters", "Read Afresh", "Flip Depth", "Set Real Size", "Make Mesh"]
     peg = artist.select(artist.parts()["Cylinder"])
-    assert draw("part").shown == ["Cylinder", "Lock", "Radius", "Height", "Segments", "Solid", "Cutter", "Strokes", "Slide"]
+    assert draw("part").shown == [
+        "Cylinder",
+        "Lock",
+        "Radius",
+        "Height",
+        "Segments",
+        "Solid",
+        "Cutter",
+        "Strokes",
+        "Slide",
+    ]
     assert draw("part").pressed == ["Solid"]
     peg.location.x += 1
     assert draw("part").pressed == ["Lock", "Solid"]
