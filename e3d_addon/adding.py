@@ -12,6 +12,7 @@ from ..solver.model import Model
 from ..solver.onto.board import Board, Setting
 from ..solver.onto.first import drawn_onto
 from ..solver.onto.ink import Ink
+from ..solver.onto.pull import MOST_STROKES
 from .layers import STORED_VIEW, has_views
 from .reading.page import Page, flattened
 from .reading.strokes import WorldStroke, read_strokes
@@ -31,7 +32,8 @@ def is_in_world(source: Any, viewpoint: Viewpoint) -> bool:
 
 def sorted_out(page: Page, source: Any, record: Record | None) -> Page:
     """The page, knowing which strokes of its first view are drawn onto something."""
-    before = record.state if record else State(page.viewpoint, Model(page.viewpoint.camera, ()))
+    blank = State(page.viewpoint, Model(page.viewpoint.camera, ()))
+    before = record.state if record else blank
     first = [i for i, stroke in enumerate(page.strokes) if not stroke.view and stroke.role == "line"]
     known, added = set(before.strokes), {one.key for one in before.added}
     onto, new = (
@@ -39,6 +41,8 @@ def sorted_out(page: Page, source: Any, record: Record | None) -> Page:
         {i for i in first if page.strokes[i].key not in known},
     )
     is_lined_up = before.behind_strokes or not before.drawn_count
+    if new and not is_lined_up and not added and len(first) <= MOST_STROKES:  # it may be an outline that got its line
+        before, record, new, is_lined_up = blank, None, set(first), True
     if new and is_lined_up and is_in_world(source, page.viewpoint) and len(first) <= MOST_SORTED:
         ink = Ink(page.viewpoint.camera, {i: flattened(page.strokes[i], page.viewpoint) for i in first})
         numbers = stroke_numbers(before.strokes, page.keys)

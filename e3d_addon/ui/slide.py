@@ -14,7 +14,7 @@ END_ON = 0.2  # a line of sight that shows shorter than this share of its length
 
 
 class E3D_OT_slide(Action):
-    """Move the part along the line of sight of its drawing, so that it stays on its strokes. It snaps where it touches"""
+    """Move the part along its line of sight, so that it stays on its strokes. It snaps where it touches"""
 
     bl_idname, bl_label = "e3d.slide", "Slide"
 

@@ -1,4 +1,4 @@
-"""Build a house, a truck or a well with the mouse, from several views and with a hint, and save screenshots.
+"""Build a house, a truck, a well or a crate with the mouse, from several views, and save screenshots.
 
     xvfb-run -s "-screen 0 1280x800x24" blender --enable-event-simulate -p 0 0 1280 800 \
         --python scripts/drive_window/builds.py -- docs/images house
@@ -18,6 +18,7 @@ from hand import Hand, Steps, parts, run
 from lines import visible_lines
 
 LASSO, RECONSTRUCT, LIVE, MIRROR_X, MIRROR_Y = (-1, 0), (1, 0), (0, 1), (-1, 1), (1, 1)  # on the pie
+SELECT, STROKES, SLIDE = (0, -1), (1, 1), (-1, -1)  # the last two in Object mode
 X, Y, Z = np.eye(3)
 
 
@@ -60,7 +61,7 @@ def say(hand: Hand, points: Any, key: str, template: str = "") -> Steps:
     """Lasso strokes, and press the key of an entry in the menu that follows."""
     yield from hand.pie(LASSO)
     yield from hand.lasso(points)
-    yield from hand.shot("lasso")
+    yield from hand.shot("guide-lasso")
     yield from hand.press(key)
     if template:
         yield from hand.rest()
@@ -149,6 +150,39 @@ def well(hand: Hand) -> Steps:
     yield from hand.shot("guide-well")
 
 
+def crate(hand: Hand) -> Steps:
+    """Drawn from another viewpoint than the view's, as freehand drawings are."""
+    yield from hand.start_sketch((0.55, 0, 0.1), (0.9, 0.3, 0), 10)
+    top, drop = rectangle((400, 400), (170, 45), (-110, 70)), (0, -150)
+    for line in (top, top[[3, 0, 1]] + drop, *([corner, corner + drop] for corner in top[[3, 0, 1]])):
+        yield from hand.stroke(line)
+    start = hand.view.view_rotation.copy()
+    yield from hand.pie(RECONSTRUCT)
+    yield from settled(hand, 1, 0, "the crate")
+    low, high = box_of(solids()[0])
+    assert abs(low[2]) < 1e-4 and start.rotation_difference(hand.view.view_rotation).angle > 0.2
+    yield from hand.shot("crate-eased")
+    size = high - low
+    yield from hand.trace(*pulled(rectangle(low + size * (0.3, 0.3, 1), 0.4 * size * X, 0.4 * size * Y), 0.6 * Z))
+    yield from hand.pie(RECONSTRUCT)
+    yield from settled(hand, 2, 0, "a block on it")
+    block = max(solids(), key=lambda obj: box_of(obj)[0, 2])
+    assert abs(box_of(block)[0, 2] - high[2]) < 1e-4
+
+    yield from hand.orbit(70)
+    yield from hand.pie(SELECT)
+    yield from hand.move(hand.on_screen(box_of(block).mean(0)))
+    yield from hand.press("LEFTMOUSE")
+    yield from hand.rest()
+    yield from hand.pie(SLIDE)
+    yield from hand.move(hand.place + Vector((-150, 60)))
+    yield from hand.press("LEFTMOUSE")
+    yield from hand.until(lambda: box_of(block)[0, 2] > high[2] + 0.2, "it has slid toward the eye")
+    yield from hand.pie(STROKES)
+    yield from hand.rest(1)
+    yield from hand.shot("crate-slid")
+
+
 if __name__ == "__main__":
     folder, name = sys.argv[sys.argv.index("--") + 1 :]
-    run({"house": house, "truck": truck, "well": well}[name], Path(folder))
+    run({"house": house, "truck": truck, "well": well, "crate": crate}[name], Path(folder))

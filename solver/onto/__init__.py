@@ -1,8 +1,8 @@
 """Read strokes that are drawn onto what is already there, through cameras that are known.
 
 The parts that are there stay as they are, and hide what is behind them. Strokes that hang together are read as the
-first of these that fits: a pulled outline (`pull`), a part drawn again (`redraw`), openings (`flat`), a solid that is
-seated on a surface (`seat`), or marks.
+first of these that fits: openings and pulled outlines (`gestures`), a part that is drawn again (`redraw`), a prism on a
+surface (`standing`), any other solid (`seat`), or marks (`flat`).
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from .obey import obey
 from .pull import pulled, raised
 from .redraw import redrawn, traces
 from .seat import has_volume, seated
+from .standing import standing
 
 CORNER = 0.1  # two strokes end at one corner within this share of the size of the new ones
 EXPLAINED = 0.7  # the share of its strokes that a solid has to account for
@@ -99,7 +100,17 @@ class _Reader:
                     i for i in ink.numbers if i not in own.strokes and not self._traces(view.only([i]))
                 }
                 return
-        if self._redraw(ink) or self._traces(ink):
+        if self._redraw(ink):
+            return
+        whole = next(one for one in view.clusters(view.numbers) if ink.numbers[0] in one.strokes)
+        is_traced, cleared = self._traces(ink), self.board.copy()
+        cleared.release(whole.numbers)
+        is_as_drawn = is_traced and len(self.board.drawn_with(whole.numbers)) < 2
+        for board, own in () if is_as_drawn else [(cleared, whole), *tries]:
+            if found := standing(own, board.scenery):
+                self.board = board.with_found([found], mirror)
+                return
+        if is_traced:
             return
         self.unexplained |= set(ink.numbers)
         for board, own in tries[::-1]:
@@ -109,9 +120,8 @@ class _Reader:
                 return
         face = face_under(ink, self.board.scenery)
         found = on_face(ink, face) if face else None
-        marks = (
-            as_marks(ink.only(found.marks) if found else ink, self.board.scenery) if not found or found.marks else []
-        )
+        loose = ink.only(found.marks) if found else ink
+        marks = as_marks(loose, self.board.scenery) if len(loose) else []
         self.board = self.board.with_found([replace(found, marks={}), *marks] if found else marks, mirror)
 
     def _regroupings(self, view: Ink, ink: Ink) -> Iterator[tuple[Board, Ink]]:
@@ -154,7 +164,9 @@ class _Reader:
     def _insist(self, ink: Ink, hint: Hint) -> None:
         """Read strokes of one view that are known to be a part or a cutter."""
         scenery = self.board.scenery
-        found = pulled(ink, scenery) or (raised(ink, scenery) if hint.meaning == "part" else None)
+        found = (
+            pulled(ink, scenery) or standing(ink, scenery) or (raised(ink, scenery) if hint.meaning == "part" else None)
+        )
         if found and hint.meaning == "part" and found.parts[0].cuts:  # its line was taken to go into the face
             found = None
         board: Board | None = self.board

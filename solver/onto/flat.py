@@ -16,7 +16,7 @@ from ..edits.numbering import recut
 from ..finish.openings import with_openings
 from ..model import Camera, Model, Part
 from .found import HOST, Found
-from .ink import Ink
+from .ink import Ink, is_straight
 from .scenery import IN_PLANE, Plane, Scenery, frame_on
 
 ON_FACE = 0.7  # the share of the ink that has to be on one face: a door's sill may be drawn just off it
@@ -46,10 +46,15 @@ def on_face(ink: Ink, face: Plane) -> Found:
         behind = solid.thickness(face.lift(ink.camera, ink.probes), face.normal)
         wall = behind * norm(to_built[:3, :3] @ face.normal) if behind else SHEET * norm(np.ptp(corners, axis=0))
         openings, left = outlines(ink.camera, list(lines), frame, corners[ConvexHull(corners).vertices], float(wall))
-    taken = [i for i in range(len(ink)) if i not in left]
-    owners = [np.argmin([norm(middle_of(part) - lines[i].mean(0)) for part in openings]) for i in taken]
-    numbers = np.array(ink.numbers)[taken]
-    parts = (replace(openings[n], strokes=tuple(numbers[np.equal(owners, n)].tolist())) for n in sorted(set(owners)))
+    drawn: dict[int, list[int]] = {}
+    for i in (i for i in range(len(ink)) if i not in left):
+        drawn.setdefault(int(np.argmin([norm(middle_of(part) - lines[i].mean(0)) for part in openings])), []).append(i)
+    parts = []
+    for n, own in sorted(drawn.items()):
+        if len(own) == 1 and is_straight(lines[own[0]]):  # a line beside the face's border is no door
+            left += own
+        else:
+            parts.append(replace(openings[n], strokes=tuple(ink.numbers[i] for i in own)))
     return Found(solid, tuple(parts), {ink.numbers[i]: lines[i] for i in left})
 
 

@@ -39,5 +39,7 @@ def _openings(ink: Ink, scenery: Scenery, is_all: bool) -> Found | None:
     if (face := face_under(ink, scenery)) is None:
         return None
     found = on_face(ink, face)
-    is_filled = any(part.marks for part in found.parts)
-    return None if found.marks or (is_filled and (not is_all or has_volume(ink, face))) else found
+    if found.marks:
+        return None
+    is_plain = not any(part.marks for part in found.parts) and (ink.drawing is None or ink.drawing.degrees.max() < 3)
+    return found if is_plain or (is_all and not has_volume(ink, face)) else None

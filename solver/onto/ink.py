@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, components, middle_and_diagonal, norm
+from ..core.arrays import Floats, Ints, arc_length, components, middle_and_diagonal, norm
 from ..core.drawing import Drawing
 from ..detail.segments import evenly
 from ..errors import E3DError
@@ -19,6 +19,12 @@ SAMPLES = 49  # on each stroke
 PROBES = slice(2, None, 4)  # those of them whose rays are followed
 REACH = 0.12  # two strokes meet within this share of the geometric mean of their sizes...
 MOST_REACH = 0.35  # ...and this share of the smaller's
+STRAIGHT = 0.9  # the least ratio of a line's chord to its length
+
+
+def is_straight(line: Floats) -> bool:
+    """For the points (SAMPLES, d) of a stroke."""
+    return bool(norm(line[-1] - line[0]) > STRAIGHT * arc_length(line[::8])[-1])
 
 
 @dataclass(frozen=True, eq=False)

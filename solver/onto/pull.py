@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue import make_part
-from ..core.arrays import Floats, arc_length, box_of, norm, rotation_by, transformed, unit
+from ..core.arrays import Floats, box_of, norm, rotation_by, transformed, unit
 from ..detail.kinds import length_name
 from ..detail.segments import distances, sides_of
 from ..edits.moves import moved_part, similarity
@@ -16,16 +16,16 @@ from ..edits.refit import PROUD
 from ..model import Camera, Part
 from .flat import outlines
 from .found import HOST, Found
-from .ink import Ink
+from .ink import Ink, is_straight
 from .scenery import UP, Hits, Plane, Scenery, frame_on, heading, nearest_along
 
 MOST_STROKES = 9  # an octagon and its line
-STRAIGHT = 0.9  # the least ratio of a line's chord to its length
 ALONG = np.radians(16)  # a line this near to the way that an axis is drawn follows it
 UPRIGHT_FAVOUR = np.radians(6)  # on a slope, what is pulled is more often upright than square to it
 SLOPE = 0.3  # the least upward part of the normal of a face that upright things stand on
 END_ON = 0.15  # an axis that is drawn shorter than this share of its length points at the eye
 HELD = 0.25  # the share of the outline that has to be on the face: a wheel hangs below its body
+ON_RIM = 0.85  # and that has to be on the shape that it is read as
 SQUARISH, ASKEW = 0.6, np.radians(12)  # a loop with this much of a main direction, this far off its face's, is turned
 # In diagonals of the outline.
 AT_OUTLINE = 0.12  # the line starts this near to it
@@ -39,7 +39,7 @@ ROOM = 2.0  # round it, on the plane in which it is read
 def pulled(ink: Ink, scenery: Scenery) -> Found | None:
     """The prism that all of the strokes draw. It is a cutter if its line goes into the face."""
     for number, line in list(zip(ink.numbers, ink.lines, strict=True))[::-1] if 1 < len(ink) <= MOST_STROKES else ():
-        if norm(line[-1] - line[0]) <= STRAIGHT * arc_length(line[::8])[-1]:
+        if not is_straight(line):
             continue
         loop = ink.only(set(ink.numbers) - {number})
         gaps = distances(line[[0, -1]], np.concatenate([sides_of(one)[:-1] for one in loop.lines]))
@@ -50,7 +50,7 @@ def pulled(ink: Ink, scenery: Scenery) -> Found | None:
         hits = scenery.cast(ink.camera, loop.probes)
         for plane, _ in hits.planes(CURVED, HELD):
             pulls = sorted(_pulls(ink.camera, plane, ends), key=lambda pull: pull[2] < 0)
-            if pulls and (part := _prism(loop, hits, plane, *pulls[0])):
+            if pulls and (part := prism(loop, hits, plane, *pulls[0])):
                 return Found(plane.solid, (replace(part, strokes=ink.numbers),))
     return None
 
@@ -60,7 +60,7 @@ def raised(loop: Ink, scenery: Scenery) -> Found | None:
     hits = scenery.cast(loop.camera, loop.probes)
     for plane, _ in hits.planes(CURVED, HELD):
         points = transformed(np.linalg.inv(frame_on(plane.point, plane.normal)), plane.lift(loop.camera, loop.points))
-        if part := _prism(loop, hits, plane, plane.point, plane.normal, float(np.ptp(points, axis=0)[:2].min())):
+        if part := prism(loop, hits, plane, plane.point, plane.normal, float(np.ptp(points, axis=0)[:2].min())):
             return Found(plane.solid, (replace(part, strokes=loop.numbers),))
     return None
 
@@ -84,20 +84,29 @@ def _pulls(camera: Camera, plane: Plane, lines: list[Floats]) -> Iterator[tuple[
             yield foot, axis, length
 
 
-def _prism(loop: Ink, hits: Hits, plane: Plane, foot: Floats, axis: Floats, length: float) -> Part | None:
-    points = plane.lift(loop.camera, loop.points)
+def prism(
+    loop: Ink, hits: Hits, plane: Plane, foot: Floats, axis: Floats, length: float, top: Plane | None = None
+) -> Part | None:
+    """What rises from a plane as far as `length` along an axis from a foot. The loop is its base, or else its `top`.
+
+    `hits` are of rays that pass through its base.
+    """
+    points = (top or plane).lift(loop.camera, loop.points)
     frame = _frame(plane, points.reshape(len(loop), -1, 3), foot, axis)
     flat = transformed(np.linalg.inv(frame), points) * (1, 1, 0)
     size = float(norm(np.ptp(flat, axis=0)))
-    (left, bottom), (right, top) = box_of(flat[:, :2]) + ROOM * size * np.array([[-1], [1]])
-    border = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+    (left, near), (right, far) = box_of(flat[:, :2]) + ROOM * size * np.array([[-1], [1]])
+    border = np.array([[left, near], [right, near], [right, far], [left, far]])
     lines = list(transformed(frame, flat).reshape(len(loop), -1, 3))
     found, spare = outlines(loop.camera, lines, frame, border, size) if size else ([], [])
     if len(found) != 1 or spare or found[0].marks:
         return None
+    rim = loop.camera.project(section(found[0], top or plane))
+    if np.quantile(distances(loop.probes, sides_of(rim)), ON_RIM) > AT_OUTLINE * loop.size / 2:  # lines run across it
+        return None
     part = _flush(found[0], plane, FLUSH * size)
     # The heights of the surface under it, above the foot.
-    heights = (plane.point - part.vertices) @ plane.normal / (axis @ plane.normal) + (part.vertices - foot) @ axis
+    heights = (section(part, plane) - foot) @ axis
     rises = (hits.points - plane.point) @ plane.normal
     is_host = np.array([hits.plane(i).solid is plane.solid for i in range(len(rises))])
     bend = rises[is_host & (np.abs(rises) < SUNK * size) & (hits.normals @ plane.normal > 0.5)]
@@ -114,6 +123,13 @@ def _prism(loop: Ink, hits: Hits, plane: Plane, foot: Floats, axis: Floats, leng
     above = part.vertices[:, 2].min() - hits.scenery.ground
     is_near_ground = abs(axis[2]) < 1e-6 and abs(above) < FLUSH * size
     return moved_part(part, similarity(above * UP, np.zeros(3))) if is_near_ground else part
+
+
+def section(part: Part, plane: Plane) -> Floats:
+    """(n, 3): the corners of a prism's section with a plane, in order."""
+    axis = part.matrix[:3, 2]
+    base = part.vertices[list(min(part.faces, key=lambda face: (part.vertices[list(face)] @ axis).max()))]
+    return base + axis * ((plane.point - base) @ plane.normal / (axis @ plane.normal))[:, None]
 
 
 def _frame(plane: Plane, lines: Floats, foot: Floats, axis: Floats) -> Floats:

@@ -145,7 +145,7 @@ def test_a_drawing_with_a_viewpoint_of_its_own_stands_under_its_strokes(artist, 
     pen.draw(*artist.box_edges((4, 3, 2), (3, 1, 0)), seen_from=pen.view_from(35, 20))
     state = pen.reconstruct().state
     box = artist.parts()["Cuboid"]
-    (low, high), camera = artist.bounds(box), state.viewpoint.camera
+    (low, _), camera = artist.bounds(box), state.viewpoint.camera
     assert state.under and low[2] == pytest.approx(0, abs=1e-5) and artist.volume(box) == pytest.approx(24, rel=0.05)
     drawn = np.concatenate(list(sheets_of([pen.sketch], None)[0].lines.values()))
     assert np.allclose(camera.project(artist.points(box)).mean(0), camera.project(drawn).mean(0), atol=0.6)

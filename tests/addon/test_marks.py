@@ -154,7 +154,7 @@ def test_a_deleted_part_takes_its_marks_along_until_it_is_built_again(artist, cr
     crate()
     assert artist.marks() == []
     record = crate(afresh=True)
-    assert {name.partition(".")[0] for name in record.collection.objects.keys()} == {
+    assert {obj.name.partition(".")[0] for obj in record.collection.objects} == {
         "Cuboid",
         "Cylinder",
         "Object",

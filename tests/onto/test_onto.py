@@ -1,6 +1,5 @@
 """Strokes that are drawn onto what is there, through a known camera."""
 
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -113,6 +112,21 @@ def test_an_outline_on_a_slope_is_pulled_upright_and_leaves_no_gap():
     outline = rectangle((0.6, 0, 2.7), (0.6, 0, -0.3), (0, 0.6, 0))
     _, chimney = Hand(house).draw(FIRST, outline, rod(outline[1], (0, 0, 1.2)))
     assert np.allclose(extent(chimney), [[0.6, 0, 2.4], [1.2, 0.6, 3.6]], atol=0.02)
+
+
+def test_a_chimney_that_is_drawn_in_full_on_a_slope_is_a_box_that_reaches_the_roof():
+    house = make_part("gable_house", {"width": 4, "depth": 5, "wall_height": 2, "roof_height": 1}, np.eye(4))
+    foot = rectangle((0.6, 0, 2.7), (0.6, 0, -0.3), (0, 0.6, 0))
+    top = foot * (1, 1, 0) + (0, 0, 3.6)
+    _, chimney = Hand(house).draw(FIRST, foot[:3], top, *np.stack([foot, top], axis=1)[:3])
+    assert chimney.template == "cuboid" and np.allclose(extent(chimney), [[0.6, 0, 2.4], [1.2, 0.6, 3.6]], atol=0.03)
+
+
+def test_a_solid_that_is_no_prism_is_seated_too():
+    corners = rectangle((-0.8, -0.8, 2), (1.6, 0, 0), (0, 1.6, 0))
+    lines = [*(corners[i : i + 2] for i in range(4)), *(np.array([corner, (0, 0, 3.4)]) for corner in corners[:4])]
+    _, spire = Hand(SHED).draw(FIRST, *lines)
+    assert np.allclose(extent(spire), [[-0.8, -0.8, 2], [0.8, 0.8, 3.4]], atol=0.04)
 
 
 def test_a_line_into_the_face_makes_a_pocket_whose_floor_can_be_drawn_on():
