@@ -78,4 +78,4 @@ def turn(view: Any, viewpoint: Viewpoint, middle: Vector) -> None:
     view.view_perspective = "PERSP" if viewpoint.perspective else "ORTHO"
     view.view_rotation, view.view_location = eye.to_quaternion(), middle
     view.is_orthographic_side_view = False
-    view.is_orthographic_side_view = not viewpoint.perspective  # Blender takes it up only for a view along an axis
+    view.is_orthographic_side_view = viewpoint.flat is not None  # Blender would snap any other view to an axis

@@ -38,10 +38,10 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
     own = {key: obj for key, obj in record.objects.items() if key.startswith((CAMERA, COPY))}
     kept = {key for key, obj in own.items() if work.is_edited(obj) or obj.animation_data or obj.constraints}
     wanted: set[str] = set()
-    if state.drawn_count and len(points) and not state.behind_strokes:
+    is_drawn_on = state.under or state.added  # both would be in the way, and the overlay lines such strokes up
+    if state.drawn_count and len(points) and not (state.behind_strokes or is_drawn_on):
         sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
-        is_drawn_on = state.under or state.added  # a copy would be in the way, and the overlay lines the strokes up
-        copies = {f"{COPY} {i}": source for i, source in enumerate(() if is_drawn_on else sources)}
+        copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
         wanted = {CAMERA, *copies}
         if CAMERA not in kept:
             page, model = state.viewpoint.camera, state.in_sketch

@@ -38,7 +38,8 @@ def sync(record: Record, state: State, before: State | None, revived: Collection
     pairs = paired(record, state, before, revived)
     before = replace(before, model=renumbered(before.model, stroke_numbers(before.strokes, state.strokes)))
     old = {j: record.objects[key] for j, key in enumerate(before.keys) if key in record.objects}
-    chosen = as_chosen(state.model.parts, {i: before.model.parts[j] for i, j in pairs.items()})
+    unsaid = (i for i in pairs if set(state.model.parts[i].strokes).isdisjoint(revived or ()))  # a new hint overrules
+    chosen = as_chosen(state.model.parts, {i: before.model.parts[pairs[i]] for i in unsaid})
     state = replace(state, model=replace(state.model, parts=chosen))
     gone = [j for j in old if j not in pairs.values()]
     kept = {j for j in old if work.is_kept(old[j])} if gone else set()

@@ -130,8 +130,7 @@ def well(hand: Hand) -> Steps:
     yield from hand.start_sketch((1.0, 0, 0.5), (0.7, 0.4, 1.2), 10)
     yield from hand.pie(LIVE)
     yield from hand.trace(*pulled(circle((0, 0, 0), 1.3 * X, 1.3 * Y), Z, 2))
-    yield from settled(hand, 1, 0, "the wall")
-    assert is_there((-1.3, -1.3, 0), (1.3, 1.3, 1))
+    yield from hand.until(lambda: is_there((-1.3, -1.3, 0), (1.3, 1.3, 1)), "the wall")
     yield from hand.orbit(15, 10)
     yield from hand.trace(shaft := circle((0, 0, 1), 0.8 * X, 0.8 * Y))
     yield from settled(hand, 1, 1, "a recess")
@@ -160,7 +159,7 @@ def crate(hand: Hand) -> Steps:
     yield from hand.pie(RECONSTRUCT)
     yield from settled(hand, 1, 0, "the crate")
     low, high = box_of(solids()[0])
-    assert abs(low[2]) < 1e-4 and start.rotation_difference(hand.view.view_rotation).angle > 0.2
+    assert abs(low[2]) < 1e-4 and abs(start.rotation_difference(hand.view.view_rotation).angle) > 0.2
     yield from hand.shot("crate-eased")
     size = high - low
     yield from hand.trace(*pulled(rectangle(low + size * (0.3, 0.3, 1), 0.4 * size * X, 0.4 * size * Y), 0.6 * Z))

@@ -76,6 +76,9 @@ class Board:
     def copy(self) -> Board:
         return replace(self, parts=dict(self.parts))
 
+    def new_series(self) -> int:
+        return 1 + max((part.opening.series for part in self.parts.values() if part.opening), default=0)
+
     def frame_of(self, group: int) -> Floats:
         return self.setting.frames.get(group, np.eye(4))
 
@@ -194,8 +197,7 @@ class Board:
         assert part.opening
         host = part.opening.host
         others = [other for other in self.parts.values() if other.opening and other.opening.host == host]
-        series = 1 + max((other.opening.series for other in others if other.opening), default=0)
-        return in_series(part, others) or replace(part, opening=replace(part.opening, series=series))
+        return in_series(part, others) or replace(part, opening=replace(part.opening, series=self.new_series()))
 
     def _group_beside(self, parts: Iterable[Part]) -> int:
         """That of a solid which the parts touch, or else a new one."""

@@ -41,5 +41,5 @@ def _openings(ink: Ink, scenery: Scenery, is_all: bool) -> Found | None:
     found = on_face(ink, face)
     if found.marks:
         return None
-    is_plain = not any(part.marks for part in found.parts) and (ink.drawing is None or ink.drawing.degrees.max() < 3)
+    is_plain = not any(part.marks for part in found.parts) and not ink.forks
     return found if is_plain or (is_all and not has_volume(ink, face)) else None

@@ -71,6 +71,11 @@ class Ink:
         except E3DError:
             return None
 
+    @property
+    def forks(self) -> bool:
+        """Three edges meet at a corner, as they do on a solid and never on an outline."""
+        return self.drawing is not None and bool(self.drawing.degrees.max() > 2)
+
     @cached_property
     def meetings(self) -> Ints:
         """(n, 2): the numbers of strokes of which the first comes near to the second."""

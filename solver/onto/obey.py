@@ -27,7 +27,9 @@ def obey(board: Board, hint: Hint, numbers: Sequence[int], templates: Sequence[T
     chosen = known.get(hint.template or "")
     if not solids:
         for i in numbers:
-            part = switched(board.parts[i], "through") if board.parts[i].opening else board.parts[i]
+            part = board.parts[i]
+            if part.opening:  # it leaves its series, whose other openings stay as they are
+                part = switched(replace(part, opening=replace(part.opening, series=board.new_series())), "through")
             board.parts[i] = _as(part, chosen)
         return list(numbers)
     own = [board.parts[i] for i in solids]

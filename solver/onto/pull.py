@@ -50,7 +50,7 @@ def pulled(ink: Ink, scenery: Scenery) -> Found | None:
         hits = scenery.cast(ink.camera, loop.probes)
         for plane, _ in hits.planes(CURVED, HELD):
             pulls = sorted(_pulls(ink.camera, plane, ends), key=lambda pull: pull[2] < 0)
-            if pulls and (part := prism(loop, hits, plane, *pulls[0])):
+            if pulls and (part := prism(loop, hits, plane, *pulls[0])) and not loop.forks:
                 return Found(plane.solid, (replace(part, strokes=ink.numbers),))
     return None
 

@@ -33,7 +33,7 @@ def has_volume(ink: Ink, face: Plane | None) -> bool:
     if drawing is None or len(drawing.edges) < 3:
         return False
     if face is None:
-        return drawing.degrees.max() > 2 or drawing.webs.max() > 0
+        return ink.forks or drawing.webs.max() > 0
     ways = unit(np.reshape([np.diff(edge.points, axis=0) for edge in drawing.edges if edge.straight], (-1, 2)))
     middle = face.lift(ink.camera, ink.points.mean(0, keepdims=True))[0]
     axes = [drawn for axis in axes_of(face) if norm(drawn := heading(ink.camera, middle, axis)) > END_ON]

@@ -70,6 +70,16 @@ def test_parts_are_merged_and_split_again(artist, blocks):
     assert [artist.width(obj) for obj in artist.parts().values()] == pytest.approx([1, 1], abs=0.03)
 
 
+def test_a_recess_that_is_said_to_be_a_cutter_goes_through_and_its_like_does_not(artist, pen):
+    pen.draw(*pen.block((-2, -1, 0), 4 * X, 2 * Y, Z))
+    pen.reconstruct()
+    pen.orbit(10, 50)
+    keys = [pen.draw(*pen.outline((x, -0.5, 1), X, Y)) for x in (-1.5, 0.5)]
+    pen.reconstruct()
+    say(artist, keys[1], meaning="cutter")
+    assert 6.9 < artist.volume(artist.parts()["Cuboid"]) < 7
+
+
 def test_there_must_be_strokes_to_speak_of(artist, blocks):
     for call, message in ((artist.bpy.ops.e3d.say, "Lasso some"), (artist.bpy.ops.e3d.merge, "two or more")):
         with pytest.raises(RuntimeError, match=message):
