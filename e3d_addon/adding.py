@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..solver.core.arrays import Floats, transformed
-from ..solver.edits.numbering import renumbered
+from ..solver.edits.numbering import hosts_of, renumbered, stood_for
 from ..solver.model import Model
 from ..solver.onto.board import Board, Setting
 from ..solver.onto.first import drawn_onto
@@ -17,6 +17,7 @@ from .layers import STORED_VIEW, has_views
 from .reading.page import Page, flattened
 from .reading.strokes import WorldStroke, read_strokes
 from .reading.viewpoint import Viewpoint
+from .scene import work
 from .scene.record import Record
 from .scene.setting import setting_of
 from .scene.state import Added, State
@@ -52,11 +53,22 @@ def sorted_out(page: Page, source: Any, record: Record | None) -> Page:
     return replace(page, onto=frozenset(onto))
 
 
-def in_order(page: Page, before: State | None, mirror: str) -> tuple[Added, ...]:
+def in_order(page: Page, record: Record | None, mirror: str) -> tuple[Added, ...]:
     """The page's added strokes: those from before, and then the new ones, which are mirrored along these axes."""
     keys = dict.fromkeys(page.strokes[i].key for i in sorted(page.added))
-    known = {one.key: one for one in (before.added if before else ()) if one.key in keys}
-    return (*known.values(), *(Added(key, mirror) for key in keys if key not in known))
+    known = {one.key: one for one in (record.state.added if record else ()) if one.key in keys}
+    as_built = len(keys) > len(known) and (record is None or _is_as_built(record))
+    return (*known.values(), *(Added(key, mirror, as_built) for key in keys if key not in known))
+
+
+def _is_as_built(record: Record) -> bool:
+    state = record.state
+    drawn = [
+        record.objects.get(key)
+        for key, part in zip(state.keys, state.in_sketch.parts, strict=False)
+        if not hosts_of(part) and not stood_for(part)
+    ]
+    return all(obj and obj.visible_get() for obj in drawn) and not any(map(work.is_kept, record.objects.values()))
 
 
 def placed_strokes(
@@ -78,6 +90,8 @@ def placed_strokes(
 def view_of_part(record: Record, index: int) -> Viewpoint | None:
     """The view that a part was drawn onto the model in. None for one of the first drawing."""
     state = record.state
+    if not state.added:
+        return None
     keys = {state.strokes[i] for i in set(state.model.parts[index].strokes) - state.marked}
     own = [one for one in state.added if one.key in keys]
     if not own or len(own) < len(keys):

@@ -95,7 +95,7 @@ def prepare(
     record, keyframe = record_for(scene, sources), current_keyframe(sources[0], scene)
     before = record.state if record else None
     page = adding.sorted_out(read_page(sources, scene, view, before.viewpoint if before else None), sources[0], record)
-    solve = Solve(page, templates=templates, keyframe=keyframe, added=adding.in_order(page, before, mirror))
+    solve = Solve(page, templates=templates, keyframe=keyframe, added=adding.in_order(page, record, mirror))
     if afresh or not (record and before):
         return replace(solve, revived=None)
     hinted = {key for hint in set(keyed(page.hints, page.keys)) ^ set(before.hints) for key in hint.strokes}
@@ -168,9 +168,17 @@ def place(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
     if not solve.added:
         return Placed(state, None)
     placed = adding.placed_strokes(page, state.added, state.moves)
-    views, mirrors = adding.inks_of(placed), {one.key: one.mirror for one in state.added}
-    by_number = {i: mirrors[page.keys[i]] for i in placed}
-    additions = Additions(views, tuple(placed), solve.settled, state.marked, by_number, page.hints, solve.templates)
+    views, notes = adding.inks_of(placed), {one.key: one for one in state.added}
+    additions = Additions(
+        views,
+        order=tuple(placed),
+        settled=solve.settled,
+        marked=state.marked,
+        mirrors={i: notes[page.keys[i]].mirror for i in placed},
+        hints=page.hints,
+        templates=solve.templates,
+        as_built={i for i in placed if notes[page.keys[i]].as_built},
+    )
     return Placed(state, (state.model, additions, setting_of(record, state, views, solve.revived)))
 
 

@@ -50,7 +50,8 @@ class Page:
     @property
     def sketch(self) -> Sketch:
         """The first drawing. A guide with no points holds the number of each other stroke."""
-        drawn = {i: i for i in range(len(self.strokes)) if i not in self.added}
+        others = self.added.union(*(hint.strokes for hint in self.hints if hint.meaning == "nothing"))
+        drawn = {i: i for i in range(len(self.strokes)) if i not in others}
         strokes = tuple(
             flattened(stroke, self.viewpoint) if i in drawn else Stroke(np.zeros((0, 2)), "guide")
             for i, stroke in enumerate(self.strokes)

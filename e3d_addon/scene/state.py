@@ -28,6 +28,7 @@ class Added:
 
     key: int
     mirror: str = ""  # the axes along which it is mirrored
+    as_built: bool = False  # the artist had changed no part yet, so whatever they do later is not what it was drawn on
     is_mark: bool = False
     move: int | None = None  # the number, in `State.moves`, of what has been done to the whole model since
 

@@ -1,7 +1,9 @@
 """Build a house, a truck, a well or a crate with the mouse, from several views, and save screenshots.
 
     xvfb-run -s "-screen 0 1280x800x24" blender --enable-event-simulate -p 0 0 1280 800 \
-        --python scripts/drive_window/builds.py -- docs/images house
+        --python scripts/drive_window/builds.py -- shots house
+
+Those whose names start with "guide" are the ones in docs/images.
 """
 
 import sys
@@ -57,11 +59,12 @@ def settled(hand: Hand, solid_count: int, cutter_count: int, what: str) -> Steps
     yield from hand.rest(1)
 
 
-def say(hand: Hand, points: Any, key: str, template: str = "") -> Steps:
+def say(hand: Hand, points: Any, key: str, template: str = "", shot: str = "") -> Steps:
     """Lasso strokes, and press the key of an entry in the menu that follows."""
     yield from hand.pie(LASSO)
     yield from hand.lasso(points)
-    yield from hand.shot("guide-lasso")
+    if shot:
+        yield from hand.shot(shot)
     yield from hand.press(key)
     if template:
         yield from hand.rest()
@@ -93,7 +96,7 @@ def house(hand: Hand) -> Steps:
     yield from settled(hand, 2, 4, "a window on the far side")
     yield from hand.trace(step := rectangle((-0.5, 2, 0.9), X, 0.7 * Z))
     yield from settled(hand, 2, 5, "an outline")
-    yield from say(hand, step, "M")
+    yield from say(hand, step, "M", shot="guide-lasso")
     yield from settled(hand, 2, 4, "which is only a mark")
     yield from hand.shot("house-behind")
     yield from hand.press("Z", ctrl=True)

@@ -21,7 +21,7 @@ from mathutils.geometry import convex_hull_2d
 from PIL import Image  # the extension brings it
 
 Steps = Iterator[None]
-PATIENCE = 30  # seconds: software rendering on a busy machine is slow
+PATIENCE = 90  # seconds: software rendering on a busy machine is slow
 ROW = 14  # pixels between looks for a button: less than the height of one
 MARGIN = 14  # pixels between a lasso and what it holds
 WOBBLE = 1.5  # pixels by which the pen misses

@@ -46,7 +46,7 @@ def story(hand: Hand) -> Steps:
     yield from hand.until(lambda: "Cylinder" in bpy.data.objects, "a round leg")
     yield from hand.shot("guide-part")
 
-    yield from hand.click("sketch_view", 0.68)
+    yield from hand.click("sketch_view", 0.76)
     yield from hand.click("'live'")
     yield from hand.trace(*visible_lines([BOOK], hand.view))
     yield from hand.until(lambda: len(parts()) == 6, "the book, live")

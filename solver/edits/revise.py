@@ -108,16 +108,16 @@ def _touched(boxes: Floats, drawn: list[int], earlier: Model, changed: Collectio
     labels = np.arange(len(boxes))
     for part in earlier.parts:
         labels[np.isin(labels, labels[list(part.strokes)])] = len(boxes) + part.group
+    is_changed = np.isin(labels, labels[list(changed)])
     if not drawn:
-        return np.zeros(len(boxes), bool)
-    own = labels[drawn]
-    touched = np.isin(own, labels[list(changed)])
+        return is_changed
+    own, touched = labels[drawn], is_changed[drawn]
     clusters = boxes_by_label(boxes[drawn], own)[own]
     new = touched
     while new.any():
         near = (overlap(np.unique(clusters[new], axis=0)[:, None], clusters) >= 0).all(-1).any(0)
         new, touched = near & ~touched, near | touched
-    return np.isin(labels, own[touched])
+    return is_changed | np.isin(labels, own[touched])
 
 
 def _known(model: Model) -> KnownCamera | None:

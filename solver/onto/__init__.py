@@ -43,6 +43,7 @@ class Additions:
     mirrors: Mapping[int, str] = field(default_factory=dict)  # the axes along which a stroke is mirrored
     hints: Sequence[Hint] = ()
     templates: Sequence[Template] = ()
+    as_built: Collection[int] = ()  # those that were drawn before the artist moved or changed any part
 
 
 def draw_on(model: Model, additions: Additions, setting: Setting) -> tuple[Model, frozenset[int]]:
@@ -66,7 +67,10 @@ class _Reader:
         additions = self.additions
         hinted = {stroke for hint in additions.hints for stroke in hint.strokes}
         done, retried = set(additions.settled) - self.board.owned, set[int]()
+        as_left = self.board.setting
+        as_built = replace(as_left, edited={}, frames=dict.fromkeys(as_left.frames, np.eye(4)))
         while waiting := self._waiting(done):
+            self.board.setting = as_built if waiting[0] in additions.as_built else as_left
             view, owned = next(view for view in additions.views if waiting[0] in view.strokes), self.board.owned
             if waiting[0] in hinted:
                 hints = _sharing(additions.hints, waiting[0])

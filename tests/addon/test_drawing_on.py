@@ -95,6 +95,26 @@ def test_a_part_is_drawn_on_where_the_artist_has_left_it(artist, pen, shed):
     assert np.allclose(artist.bounds(artist.parts()["Cuboid.002"]), [[0, 0, 3.5], [0.8, 0.8, 4.1]], atol=0.04)
 
 
+def test_what_was_drawn_on_an_object_is_still_on_it_when_it_is_moved_and_read_afresh(artist, pen, shed):
+    pen.draw(*pen.outline((0.5, 1.5, 1), ACROSS, UP), *pen.block((-1, 0, 2), ACROSS, (0, 0.8, 0), UP))
+    pen.reconstruct()
+    shed.parent.location.x += 10
+    before = {name: artist.bounds(obj) for name, obj in artist.parts().items()}
+    pen.reconstruct(afresh=True)
+    assert artist.parts().keys() == before.keys() and len(before) == 3
+    assert all(np.allclose(artist.bounds(obj), before[name], atol=1e-3) for name, obj in artist.parts().items())
+
+
+def test_a_file_with_later_views_is_converted_whole_and_a_dot_does_no_harm(artist, pen, tmp_path):
+    from e3d.cli.tasks import convert
+
+    pen.draw(*artist.box_edges((4, 3, 2)))
+    pen.orbit(215)
+    pen.draw(*pen.block((-1, 0, 2), ACROSS, (0, 0.8, 0), UP), [(1, 1.5, 1)], [(9, 0, 0)])
+    artist.bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shed.blend"))
+    assert convert(tmp_path / "shed.blend", "Sketch", "png", ()).parts == 2
+
+
 def test_any_mesh_can_be_drawn_on_and_is_as_it_was_when_the_strokes_go(artist, pen):
     artist.select(pen.sketch)
     artist.bpy.ops.mesh.primitive_cube_add(location=(0, 0, 1))

@@ -1,6 +1,5 @@
 """Strokes that are drawn onto what is there, through a known camera."""
 
-
 import numpy as np
 import pytest
 from draw_scenes import Scene, box, eye_at, sketch_of
