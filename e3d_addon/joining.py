@@ -92,7 +92,8 @@ def _part_of(obj: bpy.types.Object) -> Part:
     matrix: Floats = np.array(Matrix.LocRotScale(basis.translation, basis.to_quaternion(), None))
     if template in CATALOGUE:
         return make_part(template, dimensions(obj), matrix)
-    splines = getattr(getattr(curve_object(obj), "data", None), "splines", ())
+    curve = curve_object(obj)
+    splines = curve.data.splines if curve and curve.type == "CURVE" else []
     if template in FREE_FORMS and len(splines) == 1 and len(splines[0].points) > 2:
         points = np.array([point.co[:3] for point in splines[0].points])
         points = np.concatenate([points, points[:1]]) if splines[0].use_cyclic_u and template != "extrusion" else points

@@ -153,6 +153,12 @@ class Hand:
         while time.monotonic() < end:
             yield
 
+    def solved(self) -> Steps:
+        """Wait until Live has caught up."""
+        for _ in range(2):
+            yield from self.rest(1)
+            yield from self.until(lambda: not self.window.modal_operators, "solved")
+
     def shot(self, name: str) -> Steps:
         """The 3D view, as a small PNG. Blender's own screenshot is black under Xvfb."""
         self.area.tag_redraw()

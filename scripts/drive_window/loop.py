@@ -49,10 +49,10 @@ def story(hand: Hand) -> Steps:
     yield from hand.click("sketch_view", 0.76)
     yield from hand.click("'live'")
     yield from hand.trace(*visible_lines([BOOK], hand.view))
-    yield from hand.until(lambda: len(parts()) == 6, "the book, live")
-    yield from hand.rest(4)
-    yield from hand.stroke([(180, 450), (230, 520), (300, 490)])
-    yield from hand.rest(4)
+    yield from hand.solved()
+    assert len(parts()) == 6
+    yield from hand.stroke([(130, 520), (170, 590), (230, 570)])
+    yield from hand.solved()
     yield from hand.shot("guide-live")
 
     drawn = stroke_count()

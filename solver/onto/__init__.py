@@ -28,7 +28,6 @@ from .redraw import redrawn, traces
 from .seat import has_volume, seated
 from .standing import standing
 
-CORNER = 0.1  # two strokes end at one corner within this share of the size of the new ones
 EXPLAINED = 0.7  # the share of its strokes that a solid has to account for
 
 
@@ -135,10 +134,8 @@ class _Reader:
         solids = {i for i, part in board.parts.items() if not part.opening}
         of_solids = {stroke for i in solids for stroke in board.parts[i].strokes} - board.marked
         flat = next(one for one in view.clusters(set(view.numbers) - of_solids) if ink.numbers[0] in one.strokes)
-        ends = flat.lines[:, [0, -1]].reshape(-1, 1, 2)
         near = view.only(view.beside(flat.numbers) & of_solids)
-        lines = zip(near.numbers, near.lines, strict=True) if len(near) else ()
-        met = [i for i, line in lines if norm(ends - line[[0, -1]]).min() < CORNER * flat.size or len(flat) == 1]
+        met = near.numbers if len(flat) == 1 else flat.at_corners(near)  # a lone line may pull an outline
         for more in (flat.numbers, (*flat.numbers, *met)):
             wider = numbers.union(more, *(board.parts[i].strokes for i in board.drawn_with(more)))
             wider = {i for i in wider if i in more or i not in board.marked}

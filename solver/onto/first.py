@@ -11,26 +11,25 @@ from .ink import Ink
 from .pull import MOST_STROKES
 
 LOWEST = 0.25  # the share of a drawing's ink that is its foot
-ON_MESH = 0.7  # the share of that which has to be on a wall or a slope
+ON_SOLID = 0.7  # the share of that which has to be on something
 LEVEL = 0.95  # the least upward part of the normal of a floor, on which any drawing may stand
 
 
 def drawn_onto(board: Board, ink: Ink, new: set[int], before: set[int]) -> set[int]:
     """Of all the strokes of the view, given those that are new, and those that were drawn onto something before."""
     onto, apart = set(before), []
-    clusters = [cluster for cluster in ink.clusters(ink.numbers) if new.intersection(cluster.numbers)]
+    wholes, first = ink.clusters(ink.numbers), ink.only(set(ink.numbers) - new - before)
+    clusters = [cluster for cluster in ink.clusters(new | before) if new.intersection(cluster.numbers)]
     for cluster in clusters:
-        numbers = set(cluster.numbers)
-        own = numbers & (new | before)
-        is_begun = any(not board.parts[i].opening for i in board.drawn_with(own))
-        if own == numbers and (is_begun or _is_on_a_mesh(board, cluster)):
-            onto |= numbers
-        elif _is_gesture(board, ink.only(own)):
-            onto |= own
-        elif own != numbers and len(numbers) <= MOST_STROKES and _is_gesture(board, cluster):
-            onto |= numbers
+        whole = next(one for one in wholes if cluster.numbers[0] in one.strokes)
+        is_begun = any(not board.parts[i].opening for i in board.drawn_with(cluster.numbers))
+        is_on_something = not cluster.at_corners(first) and (is_begun or _stands_on_a_solid(board, cluster))
+        if is_on_something or _is_gesture(board, cluster):
+            onto.update(cluster.numbers)
+        elif len(cluster) < len(whole) <= MOST_STROKES and _is_gesture(board, whole):
+            onto.update(whole.numbers)
         else:
-            onto -= numbers
+            onto.difference_update(cluster.numbers)
             apart.append(box_of(cluster.points))
     for cluster in clusters:  # a window in a drawing of a house is not on what is behind the house
         box = box_of(cluster.points)
@@ -45,9 +44,9 @@ def _is_gesture(board: Board, ink: Ink) -> bool:
     return with_gestures(board, ink) is not None
 
 
-def _is_on_a_mesh(board: Board, ink: Ink) -> bool:
-    """Its foot is on a wall or a slope of a mesh that is no part."""
+def _stands_on_a_solid(board: Board, ink: Ink) -> bool:
+    """Its foot is on a part, or on a wall or a slope of another mesh."""
     scenery, probes = board.scenery, ink.probes
     hits = scenery.cast(ink.camera, probes[probes[:, 1] <= np.quantile(probes[:, 1], LOWEST)])
-    meshes = [i for i, solid in enumerate(scenery.solids) if isinstance(solid.owner, str)]
-    return bool((np.isin(hits.which, meshes) & (hits.normals[:, 2] < LEVEL)).mean() >= ON_MESH)
+    parts = [i for i, solid in enumerate(scenery.solids) if isinstance(solid.owner, int)]
+    return bool((np.isin(hits.which, parts) | ((hits.which >= 0) & (hits.normals[:, 2] < LEVEL))).mean() >= ON_SOLID)

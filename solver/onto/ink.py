@@ -19,6 +19,7 @@ SAMPLES = 49  # on each stroke
 PROBES = slice(2, None, 4)  # those of them whose rays are followed
 REACH = 0.12  # two strokes meet within this share of the geometric mean of their sizes...
 MOST_REACH = 0.35  # ...and this share of the smaller's
+CORNER = 0.1  # and end at one corner within this share of the size of the new ones
 STRAIGHT = 0.9  # the least ratio of a line's chord to its length
 
 
@@ -97,6 +98,12 @@ class Ink:
             return []
         labels = components(max(numbers) + 1, self.meetings[np.isin(self.meetings, numbers).all(1)])[list(numbers)]
         return [self.only(np.array(numbers)[labels == label].tolist()) for label in dict.fromkeys(labels.tolist())]
+
+    def at_corners(self, other: Ink) -> list[int]:
+        """The other strokes that end where one of these does."""
+        ends = self.lines[:, [0, -1]].reshape(-1, 1, 2)
+        lines = zip(other.numbers, other.lines, strict=True) if len(other) else ()
+        return [i for i, line in lines if norm(ends - line[[0, -1]]).min() < CORNER * self.size]
 
     def beside(self, numbers: Iterable[int]) -> set[int]:
         """The strokes that meet any of these."""

@@ -147,6 +147,13 @@ def test_a_block_that_is_drawn_live_in_the_first_view_takes_another_on_top(artis
     assert np.allclose(boxes, [[[-1, -1, 0], [1, 1, 1]], [[0, 0, 1], [0.8, 0.8, 1.6]]], atol=0.02)
 
 
+def test_what_stands_on_a_part_in_the_first_view_leaves_the_first_drawing_alone(artist, pen, shed, solves):
+    pen.orbit(35)
+    pen.draw(*artist.box_edges((1, 0.8, 0.9), (0, 0, 2)))
+    assert len(pen.reconstruct().state.added) == 12 and all(len(sketch.strokes) == 12 for sketch in solves)
+    assert np.allclose(artist.bounds(artist.parts()["Cuboid.001"]), [[-0.5, -0.4, 2], [0.5, 0.4, 2.9]], atol=0.04)
+
+
 def test_the_mirror_holds_for_what_was_drawn_while_it_was_on(artist, pen, shed):
     settings = artist.bpy.context.window_manager.e3d
     settings.mirror_y = True
