@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..catalogue import Template
-from ..core.arrays import middle_and_diagonal, norm
+from ..core.arrays import middle_and_diagonal
 from ..edits.numbering import hosts_of, stood_for
 from ..model import Camera, Model
 from ..sketch import Hint

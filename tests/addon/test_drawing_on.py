@@ -11,7 +11,7 @@ ACROSS, UP = (0.8, 0, 0), (0, 0, 0.6)
 def shed(artist, pen):
     """A box that is the sketch's first drawing, after which the view goes round to its back."""
     pen.draw(*artist.box_edges((4, 3, 2)))
-    pen.reconstruct()
+    artist.solved_as(pen.sketch, artist.part("cuboid", (4, 3, 2), strokes=tuple(range(12))))
     pen.orbit(215)
     return artist.parts()["Cuboid"]
 

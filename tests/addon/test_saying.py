@@ -151,3 +151,13 @@ def test_a_template_and_a_duplicate_of_a_cutter_join_the_model_and_stay_in_it(ar
     ops.e3d.use_template(template="cylinder")
     solve("base")
     assert np.allclose(artist.bounds(added), [[0.75, -0.25, 1], [1.25, 0.25, 1.5]], atol=0.01)
+
+
+def test_a_free_form_joins_with_its_curve_and_cannot_be_handed_back(artist, solve):
+    record = solve("base")
+    artist.bpy.ops.e3d.add_template(template="revolution", location=(0, 0, 1))
+    artist.bpy.ops.e3d.join()
+    part = record.state.model.parts[-1]
+    assert part.template == "revolution" and np.allclose(part.vertices.max(0), [0.52, 0.52, 2.3], atol=1e-5)
+    with pytest.raises(RuntimeError, match="never drawn"):
+        artist.bpy.ops.e3d.lock()
