@@ -38,7 +38,8 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
     own = {key: obj for key, obj in record.objects.items() if key.startswith((CAMERA, COPY))}
     kept = {key for key, obj in own.items() if work.is_edited(obj) or obj.animation_data or obj.constraints}
     wanted: set[str] = set()
-    if state.drawn_count and len(points) and not state.behind_strokes:
+    is_drawn_on = state.under or state.added  # both would be in the way, and the overlay lines such strokes up
+    if state.drawn_count and len(points) and not (state.behind_strokes or is_drawn_on):
         sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
         copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
         wanted = {CAMERA, *copies}
