@@ -147,7 +147,9 @@ def machined_block(k: Kit) -> None:
             if through < 3:
                 cut[through] = size[through] + 0.01
             at = (*(sides * (size[:2] - cut[:2] + 0.01) / 2), size[2] - cut[2] + 0.005)
-            k.drum(cut[:2].min() / 2, cut[2], at) if not sides.any() and k.chance() else k.box(cut[0], cut[1], cut[2], at)
+            k.drum(cut[:2].min() / 2, cut[2], at) if not sides.any() and k.chance() else k.box(
+                cut[0], cut[1], cut[2], at
+            )
 
 
 def pipe(k: Kit) -> None:
