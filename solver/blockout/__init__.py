@@ -21,6 +21,7 @@ from .hollows import hollowed
 from .naming import named, rigid
 from .objective import askew, misfit, price, undrawn_of
 from .render import Layers
+from .rods import as_rods
 from .rows import in_rows
 from .search import SETTLED, Candidate, search
 from .state import State
@@ -37,6 +38,7 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
     """The object in one piece, or none if the network sees no part."""
     reach = evidence.drawing.tolerance
     tried, (evidence, start) = list[tuple[float, State, Evidence]](), with_hints(evidence, templates)
+    start += as_rods(evidence)
     for _ in range(PASSES):
         if not (candidates := search(evidence, start)):
             break

@@ -13,7 +13,8 @@ from ..core.drawing import Drawing
 from ..core.reading import Body, Reading, Sighting
 from ..core.view import View
 from ..core.world import moved
-from ..see.page import PIXELS, pixel_of
+from ..see.page import PIXELS, pixel_of, point_of
+from ..see.regions import WAYS
 from .edges import Edges
 from .evidence import Evidence
 from .objective import UNDRAWN, askew, undrawn_of
@@ -21,6 +22,7 @@ from .render import Layers
 
 DEEP = 0.2  # a pixel that is off by so much is wholly at another depth
 DROPPED = 0.3  # what ink counts for if tracing took it for clutter
+MISSED = 0.08
 GUESSED = 0.1  # every body counts as having so much more edge, half of it undrawn
 REACH = 1.3  # in tolerances: where ink half agrees with an edge
 
@@ -33,6 +35,7 @@ class Flaws(NamedTuple):
     depth: float  # pixels that are at another depth, though each object may slide as a whole
     unexplained: float
     undrawn: float
+    short: float  # of the page: how far the object reaches past the model, beyond what a hand may miss by
 
 
 def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
@@ -55,7 +58,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         lines.append(Edges.of(layers, reading.see_through))
         covers.append(layers.whole[0] >= 0)
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
-        return Flaws(1, 1, 1, 1, 1)
+        return Flaws(1, 1, 1, 1, 1, 1)
     gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
     drawn = evidence.ink.agreement(
         evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach
@@ -70,6 +73,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         float(depth.mean()),
         float(np.average(gaps**4 / (1 + gaps**4) * np.where(is_traced, 1, DROPPED), weights=ink.weights)),
         float(np.average(1 - drawn, weights=edges.lengths)),
+        max(float(((point_of(surface.pixels) @ WAYS.T).max(0) - (edges.points @ WAYS.T).max(0)).max()) - MISSED, 0),
     )
 
 

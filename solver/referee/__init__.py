@@ -9,6 +9,7 @@ import numpy as np
 
 from ..blockout import block_out
 from ..blockout.evidence import Evidence
+from ..blockout.figures import Figure
 from ..blockout.flat import as_flat, seen_from
 from ..blockout.flaws import blame_of
 from ..blockout.marks import with_marks
@@ -25,11 +26,12 @@ from ..select.choose import choose
 from ..sketch import Hint, Sketch
 from ..trace import trace
 from .confidence import Signs, by_its_lines, confidence_of, with_confidence
-from .doubt import INTRICATE, Rival
+from .doubt import INTRICATE, ROUGH, Rival
 from .subjects import Subject
 
 CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
 STRAY = 0.6  # beside other objects, strokes whose blockout has more are none
+SPECK = 0.025  # and so are those that the hand shakes by this share of their size
 NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
 FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
 HEAP = 2  # more parts can follow any scribble
@@ -65,11 +67,11 @@ class Referee:
     def _among_others(
         self, subjects: list[Subject], exact: list[Sighting], outlook: Outlook
     ) -> dict[Subject, list[Sighting]]:
-        """Those that are objects. Beside solids seen in depth, a flat figure is none."""
+        """Those that are objects."""
         found, refused = dict[Subject, list[Sighting]](), 0
         for subject in subjects:
             own = subject.own(exact)
-            if own or subject.hints or (refused < PATIENCE and not (subject.figure.maps.is_flat and (found or exact))):
+            if own or subject.hints or (refused < PATIENCE and _may_be_an_object(subject.figure, bool(found or exact))):
                 own = self._best(subject, own, outlook, False)
             found[subject], refused = own, refused + (not own)
         return {subject: own for subject, own in found.items() if own}
@@ -78,7 +80,7 @@ class Referee:
         """The exact readings, that of a lone object without its marks, or a blockout."""
         if not all(_follows(exact, hint) for hint in subject.hints):
             exact = []
-        if exact and _is_whole(exact, subject) and (not is_lone or len(exact[0][1].bodies) == 1):
+        if exact and _is_whole(exact, subject) and (not is_lone or _is_plain(exact[0])):
             return exact
         figure = subject.figure
         if not (figure.maps.is_solid or (subject.hints and len(figure.maps.pixels))):
@@ -133,6 +135,11 @@ class Referee:
         return (sightings, outlook) if sightings else None
 
 
+def _may_be_an_object(figure: Figure, beside_solids: bool) -> bool:
+    """Not if it is little larger than the hand's shake, or is flat beside solids that are seen in depth."""
+    return figure.drawing.shake < SPECK and not (figure.maps.is_flat and beside_solids)
+
+
 def _are_doubtful(rivals: list[Rival]) -> bool:
     return all(rival.doubt > CLEAN for rival in rivals)
 
@@ -152,6 +159,11 @@ def _follows(exact: list[Sighting], hint: Hint) -> bool:
         for body in reading.bodies
         if body.cutter == (hint.meaning == "cutter")
     )
+
+
+def _is_plain(sighting: Sighting) -> bool:
+    """One solid, by a hand that is too steady for just any solid to lie near its lines."""
+    return len(sighting[1].bodies) == 1 and sighting[0].shake < ROUGH
 
 
 def _is_whole(exact: list[Sighting], subject: Subject) -> bool:

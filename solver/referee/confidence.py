@@ -21,11 +21,12 @@ class Signs(NamedTuple):
 
     always: float
     is_exact: float
-    area: float  # these five are the square roots of its `Flaws`
+    area: float  # these six are the square roots of its `Flaws`
     facing: float
     depth: float
     unexplained: float
     undrawn: float
+    short: float
     bodies: float  # the logarithm of their number
     unsure: float  # the logarithm of the error that the network expects in its depths
     shake: float
@@ -38,7 +39,7 @@ class Signs(NamedTuple):
 
 
 # Log odds for each sign. `scripts/try_kinds.py` fits them.
-WEIGHTS = Signs(0.0, 0.0, -1.0, -1.0, -1.0, -1.0, -1.0, -0.5, -1.0, 0.0)
+WEIGHTS = Signs(0.0, 0.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -0.5, -1.0, 0.0)
 
 
 def confidence_of(signs: Signs) -> float:

@@ -8,18 +8,20 @@ import numpy as np
 
 from ..blockout.evidence import Evidence
 from ..blockout.flaws import Flaws, flaws_of
+from ..blockout.rods import rods_in
 from ..core.arrays import components, overlap
 from ..core.reading import Sighting
 
-EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1)
-BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5)  # it does not try for every line
+EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1, short=3)
+BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=3)  # it leaves some lines
 HANDICAP = 0.08  # a blockout agrees with the maps because it was made from them
 SPOTLESS = 0.06  # an exact reading with less doubt from its outline and its ink has none
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact reading of visible lines
 LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
-PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.45, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.55, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+A_ROD = 0.15  # for each that it leaves out
 FAITHFUL = 0.15  # an object among others with fewer flaws in its lines is not held to the maps
-FORCED = 0.08  # for several solids with more
+FORCED = (0.12, 0.25), (-0.05, 0.08)  # several solids with so many flaws in their lines have so much more doubt
 
 
 class Rival(NamedTuple):
@@ -49,11 +51,15 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     on_the_ink = flaws.unexplained + flaws.undrawn
     if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
         return on_the_ink if on_the_ink < FAITHFUL else doubt + (LOOSE if is_lone else 0) / 2
-    doubt += LOOSE * (not _stands(exact[0]))
+    drawing, reading = exact[0]
+    explained = {source for i in reading.edges for source in drawing.edges[i].sources}
+    doubt += LOOSE * (not _stands(exact[0])) + A_ROD * sum(
+        explained.isdisjoint(rod.strokes) for rod in rods_in(evidence)
+    )
     if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0
-    doubt += AN_EDGE * max(len(exact[0][0].edges) - INTRICATE, 0)
-    doubt += FORCED * (bodies > 2 and on_the_ink > FAITHFUL)
+    doubt += AN_EDGE * max(len(drawing.edges) - INTRICATE, 0)
+    doubt += (bodies > 2) * float(np.interp(on_the_ink, *FORCED))
     if evidence.maps.is_flat and bodies > 1:
         return doubt + LOOSE
     return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
