@@ -96,7 +96,8 @@ class Referee:
         best = min(rivals, key=lambda rival: rival.doubt, default=None)
         if best is None or (best.doubt > (HOPELESS if is_lone else STRAY) and not exact and not subject.hints):
             return []
-        is_judged = not best.is_exact or (is_lone and len(best.sightings) == 1 and not best.sightings[0][1].see_through)
+        is_wireframe = best.sightings[0][1].see_through and best.doubt < CLEAN
+        is_judged = not best.is_exact or (is_lone and len(best.sightings) == 1 and not is_wireframe)
         return [with_marks(one, figure) for one in ([_judged(best, evidence)] if is_judged else best.sightings)]
 
     def _without_marks(self, evidence: Evidence) -> list[Sighting]:
@@ -110,9 +111,9 @@ class Referee:
             drawing = trace(Sketch(tuple(strokes)))
         except E3DError:
             return []
-        if len(drawing.edges) > INTRICATE or not (
-            reading := choose(drawing, self.given.within(drawing), self.templates)
-        ):
+        is_simple = len(drawing.edges) <= INTRICATE
+        reading = choose(drawing, self.given.within(drawing), self.templates) if is_simple else None
+        if not reading or len(reading.bodies) > (1 if reading.see_through else HEAP):
             return []
         return list(map(by_its_lines, refine([(drawing, reading)], self.given, self.templates)))
 

@@ -13,12 +13,13 @@ from ..core.arrays import components, overlap
 from ..core.reading import Sighting
 
 EXACT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=1, undrawn=1, short=3)
-BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=3)  # it leaves some lines
+BLOCKOUT = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=1)  # it leaves some lines
 HANDICAP = 0.08  # a blockout agrees with the maps because it was made from them
 SPOTLESS = 0.06  # an exact reading with less doubt from its outline and its ink has none
 INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact reading of visible lines
 LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
 PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.55, 0.008  # the credit for one solid; for one or two by a hand with such a shake
+OTHER_THING = 0.4  # with this share of its faces turned from the maps', such a reading gets no credit
 A_ROD = 0.15  # for each that it leaves out
 FAITHFUL = 0.15  # an object among others with fewer flaws in its lines is not held to the maps
 FORCED = (0.12, 0.25), (-0.05, 0.08)  # several solids with so many flaws in their lines have so much more doubt
@@ -45,7 +46,9 @@ class Rival(NamedTuple):
 
 def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_lone: bool) -> float:
     bodies = sum(len(reading.bodies) for _, reading in exact)
-    doubt = float(np.dot(EXACT, flaws))
+    doubt, is_rough = float(np.dot(EXACT, flaws)), evidence.drawing.shake > ROUGH
+    if is_rough and is_lone and flaws.facing > OTHER_THING:
+        return doubt + LOOSE / 2
     if all(reading.see_through for _, reading in exact):
         return doubt - PLAIN
     on_the_ink = flaws.unexplained + flaws.undrawn
@@ -62,7 +65,7 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     doubt += (bodies > 2) * float(np.interp(on_the_ink, *FORCED))
     if evidence.maps.is_flat and bodies > 1:
         return doubt + LOOSE
-    return doubt - (PLAIN_DOODLE if bodies <= 2 and evidence.drawing.shake > ROUGH else PLAIN * (bodies == 1))
+    return doubt - (PLAIN_DOODLE if bodies <= 2 and is_rough else PLAIN * (bodies == 1))
 
 
 def _stands(sighting: Sighting) -> bool:
