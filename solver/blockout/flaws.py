@@ -59,7 +59,8 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         covers.append(layers.whole[0] >= 0)
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
         return Flaws(1, 1, 1, 1, 1, 1)
-    gaps = KDTree(edges.points).query(ink.points)[0] / np.hypot(reach, 0.005)
+    is_plain = len(sightings) == len(bodies) == 1  # ink on a hidden edge of one solid is no accident
+    gaps = KDTree((Edges.of(layers, True) if is_plain else edges).points).query(ink.points)[0] / np.hypot(reach, 0.005)
     drawn = evidence.ink.agreement(
         evidence.ink.nearest(edges.points, edges.tangents), edges.points, edges.tangents, reach
     )

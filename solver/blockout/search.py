@@ -37,6 +37,11 @@ class Candidate:
     price: float
     hint: Hint | None = None  # that calls for it
 
+    @property
+    def is_stick(self) -> bool:
+        """Whether it is one stroke."""
+        return self.hint is not None and len(self.hint.strokes) == 1
+
 
 def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidate]:
     """The parts that show. Those that it starts from stay unless others do better."""

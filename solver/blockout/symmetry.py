@@ -10,13 +10,14 @@ from ..core.arrays import Floats, dot, overlap, rotation_by, unit
 from .depths import MIRRORS, slid
 from .evidence import Evidence
 from .objective import PART, undrawn_of
-from .search import SETTLED, Candidate, Choice
+from .search import CALLED_FOR, SETTLED, Candidate, Choice
 from .state import Block, State
 
 MIRRORED = 0.5  # the share of a part's votes that says that it has a mirror image
 SLIDE = 0.025  # the error of one part's depth against another's
 LOOSE = 0.012  # and of a side, besides that of its votes
 MATCH = 2.2  # the most mean squared error between a part and what is taken for its image
+STICK_MATCH = 12  # and between sticks, which no hand puts in quite the right place
 BIAS = 0.15  # the most that an image may cost, if there is a part that it matches
 REPEAT = 0.3  # two parts are one if each has this share of its box in the other's
 SHOWN_WRONG = 0.1  # the most that a hidden image may cost, for each pixel of it
@@ -40,6 +41,8 @@ def paired(candidates: list[Candidate], evidence: Evidence) -> State:
         costs = np.where(free, apart[:, i], np.inf)
         matched = costs[:2].min(1) < 2 * MATCH * np.minimum(chances, 0.7)
         twinned = ~across & (image_costs[i] < BIAS * matched)
+        if one.is_stick and (costs.min(1) < STICK_MATCH).sum() > 1:  # people leave out the far leg
+            twinned, costs = ~across, costs * 1.5 * MATCH / STICK_MATCH
         seen: list[Candidate | None] = [one]
         for number in (numbers := np.flatnonzero(np.r_[twinned, twinned.all()])):
             other = int(np.where(free, costs[number], np.inf).argmin())
@@ -89,6 +92,8 @@ def pruned(state: State, evidence: Evidence) -> State:
     repeats = ((np.minimum(inside, inside.T) > REPEAT) & ~unseen & (owners[:, None] != owners)).any(1)
     undrawn = undrawn_of(choice.layers, evidence)
     choice.prices = np.where(repeats, 1e6, undrawn - SHOWN_WRONG * areas - PART / 2) * unseen
+    is_fourth = np.array([sum(one.is_stick for one in block.seen if one) == 3 for block in state.blocks])[owners]
+    choice.prices[is_fourth & ~repeats] = CALLED_FOR
     mirrors = np.concatenate([block.mirrors for block in state.blocks])
     for i in np.flatnonzero(unseen & (mirrors.prod(1) < 0)):  # an image in both planes goes with either of the others
         choice.attempt(choice.shown & (each[i] | (unseen & (owners == owners[i]) & (mirrors[:, :2] < 0).all(1))))

@@ -163,8 +163,9 @@ def _follows(exact: list[Sighting], hint: Hint) -> bool:
 
 
 def _is_plain(sighting: Sighting) -> bool:
-    """One solid, by a hand that is too steady for just any solid to lie near its lines."""
-    return len(sighting[1].bodies) == 1 and sighting[0].shake < ROUGH
+    """One solid, whose lines all meet, by a hand that is too steady for just any solid to lie near them."""
+    drawing, reading = sighting
+    return len(reading.bodies) == 1 and drawing.shake < ROUGH and drawing.degrees.min() > 1
 
 
 def _is_whole(exact: list[Sighting], subject: Subject) -> bool:

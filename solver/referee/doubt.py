@@ -20,7 +20,7 @@ INTRICATE, AN_EDGE = 24, 0.008  # each edge past so many adds this to an exact r
 LOOSE, TOUCHING = 0.3, 0.02  # for a reading with a solid that floats by more than this
 PLAIN, PLAIN_DOODLE, ROUGH = 0.12, 0.55, 0.008  # the credit for one solid; for one or two by a hand with such a shake
 OTHER_THING = 0.4  # with this share of its faces turned from the maps', such a reading gets no credit
-A_ROD = 0.15  # for each that it leaves out
+A_ROD = 0.15  # for each that it leaves out, or takes for an edge of its one solid
 FAITHFUL = 0.15  # an object among others with fewer flaws in its lines is not held to the maps
 FORCED = (0.12, 0.25), (-0.05, 0.08)  # several solids with so many flaws in their lines have so much more doubt
 
@@ -55,7 +55,7 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
         return on_the_ink if on_the_ink < FAITHFUL else doubt + (LOOSE if is_lone else 0) / 2
     drawing, reading = exact[0]
-    explained = {source for i in reading.edges for source in drawing.edges[i].sources}
+    explained = {source for i in reading.edges for source in drawing.edges[i].sources if bodies > 1}
     doubt += LOOSE * (not _stands(exact[0])) + A_ROD * sum(
         explained.isdisjoint(rod.strokes) for rod in rods_in(evidence)
     )
