@@ -49,8 +49,8 @@ def test_the_shipped_weights_give_known_outputs():
     """New weights change these figures: the test above says whether they are right."""
     maps = see(*segments(BOX), 0)
     middle = maps.values[np.searchsorted(maps.pixels, pixel_of(on_page(FACES[0])))]
-    assert maps.camera[0] == pytest.approx([0, 0, 0, 0], abs=2e-3)
-    assert middle[o.SIDES] == pytest.approx([0, 0, 0, 0, 0, 0], abs=2e-3)
+    assert maps.camera[0] == pytest.approx([0.817, 0.578, -0.0, 0.001], abs=2e-3)
+    assert middle[o.SIDES] == pytest.approx([0.588, 0.508, 0.62, 0.591, 0.498, -0.015], abs=2e-3)
 
 
 @pytest.mark.parametrize("seed", range(3))
