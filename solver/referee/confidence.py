@@ -39,7 +39,7 @@ class Signs(NamedTuple):
 
 
 # Log odds for each sign. `scripts/try_kinds.py` fits them.
-WEIGHTS = Signs(0.0, 0.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -0.5, -1.0, 0.0)
+WEIGHTS = Signs(-3.34, -0.33, -1.69, 0.23, -2.11, -2.27, -1.31, -1.7, -0.41, -2.02, 0.04)
 
 
 def confidence_of(signs: Signs) -> float:

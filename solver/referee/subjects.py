@@ -39,7 +39,7 @@ class Subject:
     @cached_property
     def hints(self) -> tuple[Hint, ...]:
         """Those that have strokes in its figure."""
-        hints = (hint for hint in self.sketch.hints if self._set.intersection(hint.strokes))
+        hints = (hint for hint in self.sketch.hints if not self._set.isdisjoint(hint.strokes))
         return tuple(hint for hint in hints if np.isin(self.figure.strokes, hint.strokes).any())
 
     def own(self, sightings: Sequence[Sighting]) -> list[Sighting]:
