@@ -112,7 +112,8 @@ def _as_part(obj: bpy.types.Object, read: Part | None, spare_group: int) -> Part
         return Part(None, {}, np.eye(4), points, faces, group=read.group, strokes=read.strokes)
     lengths = {name: scale * length for name, length in dimensions(obj).items()}
     curve = None if read.curve is None else scale * read.curve
-    return Part(read.template, lengths, matrix, points, faces, curve, (), read.group, read.strokes, source=read.source)
+    part = Part(read.template, lengths, matrix, points, faces, curve, (), read.group, read.strokes, source=read.source)
+    return replace(part, confidence=read.confidence)
 
 
 def _is_template(obj: bpy.types.Object, read: Part) -> bool:

@@ -96,9 +96,8 @@ class Referee:
         best = min(rivals, key=lambda rival: rival.doubt, default=None)
         if best is None or (best.doubt > (HOPELESS if is_lone else STRAY) and not exact and not subject.hints):
             return []
-        is_wireframe = best.sightings[0][1].see_through and best.doubt < CLEAN
-        is_judged = not best.is_exact or (is_lone and len(best.sightings) == 1 and not is_wireframe)
-        return [with_marks(one, figure) for one in ([_judged(best, evidence)] if is_judged else best.sightings)]
+        is_past_the_maps = best.is_exact and best.doubt < CLEAN and (best.sightings[0][1].see_through or not is_lone)
+        return [with_marks(one, figure) for one in (best.sightings if is_past_the_maps else _judged(best, evidence))]
 
     def _without_marks(self, evidence: Evidence) -> list[Sighting]:
         """The exact reading of the strokes that the network takes for edges, if it leaves some out and few are left."""
@@ -127,7 +126,7 @@ class Referee:
         for subject in (subject for subject in subjects if subject.figure.maps.is_solid):
             evidence = Evidence.of(figure := as_flat(subject.figure), None, subject.hints)
             if reading := block_out(evidence, self.templates):
-                _, reading = _judged(Rival.blocked_out((figure.drawing, reading), evidence), evidence)
+                _, reading = _judged(Rival.blocked_out((figure.drawing, reading), evidence), evidence)[0]
                 if may_differ and side != "top" and reading.view.rotation[2, 2] > 0.5:  # a plan, drawn on a wall
                     return None
                 sightings.append(with_marks((figure.drawing, seen_from(side, reading)), figure))
@@ -145,11 +144,10 @@ def _are_doubtful(rivals: list[Rival]) -> bool:
     return all(rival.doubt > CLEAN for rival in rivals)
 
 
-def _judged(rival: Rival, evidence: Evidence) -> Sighting:
-    """Its one object, with the confidence that the evidence gives."""
-    (sighting,) = rival.sightings
+def _judged(rival: Rival, evidence: Evidence) -> list[Sighting]:
+    """Its objects, with the confidence that the evidence gives."""
     confidence = confidence_of(Signs.of(rival.sightings, rival.flaws, evidence, rival.is_exact))
-    return with_confidence(sighting, confidence, blame_of(sighting, evidence))
+    return [with_confidence(one, confidence, blame_of(one, evidence)) for one in rival.sightings]
 
 
 def _follows(exact: list[Sighting], hint: Hint) -> bool:
