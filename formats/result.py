@@ -70,6 +70,8 @@ def _camera(camera: Camera) -> dict[str, Any]:
         entry["shear"] = _rounded(camera.shear)
     if camera.focal:
         entry["focal"] = float(camera.focal)
+    if camera.frame:
+        entry["frame"] = [float(value) for value in camera.frame]
     return entry
 
 

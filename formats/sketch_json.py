@@ -11,7 +11,7 @@ import numpy as np
 from ..solver.checks import LARGEST
 from ..solver.core.arrays import Floats
 from ..solver.errors import E3DError
-from ..solver.sketch import FlatView, GraphEdge, Hint, KnownCamera, Meaning, Role, Sketch, Stroke
+from ..solver.sketch import FlatView, Frame, GraphEdge, Hint, KnownCamera, Meaning, Role, Sketch, Stroke
 from . import limits
 from .text import decoded
 
@@ -31,12 +31,13 @@ def read(data: bytes) -> Sketch:
     camera = None if body.get("camera") is None else _camera(body["camera"])
     view = _choice(body.get("view"), FlatView, '"view"')
     hints = tuple(_hint(entry, f"hint {i}") for i, entry in enumerate(_objects(body, "hints")))
+    frame = None if body.get("frame") is None else _frame(body["frame"])
     if not edges:
         lines = tuple(_stroke(entry, f"stroke {i}") for i, entry in enumerate(strokes))
-        return Sketch(lines, camera=camera, view=view, hints=hints)
+        return Sketch(lines, camera=camera, view=view, hints=hints, frame=frame)
     vertices = _points(body.get("vertices"), '"vertices"')
     graph = tuple(_edge(entry, len(vertices), f"edge {i}") for i, entry in enumerate(edges))
-    return Sketch(vertices=vertices, edges=graph, camera=camera, view=view, hints=hints)
+    return Sketch(vertices=vertices, edges=graph, camera=camera, view=view, hints=hints, frame=frame)
 
 
 def _parse(text: str) -> Any:
@@ -92,6 +93,11 @@ def _hint(entry: dict[str, Any], where: str) -> Hint:
     if not isinstance(template := entry.get("template"), str | None):
         raise E3DError(f'{where}: "template" must be the id of a template')
     return Hint(tuple(map(int, strokes)), _choice(entry.get("is") or "", Meaning, f'{where}: "is"'), template)
+
+
+def _frame(value: Any) -> Frame:
+    left, bottom, right, top = _numbers(value, (4,), '"frame"', "[left, bottom, right, top]").tolist()
+    return left, bottom, right, top
 
 
 def _camera(entry: Any) -> KnownCamera:

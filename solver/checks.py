@@ -11,7 +11,7 @@ import numpy as np
 
 from .core.arrays import Floats
 from .errors import E3DError
-from .sketch import FlatView, GraphEdge, Hint, KnownCamera, Meaning, Projection, Role, Sketch, Stroke
+from .sketch import FlatView, Frame, GraphEdge, Hint, KnownCamera, Meaning, Projection, Role, Sketch, Stroke
 
 LARGEST = 1e30  # beyond this, powers of a coordinate overflow
 
@@ -26,15 +26,25 @@ def checked(sketch: Sketch, templates: Collection[str] = ()) -> Sketch:
     camera = sketch.camera and _camera(sketch.camera)
     if sketch.view not in (None, *get_args(FlatView)):
         raise E3DError(f"the sketch's view is {sketch.view!r}: use one of {', '.join(get_args(FlatView))}")
+    frame = None if sketch.frame is None else _frame(sketch.frame)
     if not sketch.edges:
         strokes = tuple(_stroke(stroke, f"stroke {i}") for i, stroke in enumerate(sketch.strokes))
         hints = tuple(_hint(hint, f"hint {i}", len(strokes), templates) for i, hint in enumerate(sketch.hints))
-        return Sketch(strokes, camera=camera, view=sketch.view, hints=hints)
+        return Sketch(strokes, camera=camera, view=sketch.view, hints=hints, frame=frame)
     if sketch.hints:
         raise E3DError("hints are for strokes, and this sketch is a graph")
     vertices = _points(np.zeros((0, 2)) if sketch.vertices is None else sketch.vertices, "the list of vertices")
     edges = tuple(_edge(edge, f"edge {i}", len(vertices)) for i, edge in enumerate(sketch.edges))
-    return Sketch((), vertices, edges, camera, sketch.view)
+    return Sketch((), vertices, edges, camera, sketch.view, frame=frame)
+
+
+def _frame(frame: Frame) -> Frame:
+    if np.shape(frame) != (4,):
+        raise E3DError("the frame must be four numbers: left, bottom, right and top")
+    (left, bottom), (right, top) = _points(np.reshape(frame, (2, 2)), "the frame").tolist()
+    if left >= right or bottom >= top:
+        raise E3DError("the frame is empty: give its left, bottom, right and top, with y up")
+    return left, bottom, right, top
 
 
 def _points(points: Floats, name: str) -> Floats:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .core.arrays import Floats, transformed
-from .sketch import Projection
+from .sketch import Frame, Projection
 
 SURE = 0.5  # a part with less confidence is doubtful
 
@@ -28,6 +28,7 @@ class Camera:
     centre: tuple[float, float] = (0.0, 0.0)
     focal: float | None = None
     shear: tuple[float, float] = (0.0, 0.0)
+    frame: Frame | None = None  # what its picture shows, if the sketch says or draws that
 
     def project(self, points: Floats) -> Floats:
         """World points (n, 3) on the page (n, 2)."""

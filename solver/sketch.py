@@ -16,6 +16,7 @@ Role = Literal["line", "hidden", "link", "guide"]
 FlatView = Literal["front", "side", "top"]
 Meaning = Literal["part", "cutter", "mark", "nothing"]
 Projection = Literal["orthographic", "oblique", "perspective"]
+Frame = tuple[float, float, float, float]  # left, bottom, right and top of a storyboard panel, on the page
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,7 @@ class Sketch:
     camera: KnownCamera | None = None
     view: FlatView | None = None  # for a drawing that is known to be flat
     hints: tuple[Hint, ...] = ()
+    frame: Frame | None = None
 
     def as_hinted(self) -> Sketch:
         """With the strokes that are said to be no edge as guides, and only the hints for the rest."""

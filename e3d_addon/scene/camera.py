@@ -69,7 +69,8 @@ def aim(obj: bpy.types.Object, model: Model, page: Floats, scene: bpy.types.Scen
     depth = float(depth_of(camera, middle))
     render, data = scene.render, obj.data
     shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])
-    frame = MARGIN * float((np.ptp(page, axis=0) * shape.max() / shape).max())
+    page, margin = (np.reshape(camera.frame, (2, 2)), 1.0) if camera.frame else (page, MARGIN)
+    frame = margin * float((np.ptp(page, axis=0) * shape.max() / shape).max())
     data.sensor_fit, data.type = "AUTO", "PERSP" if camera.focal else "ORTHO"
     data.ortho_scale = frame / magnification(camera, depth)
     if camera.focal:

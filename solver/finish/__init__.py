@@ -45,6 +45,7 @@ def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outloo
     for group, (bodies, drawing) in enumerate(zip(placed, drawings, strict=True)):
         parts += parts_of(bodies, drawing, group, len(parts))
     open_ends = tuple(end for drawing, reading in sightings for end in _open_ends(reading, drawing))
+    camera = replace(camera, frame=sketch.frame)
     return Model(camera, tuple(parts), _unexplained(sketch, sightings, parts), open_ends, outlook.in_known_world)
 
 
