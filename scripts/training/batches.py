@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +55,10 @@ class Store:
         """Half of them are mirrored, and all are shifted a little."""
         batch = self.batch(torch.randint(1 << 40, (count,)) % self.count, torch.rand(count) < 0.5)
         return _shifted(batch, torch.randint(-SHIFT, SHIFT + 1, (count, 2)), self.ways)
+
+    def batches(self) -> Iterator[Batch]:
+        """All the records, as they were drawn."""
+        return (self.batch(some, some < 0) for some in torch.arange(self.added).split(64))
 
     def batch(self, numbers: Tensor, mirrored: Tensor) -> Batch:
         fields = (field[numbers] for field in self.fields.values())

@@ -4,37 +4,39 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from .batches import Store
-from .model import Trainable, errors_of, loss_of
+from .layers import InTorch
 
-OUTER = ("stem", "where", "page.out", "pixel.out", "solid.out", "solid.region.out")
+OUTER = ("stem", "where", "page.out", "pixel.out", "solid.out", "solid.region.out", "nodes", "links", "line.out")
 MOMENTUM, DECAY, LONGEST_GRADIENT = 0.95, 0.05, 5
 AVERAGED = 0.01  # each step moves the mean by this share
 
 
 class Descent:
-    def __init__(self, network: Trainable, store: Store, batch_size: int) -> None:
-        self.network, self.store, self.batch_size = network, store, batch_size
+    def __init__(
+        self, network: InTorch, sample: Callable[[], Any], loss_of: Callable[[Any], Tensor], record: bool
+    ) -> None:
+        """`sample` gives a batch. With `record`, all have one shape and are made on a GPU."""
+        self.sample, self.on_gpu = sample, record
         self.weights = list(network.weights.values())
-        self.mean = Trainable(network.weights)
+        self.mean = type(network)(network.weights)
         self.rate, self.loss = torch.zeros(()), torch.zeros(())
         alike, rest = defaultdict[torch.Size, list[Tensor]](list), list[Tensor]()
         for name, weight in network.weights.items():
             (alike[weight.shape] if weight.ndim == 2 and name not in OUTER else rest).append(weight)
         self.stacks: list[list[Tensor]] = list(alike.values())
         self.momenta = [torch.zeros(len(stack), *stack[0].shape) for stack in self.stacks]
-        self.on_gpu = self.rate.is_cuda
         self.adam = torch.optim.Adam(rest, self.rate, (0.9, 0.98), fused=True, capturable=self.on_gpu)
-        self.loss_of = torch.compile(lambda batch: loss_of(errors_of(network, batch)), disable=not self.on_gpu)
+        self.loss_of = torch.compile(loss_of, disable=not self.on_gpu)
 
     def step(self) -> None:
         for weight in self.weights:
             weight.grad = None
-        (loss := self.loss_of(self.store.sample(self.batch_size))).backward()
+        (loss := self.loss_of(self.sample())).backward()
         with torch.no_grad():
             self.loss.lerp_(loss, AVERAGED)
             torch.nn.utils.clip_grad_norm_(self.weights, LONGEST_GRADIENT)

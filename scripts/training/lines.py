@@ -12,6 +12,7 @@ from e3d.solver.see.outputs import Line
 from .thing import Thing
 
 STRAIGHT_ON = np.cos(np.radians(35))
+JOINED = 0.006  # a hand's segments that end this near to each other are one stroke
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,27 @@ class Lines(Rows):
         shares = (numbers[:, None] + np.arange(2)) / counts[owners, None]
         start, stop = self.ends[owners, :1], self.ends[owners, 1:]
         return Lines(start + shares[..., None] * (stop - start), self.strokes[owners], self.labels[owners])
+
+    def in_order(self) -> Lines:
+        """With each stroke's segments end to end. A stroke that is interrupted becomes several."""
+        points = self.ends.reshape(-1, self.ends.shape[2])
+        keys = np.ascontiguousarray(np.c_[self.strokes.repeat(2), points.round(6) + 0.0])
+        nodes = np.unique(keys.view(f"V{keys.itemsize * keys.shape[1]}"), return_inverse=True)[1].ravel().tolist()
+        waiting: dict[int, set[int]] = {}
+        for end, node in enumerate(nodes):
+            waiting.setdefault(node, set()).add(end)
+        order = []
+        for number, node in enumerate(sorted(waiting, key=lambda node: len(waiting[node]) % 2, reverse=True)):
+            while waiting[node]:
+                order.append((end := waiting[node].pop(), number))
+                waiting[node := nodes[end ^ 1]].remove(end ^ 1)
+        ends, strokes = np.array(order, int).reshape(-1, 2).T
+        return Lines(points[np.c_[ends, ends ^ 1]], strokes, self.labels[ends // 2])
+
+    def runs(self) -> list[Ints]:
+        """The segments that are drawn without lifting the pen, if they are in order."""
+        breaks = (np.diff(self.strokes) != 0) | (norm(self.ends[1:, 0] - self.ends[:-1, 1]) > JOINED)
+        return np.split(np.arange(len(self.labels)), np.flatnonzero(breaks) + 1)
 
 
 def edges_of(thing: Thing, page: Floats, crease: float, seams: bool, left_out: Bools) -> Lines:

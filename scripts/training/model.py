@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
 import torch
 from e3d.solver.see import outputs as o
-from e3d.solver.see.network import Network, Pages
+from e3d.solver.see.network import Pages
 from e3d.solver.see.page import INK_PIXELS, PIXELS
 from e3d.solver.see.regions import REGIONS, WAYS
 from torch import Tensor
@@ -15,70 +12,18 @@ from torch.nn import functional
 
 from .batches import Batch
 from .drawing import ON_SURFACE
+from .layers import InTorch
 
 # What each error counts for in the loss.
 WEIGHTS = {"solid": 6, "position": 14, "normal": 3.5, "sides": 10, "spread": 1, "mirrored": 0.4, "cutter": 1}
 WEIGHTS |= {"form": 0.4, "line": 0.4, "errors": 0.1, "camera": 8, "is solid": 0.5}
 
 
-class Trainable(Network):
-    def __init__(self, weights: Mapping[str, Any]) -> None:
-        """With a copy of these weights, and random ones for the rest."""
-        self.weights: dict[str, Tensor] = {
-            name: torch.as_tensor(weight).detach().float().clone().requires_grad_() for name, weight in weights.items()
-        }
-        self.ways = torch.tensor(WAYS).float()
+class Trainable(InTorch):
+    def run_once(self) -> None:
         regions, extents = torch.zeros(1, PIXELS**2).long(), torch.zeros(1, REGIONS, len(WAYS))
-        self.at(
-            self.look(Pages(torch.zeros(1, INK_PIXELS, INK_PIXELS), regions, extents)),
-            torch.zeros(1).long(),
-            torch.zeros(1).long(),
-        )
-
-    def weight(self, name: str, shape: tuple[int, ...]) -> Tensor:
-        if name not in self.weights:
-            self.weights[name] = _first_values(shape, name.endswith(".out")).requires_grad_()
-        return self.weights[name]
-
-    def linear(self, name: str, x: Tensor, width: int) -> Tensor:
-        return functional.linear(x, self.weight(name, (width, x.shape[-1])), self.weight(f"{name}.bias", (width,)))
-
-    def convolution(self, name: str, x: Tensor, width: int, stride: int = 1) -> Tensor:
-        kernel = self.weight(name, (width, 9 * x.shape[3])).reshape(width, 3, 3, -1).permute(0, 3, 1, 2)
-        bias = self.weight(f"{name}.bias", (width,))
-        return functional.conv2d(x.permute(0, 3, 1, 2), kernel, bias, stride, 1).permute(0, 2, 3, 1)
-
-    def rows(self, table: Tensor, numbers: Tensor) -> Tensor:
-        return table.index_select(0, numbers.flatten()).reshape(*numbers.shape, -1)
-
-    def numbers(self, count: int) -> Tensor:
-        return torch.arange(count, device=self.ways.device)
-
-    def largest(self, x: Tensor, axes: tuple[int, ...]) -> Tensor:
-        return x.amax(axes)
-
-    def sums(self, x: Tensor, groups: Tensor, count: int) -> Tensor:
-        return self.ways.new_zeros(count, x.shape[1]).index_add(0, groups, x.float())
-
-    def like(self, x: Tensor, other: Tensor) -> Tensor:
-        return x.to(other.dtype)
-
-    def joined(self, some: Sequence[Tensor]) -> Tensor:
-        return torch.cat(list(some), -1)
-
-    def relu(self, x: Tensor) -> Tensor:
-        return x.relu()
-
-    def softmax(self, x: Tensor) -> Tensor:
-        return x.softmax(-1)
-
-
-def _first_values(shape: tuple[int, ...], faint: bool) -> Tensor:
-    """Zero for a bias, noise for a matrix, and smooth waves for a picture that tells cells where they are."""
-    if len(shape) == 3:
-        places = torch.cartesian_prod(*[torch.linspace(-1, 1, shape[0])] * 2)
-        return 0.5 * torch.sin(places @ (1.2 * torch.randn(2, shape[2])) + 7 * torch.rand(shape[2])).reshape(shape)
-    return torch.randn(shape) * (len(shape) - 1) * shape[-1] ** -0.5 * (0.2 if faint else 1.2)
+        first = torch.zeros(1).long()
+        self.at(self.look(Pages(torch.zeros(1, INK_PIXELS, INK_PIXELS), regions, extents)), first, first)
 
 
 def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
@@ -122,7 +67,3 @@ def errors_of(network: Trainable, batch: Batch) -> dict[str, Tensor]:
         "camera": mean((page[:, o.CAMERA] - batch.camera).abs().mean(1), is_solid),
         "is solid": functional.binary_cross_entropy_with_logits(page[:, o.SOLID], is_solid),
     }
-
-
-def loss_of(errors: dict[str, Tensor]) -> Tensor:
-    return torch.stack([WEIGHTS[name] * error for name, error in errors.items()]).sum()

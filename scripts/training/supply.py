@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +18,11 @@ from .props import read_props
 from .thing import Thing
 
 LOT = 256  # drawings
-AHEAD = 32  # lots that each worker may make before they are taken
+AHEAD = 8  # lots that each worker may make before they are taken
 HELD_OUT_LOTS = 2  # the first so many have the kinds that are held out
 PROP_SHARE, SEVERAL_SHARE, NO_SOLID_SHARE = 0.25, 0.025, 0.05
+
+Draw = Callable[[int, Sequence[Thing], np.random.Generator, bool], Any]  # as `drawings`
 
 
 def kinds_of(count: int, held_out: bool, rng: np.random.Generator, others: dict[str, float] | None = None) -> list[str]:
@@ -41,27 +44,27 @@ def _props(path: Path | None) -> list[Thing]:
     return read_props(path) if path else []
 
 
-def lot(number: int, seed: int, props: Path | None) -> np.ndarray:
-    return drawings(LOT, _props(props), np.random.default_rng([seed, number]), number < HELD_OUT_LOTS)
+def lot(draw: Draw, number: int, seed: int, props: Path | None) -> Any:
+    return draw(LOT, _props(props), np.random.default_rng([seed, number]), number < HELD_OUT_LOTS)
 
 
 class Supply:
     """Gives the lots in their order, from number `first`."""
 
-    def __init__(self, first: int, seed: int, props: Path | None, workers: int) -> None:
-        self.seed, self.props, self.given = seed, props, first
+    def __init__(self, draw: Draw, first: int, seed: int, props: Path | None, workers: int) -> None:
+        self.draw, self.seed, self.props, self.given = draw, seed, props, first
         self.pool = ProcessPoolExecutor(workers, get_context("spawn"))
         self.held_out = [self._order(number) for number in range(HELD_OUT_LOTS)]
         self.ordered = deque(self._order(first + i) for i in range(AHEAD * workers))
 
-    def _order(self, number: int) -> Future[np.ndarray]:
-        return self.pool.submit(lot, number, self.seed, self.props)
+    def _order(self, number: int) -> Future[Any]:
+        return self.pool.submit(lot, self.draw, number, self.seed, self.props)
 
     @property
     def ready(self) -> bool:
         return self.ordered[0].done()
 
-    def take(self) -> np.ndarray:
+    def take(self) -> Any:
         self.ordered.append(self._order(self.given + len(self.ordered)))
         self.given += 1
         return self.ordered.popleft().result()
