@@ -1,11 +1,10 @@
-"""Build template_library.blend, its catalog file and template_families/: `python scripts/build_library.py`.
+"""Build template_library.blend and its catalog file: `python scripts/build_library.py`.
 
 Previews are rendered with Workbench, which on Linux needs libEGL.
 """
 
 from __future__ import annotations
 
-import shutil
 import sys
 import tempfile
 import uuid
@@ -14,7 +13,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from e3d.e3d_addon.library.groups import CATALOGS, FAMILIES, LIBRARY, TEMPLATE, built_in, family_file
+from e3d.e3d_addon.library.groups import CATALOGS, LIBRARY, TEMPLATE, built_in
 from mathutils import Vector
 from template_nodes import build_groups
 
@@ -30,8 +29,6 @@ def main() -> None:
     groups, entries, model = build_groups(), built_in(), studio()
     for id, group in groups.items():
         group[TEMPLATE], group.is_modifier = id, True
-    write_families(groups)
-    for id, group in groups.items():
         group.asset_mark()
         group.asset_data.catalog_id = catalog_id(f"E3D/{entries[id].family}")
         group.asset_data.description = entries[id].description
@@ -45,15 +42,6 @@ def main() -> None:
     lines = ["VERSION 1", *(f"{catalog_id(path)}:{path}:{path.replace('/', '-')}" for path in catalogs)]
     CATALOGS.write_text("\n".join(lines) + "\n")
     print(f"{LIBRARY.name}: {len(groups)} assets, {LIBRARY.stat().st_size / 1e6:.1f} MB")
-
-
-def write_families(groups: dict[str, Any]) -> None:
-    """Before the groups are assets, or the Asset Browser would show each twice."""
-    shutil.rmtree(FAMILIES, ignore_errors=True)
-    FAMILIES.mkdir()
-    for path in set(map(family_file, groups)):
-        family = {group for id, group in groups.items() if family_file(id) == path}
-        bpy.data.libraries.write(str(path), family, fake_user=True, compress=True)
 
 
 def catalog_id(path: str) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -16,12 +17,10 @@ from typing import Any
 import bpy
 
 from ...solver.errors import E3DError
+from .extracts import extract_of, write_extract
 
 LIBRARY = Path(__file__).resolve().parents[2] / "template_library.blend"
 CATALOGS = LIBRARY.with_name("blender_assets.cats.txt")
-# The same groups, a family to a file. Blender goes through all of a file to append anything from it, which for the
-# whole library takes as long as solving a box.
-FAMILIES = LIBRARY.with_name("template_families")
 TEMPLATE = "e3d_template"  # a custom property: the id of the template that a node group builds
 APPENDED = "e3d_appended"  # a custom property: where a node group came from, and its fingerprint when it came
 
@@ -48,10 +47,6 @@ def built_in() -> dict[str, Any]:
     return CATALOGUE | FREE_FORMS
 
 
-def family_file(template: str) -> Path:
-    return FAMILIES / f"{'_'.join(re.findall('[a-z]+', built_in()[template].family.lower()))}.blend"
-
-
 def template_group(template: str, source: str | None = None, in_use: Any = None) -> Any:
     """The node group of a template in the library, or of a user's own in the file `source`.
 
@@ -65,7 +60,7 @@ def template_group(template: str, source: str | None = None, in_use: Any = None)
         origin = _origin(path, name)
         if in_use and (_came_from(in_use, origin) or is_edited_group(in_use)):
             return in_use
-        group = _unedited(origin) or _adopt(append(path if source else family_file(template), name), path, name)
+        group = _unedited(origin) or _adopt(append(path, name) if source else _from_library(name), path, name)
     except E3DError:
         here = (group for group in bpy.data.node_groups if group.get(TEMPLATE) == template)
         if not (group := in_use or next(here, None)):
@@ -106,6 +101,22 @@ def append(path: Path, name: str) -> Any:
             note.filepath = " " * len(note.filepath.encode())  # a shorter text would leave the end of it in the file
             note.filepath = f"//{path.name}"
     return wanted.node_groups[0]
+
+
+def _from_library(name: str) -> Any:
+    """From its extract, which is made if it is missing or damaged."""
+    extract = extract_of(LIBRARY, name)
+    if extract and os.path.isfile(extract):
+        with suppress(E3DError):
+            group = append(extract, name)
+            for inner in nested(group):  # it has the number that it had in the file where the extract was made
+                inner.name = stem(inner.name)
+            return group
+    group = append(LIBRARY, name)
+    group.asset_clear()
+    if extract and group.name == name:
+        write_extract(group, extract)
+    return group
 
 
 def all_blocks() -> set[Any]:

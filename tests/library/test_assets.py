@@ -6,7 +6,7 @@ from operator import attrgetter
 import bpy
 import numpy as np
 import pytest
-from e3d.e3d_addon.library.groups import CATALOGS, LIBRARY, TEMPLATE, built_in, family_file, fingerprint, nested
+from e3d.e3d_addon.library.groups import CATALOGS, LIBRARY, TEMPLATE, built_in, fingerprint, nested
 from e3d.e3d_addon.library.modifiers import inputs
 from template_nodes import build_groups
 from template_nodes.layout import height
@@ -32,16 +32,6 @@ def test_the_library_is_what_the_catalogue_builds(assets):
     fresh = build_groups()
     assert fresh.keys() == assets.keys()
     assert [id for id in fresh if content(fresh[id]) != content(assets[id])] == [], "run scripts/build_library.py"
-
-
-def test_the_family_files_hold_the_librarys_groups_but_not_as_assets(assets):
-    found = {}
-    for path in set(map(family_file, ENTRIES)):
-        with bpy.data.libraries.load(str(path), link=True) as (present, wanted):
-            wanted.node_groups = present.node_groups
-        assert not any(group.asset_data for group in wanted.node_groups)
-        found |= {group[TEMPLATE]: fingerprint(group) for group in wanted.node_groups if TEMPLATE in group}
-    assert found == {id: fingerprint(group) for id, group in assets.items()}, "run scripts/build_library.py"
 
 
 def test_the_library_is_small():
