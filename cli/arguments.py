@@ -39,6 +39,7 @@ def _add_batch_options(command: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace outputs that exist")
     add("--skip-existing", action="store_true", help="leave out sketches whose output is whole, to resume a run")
     add = command.add_argument
+    add("--current-frame", action="store_true", help="of a .blend, read only what shows, and not each keyframe")
     add("--jobs", type=count, metavar="N", help="the number of processes on this machine (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
     add("--report", type=Path, metavar="FILE", help="write one line of JSON for each sketch")

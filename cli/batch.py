@@ -56,7 +56,7 @@ def _run_jobs(jobs: list[Job], format: str, args: Namespace, runner: Runner) -> 
         running = {}
         for job in (job for job in jobs if job not in settled):
             needs_bpy = job.name is not None or format not in tasks.WITHOUT_BLENDER
-            call = job.path.absolute(), job.name, format, templates
+            call = job.path.absolute(), job.name, format, templates, job.frame
             running[runner.submit(tasks.convert, *call, needs_bpy=needs_bpy)] = job
         for future in as_finished(running):
             job = running.pop(future)

@@ -25,12 +25,13 @@ class Job:
     folder: Path = Path()  # where it lies inside the folder that was named
     named: bool = True  # False when it was found in a folder
     name: str | None = None  # of a sketch in a .blend
+    frame: int | None = None  # of that sketch's keyframe, if it has several
     output: Path | None = None
     error: str | None = None  # why it cannot be run
 
     @property
     def label(self) -> str:
-        return str(self.path) if self.name is None else f"{self.path}:{self.name}"
+        return ":".join(str(word) for word in (self.path, self.name, self.frame) if word is not None)
 
 
 def jobs_in(path: Path) -> list[Job]:

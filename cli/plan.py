@@ -34,7 +34,7 @@ def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     if args.out_dir and os.path.isfile(args.out_dir):
         raise E3DError(f"--out-dir {args.out_dir} is a file")
     files = {_place(job.path): job for path in args.sketches for job in jobs_in(path)}
-    jobs = _open_blends(list(files.values()), args.out_dir, runner)
+    jobs = _open_blends(list(files.values()), args.out_dir, args.current_frame or args.output is not None, runner)
     if args.output is None:
         jobs = _with_outputs(jobs, args.out_dir, format)
     elif len(jobs) == 1:
@@ -47,10 +47,10 @@ def plan(args: Namespace, format: str, runner: Runner) -> list[Job]:
     return list(_checked(jobs, inputs))
 
 
-def _open_blends(files: list[Job], out_dir: Path | None, runner: Runner) -> list[Job]:
-    """Put a job for each of its sketches in the place of a .blend. An earlier result of another input is no input."""
+def _open_blends(files: list[Job], out_dir: Path | None, only_current: bool, runner: Runner) -> list[Job]:
+    """Put a job for each of its drawings in the place of a .blend. An earlier result of another input is no input."""
     blends = (job for job in files if job.path.suffix.lower() == ".blend" and not job.error)
-    surveys = {job: runner.submit(tasks.survey, job.path.absolute(), needs_bpy=True) for job in blends}
+    surveys = {job: runner.submit(tasks.survey, job.path.absolute(), only_current, needs_bpy=True) for job in blends}
     file_names = Counter(job.path.name for job in files)
     places = {_place(job.path) for job in files}
     jobs = []
@@ -63,7 +63,7 @@ def _open_blends(files: list[Job], out_dir: Path | None, runner: Runner) -> list
         namesakes = file_names[survey.source] - (survey.source == job.path.name)  # inputs that it may have come from
         if job.named or not namesakes or not _is_named_after(job.path, Path(survey.source)):
             failed = replace(job, error=outcome.error or "there are no sketches in the file")
-            jobs += [replace(job, name=name) for name in survey.sketches] or [failed]
+            jobs += [replace(job, name=name, frame=frame) for name, frame in survey.sketches] or [failed]
         elif _place(job.path.with_name(survey.source)) not in places and not _is_inside(job.path, out_dir):
             tell(f"{job.path}: left out, as a result of {survey.source}")  # perhaps of another file with that name
     return jobs
@@ -94,7 +94,8 @@ def _with_outputs(jobs: list[Job], out_dir: Path | None, format: str) -> list[Jo
             return job.path.stem if is_free else job.path.name
         if is_free and _identity(short) != _identity(job.path):
             return job.path.stem
-        return job.path.stem + "-" + re.sub(r"[^\w. -]", "_", job.name)
+        keyframe = "" if job.frame is None else f"-{job.frame:04}"
+        return job.path.stem + "-" + re.sub(r"[^\w. -]", "_", job.name) + keyframe
 
     return [job if job.error else replace(job, output=output(job, stem(job))) for job in jobs]
 

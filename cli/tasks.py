@@ -33,34 +33,33 @@ class Product:
 class Survey:
     """What a .blend holds."""
 
-    sketches: tuple[str, ...] = ()
+    sketches: tuple[tuple[str, int | None], ...] = ()  # each name, with a keyframe if it is not the current drawing
     source: str = ""  # the name of the file that E3D made it from, unless it has been worked on since
 
 
-def convert(path: Path, name: str | None, format: str, templates: Sequence[Any]) -> Product:
-    """From a sketch file, or the sketch called `name` in a .blend, to the content of an output file."""
+def convert(path: Path, name: str | None, format: str, templates: Sequence[Any], frame: int | None = None) -> Product:
+    """From a sketch file, or the sketch called `name` in a .blend on a frame, to the content of an output file."""
     if name is None:
         return _solved(read_sketch(path), format, templates, path.name)
-    import bpy
-
     from ..e3d_addon.holdings import held_record
     from ..e3d_addon.reading import sketches_in_blend
     from ..e3d_addon.reading.page import read_page
 
-    sources = sketches_in_blend(path)[name]
-    if record := held_record(bpy.context.scene, sources, templates):
+    found = sketches_in_blend(path)[name]
+    found.show(frame)
+    if record := held_record(found.scene, found.sources, templates):
         return _held(record, format, path.name)
-    return _solved(read_page(sources, bpy.context.scene).sketch, format, templates, path.name)
+    return _solved(read_page(found.sources, found.scene).sketch, format, templates, path.name)
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, only_current: bool = True) -> Survey:
     import bpy
 
     from ..e3d_addon.provenance import made_from
     from ..e3d_addon.reading import sketches_in_blend
 
-    sketches = tuple(sketches_in_blend(path))
-    return Survey(sketches, made_from(bpy.context.scene))
+    sketches, source = sketches_in_blend(path, only_current), made_from(bpy.context.scene)
+    return Survey(tuple((name, frame) for name, one in sketches.items() for frame in one.frames(only_current)), source)
 
 
 def load_templates(path: Path) -> tuple[Sequence[Any], Sequence[str]]:

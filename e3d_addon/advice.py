@@ -15,7 +15,7 @@ def summary(record: Record) -> str:
     if not parts:
         return count(0, "part")
     objects = len({part.group for part in parts})
-    where = "" if state.behind_strokes or state.under else ", beside the drawing"
+    where = "" if state.behind_strokes or state.under or record.is_shot else ", beside the drawing"
     sure = min(1.0 if tag_of(obj).get("locked") else part.confidence for obj, part in _present(record))
     return count(len(parts), "part") + (f" in {objects} objects" if objects > 1 else "") + f", {sure:.0%} sure{where}"
 
@@ -28,6 +28,11 @@ def doubtful(record: Record) -> list[tuple[bpy.types.Object, Part]]:
 
 def about_orphans(number: int) -> str:
     return f"The scene has {count(number, 'part')} whose collection was deleted. E3D no longer updates those."
+
+
+def about_shots(made: int, failed: list[int]) -> str:
+    frames = f"frame{'s' * (len(failed) > 1)} {', '.join(map(str, failed))}"
+    return count(made, "shot") + (f". Not read: {frames}" if failed else "")
 
 
 def count(number: int, thing: str) -> str:

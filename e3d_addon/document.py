@@ -12,7 +12,7 @@ from ..solver.core.rays import depth_of, magnification, world_from_page
 from ..solver.edits.moves import bounds
 from ..solver.edits.numbering import renumbered
 from ..solver.model import Camera, Model
-from ..solver.sketch import Sketch, Stroke
+from ..solver.sketch import Frame, Sketch, Stroke
 from .drawings import note_frame
 from .reading.likeness import likeness
 from .reading.strokes import read_strokes
@@ -40,6 +40,10 @@ def build_document(sketch: Sketch, model: Model) -> Record:
     record = Record.new(scene, pencil.name)
     record.sources = [pencil]
     note_frame(record)
+    if model.camera.frame:
+        shape = np.ptp(np.reshape(model.camera.frame, (2, 2)), axis=0)
+        pixels = (scene.render.resolution_x * shape / shape.max()).round().astype(int)
+        scene.render.resolution_x, scene.render.resolution_y = pixels.tolist()
     aim(add_camera(record), model, np.concatenate([stroke.points for stroke in strokes]), scene)
     bpy.context.view_layer.objects.active = pencil
     bpy.context.view_layer.update()
@@ -49,7 +53,7 @@ def build_document(sketch: Sketch, model: Model) -> Record:
     ends = (np.reshape(model.open_ends, (-1, 2)) - camera.centre) / magnification(camera, 1)
     model = replace(
         renumbered(model, {number: i for i, number in enumerate(order)}),
-        camera=replace(camera, scale=1.0, centre=(0.0, 0.0), focal=camera.focal and 1.0),
+        camera=replace(camera, scale=1.0, centre=(0.0, 0.0), focal=camera.focal and 1.0, frame=own_frame(camera)),
         open_ends=tuple(map(tuple, ends.tolist())),
         in_known_world=camera.projection != "oblique",
     )
@@ -82,4 +86,14 @@ def _viewpoint(camera: Camera, depth: float) -> Viewpoint:
     """The view that faces the page. For an oblique camera, it is beside it."""
     view = camera.view_from_world.copy()
     view[:2, 3] -= depth * np.array(camera.shear)
-    return Viewpoint.at(np.linalg.inv(view), bool(camera.focal), camera.projection != "oblique")
+    viewpoint = Viewpoint.at(np.linalg.inv(view), bool(camera.focal), camera.projection != "oblique")
+    return replace(viewpoint, frame=own_frame(camera))
+
+
+def own_frame(camera: Camera) -> Frame | None:
+    """A camera's frame, on the page that its sketch is read as in Blender."""
+    if camera.frame is None:
+        return None
+    corners = (np.reshape(camera.frame, (2, 2)) - camera.centre) / magnification(camera, 1)
+    left, bottom, right, top = corners.ravel().tolist()
+    return left, bottom, right, top

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 import bpy
@@ -27,6 +29,8 @@ def record_for(scene: bpy.types.Scene, sources: list[Any]) -> Record | None:
         tag_of(record.collection)["frame"] = frame
     for record in records:
         tag_of(record.collection)["keyframes"] = frames
+        if record.is_shot and record.sources:
+            note_held(record)
     return record_of(scene, sources[0])
 
 
@@ -39,8 +43,38 @@ def new_record(scene: bpy.types.Scene, sources: list[Any]) -> Record:
 def note_frame(record: Record) -> None:
     """Make it the record of the drawing that shows now."""
     source, tag = record.sources[0], tag_of(record.collection)
-    if (frame := current_keyframe(source, record.scene)) is not None:
+    if (frame := current_keyframe(source, record.scene)) is not None and frame not in tag.get("held", ()):
         tag["frame"], tag["keyframes"] = frame, keyframes(source)
+
+
+def panels(sources: list[Any], taken: Collection[int | None] = ()) -> list[int]:
+    """The keyframes that have strokes, less those that only hold the ones before, unless they are `taken`."""
+    found, last = [], None
+    for frame in keyframes(sources[0]):
+        drawn = _drawn_at(sources, frame)
+        if drawn is None or (drawn and (drawn != last or frame in taken)):
+            found.append(frame)
+        last = drawn
+    return found
+
+
+def note_held(record: Record) -> list[int]:
+    """The keyframes over which a shot goes on: they show its strokes, and have no parts of their own."""
+    sources, start = record.sources, record.frame
+    taken = {tag_of(other).get("frame") for other in collections_of(record.scene, sources[0])}
+    later = (frame for frame in keyframes(sources[0]) if start is not None and frame > start)
+    free = list(takewhile(lambda frame: frame not in taken, later))
+    drawn = _drawn_at(sources, start) if free else None
+    held = list(takewhile(lambda frame: drawn and _drawn_at(sources, frame) == drawn, free))
+    tag_of(record.collection)["held"] = held
+    return held
+
+
+def _drawn_at(sources: list[Any], keyframe: int | None) -> set[int] | None:
+    """The keys of a drawing's strokes. None if it cannot be read: it fails when it is reconstructed."""
+    with suppress(E3DError):
+        return {stroke.key for stroke in read_strokes(sources, keyframe)}
+    return None
 
 
 def _is_in_place(tag: Any, frames: list[int]) -> bool:
@@ -52,9 +86,7 @@ def _found(records: list[Record], sources: list[Any], frames: set[int]) -> dict[
     """For each record, the drawing that has most of its strokes, or else the one that is where its own was."""
     choices = []
     for frame in sorted(frames) if records else ():
-        drawn: set[int] = set()
-        with suppress(E3DError):  # that drawing fails when it is reconstructed
-            drawn = {stroke.key for stroke in read_strokes(sources, frame)}
+        drawn = _drawn_at(sources, frame) or set()
         for record in records:
             solved = set(record.state.strokes)
             choices.append((len(drawn & solved) / (len(drawn | solved) or 1), frame == record.frame, frame, record))

@@ -14,7 +14,7 @@ from ..solver.detail.marks import laid_on, moved_lines
 from ..solver.edits.revise import revise
 from ..solver.errors import E3DError
 from ..solver.model import Model, Part
-from . import rebuild
+from . import rebuild, timeline
 from .drawings import record_for
 from .library import dimensions, template_modifier
 from .library.groups import TEMPLATE, is_edited_group
@@ -43,7 +43,10 @@ def held_record(scene: bpy.types.Scene, sources: list[Any], templates: Sequence[
     if record := rebuild.keep_if_unchanged(scene, sources):
         return record
     solve = rebuild.prepare(scene, sources, templates=templates)
-    return rebuild.apply(scene, sources, solve, *revise(*solve.arguments))
+    record = rebuild.apply(scene, sources, solve, *revise(*solve.arguments))
+    if record.is_shot:
+        timeline.arrange(scene, always=False)
+    return record
 
 
 def held_solids(record: Record) -> list[bpy.types.Object]:

@@ -15,7 +15,7 @@ from ..solver.core.world import DEFAULT_DISTANCE, MODEL_SIZE
 from ..solver.errors import E3DError
 from ..solver.model import Camera
 from ..solver.sketch import Sketch
-from .document import lined_up_pencil
+from .document import lined_up_pencil, own_frame
 from .layers import STORED_VIEW
 from .reading.viewpoint import FRONT, Viewpoint, store
 from .scene.pencil import draw, new_pencil
@@ -28,7 +28,9 @@ def import_sketch(path: Path, scene: bpy.types.Scene, place: int = 0) -> bpy.typ
     sketch = read_sketch(path)
     strokes, known = sketch.as_strokes(), sketch.camera
     if known and known.view_from_world is not None:
-        camera = Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal)
+        camera = Camera(
+            known.projection, known.view_from_world, known.scale, known.centre, known.focal, frame=sketch.frame
+        )
         return lined_up_pencil(path.stem, scene.collection, strokes, camera, DEFAULT_DISTANCE, known.ground)[0]
     points = np.concatenate([stroke.points for stroke in strokes])
     low, high = points.min(0), points.max(0)
@@ -44,7 +46,11 @@ def import_sketch(path: Path, scene: bpy.types.Scene, place: int = 0) -> bpy.typ
     eye[2, 3] = 2 * size
     if known and known.focal:
         eye[:3, 3] = scale * np.array([*(known.centre - middle), known.focal * known.scale])
-    store(pencil, Viewpoint.at(page @ eye, bool(known and known.focal), in_world=False), distance=2 * size)
+    viewpoint = Viewpoint.at(page @ eye, bool(known and known.focal), in_world=False)
+    x, y = middle + eye[:2, 3] / scale
+    focal = eye[2, 3] if viewpoint.perspective else None
+    camera = replace(viewpoint.camera, scale=1 / scale, centre=(x, y), focal=focal, frame=sketch.frame)
+    store(pencil, replace(viewpoint, frame=own_frame(camera)), distance=2 * size)
     pencil[STORED_VIEW]["from_file"] = True
     if sketch.view:
         pencil[STORED_VIEW]["flat"] = sketch.view

@@ -15,7 +15,9 @@ from ..solver.model import Model
 from .layers import STORED_VIEW
 from .reading.strokes import world_matrix
 from .reading.viewpoint import Viewpoint, of_camera, stored
+from .scene.markers import board_cameras
 from .scene.record import record_of
+from .scene.tags import has_shots
 from .sheets import own_viewpoint
 
 ZOOM, MOST_ZOOMS = 1.1, 100  # small steps, which together zoom out more than ten thousand times
@@ -28,10 +30,13 @@ def turn_to_sketch(scene: bpy.types.Scene, source: Any, view: Any) -> None:
     """Put a 3D view where the sketch was drawn from."""
     record = record_of(scene, source)
     if STORED_VIEW not in source and record is None:
-        raise E3DError("this sketch has no view of its own until it is reconstructed")
+        if not (has_shots(scene, source) and board_cameras(scene)):
+            raise E3DError("this sketch has no view of its own until it is reconstructed")
+        view.view_perspective = "CAMERA"
+        return
     viewpoint = record.state.viewpoint if record and STORED_VIEW not in source else stored(source)
-    through_camera = of_camera(scene.camera)
-    if through_camera and through_camera.same_as(viewpoint):
+    cameras = board_cameras(scene) if has_shots(scene, source) else [scene.camera]
+    if any(one and one.same_as(viewpoint) for one in (of_camera(camera, scene) for camera in cameras)):
         view.view_perspective = "CAMERA"
     else:
         middle = view.view_location

@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 
 from ..solver.core.rays import depth_of, magnification
+from ..solver.edits.boards import off_the_board
 from ..solver.edits.flip import flipped
 from ..solver.edits.moves import aligned, beside, foot, is_beside, on_plane, under
 from ..solver.edits.numbering import carried_over, mapped
@@ -30,7 +31,7 @@ from .scene.setting import setting_of
 from .scene.state import Added, State
 from .scene.surfaces import on_surfaces
 from .scene.sync import is_untouched, stroke_numbers, sync
-from .scene.tags import collections_of, tag_of
+from .scene.tags import collections_of, has_shots, tag_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Solve:
     added: tuple[Added, ...] = ()
     settled: frozenset[int] = frozenset()  # the added strokes that need not be read again
     revived: frozenset[int] | None = frozenset()  # the strokes whose parts come back if deleted. None for all.
+    is_shot: bool = False
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -96,6 +98,7 @@ def prepare(
     before = record.state if record else None
     page = adding.sorted_out(read_page(sources, scene, view, before.viewpoint if before else None), sources[0], record)
     solve = Solve(page, templates=templates, keyframe=keyframe, added=adding.in_order(page, record, mirror))
+    solve = replace(solve, is_shot=has_shots(scene, sources[0]))
     if afresh or not (record and before):
         return replace(solve, revived=None)
     hinted = {key for hint in set(keyed(page.hints, page.keys)) ^ set(before.hints) for key in hint.strokes}
@@ -154,6 +157,10 @@ def place(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
         state = replace(state, flipped=before.flipped, resized=before.resized, moves=before.moves, under=before.under)
     if not model.parts and not in_place:
         state = replace(state, model=replace(model, camera=page.viewpoint.camera, in_known_world=True))
+    elif not in_place and solve.is_shot and _is_free(state, record, solve):
+        size = 1 / scene.unit_settings.scale_length  # the solver's is in metres
+        board = replace(page.viewpoint.camera, frame=page.viewpoint.frame)
+        state = replace(state, model=off_the_board(model, board, page.points, size), under=False)
     elif not in_place:
         state = _placed(state, before, page, sources[0], scene)
     if state.behind_strokes and solve.changed is not None:
@@ -163,7 +170,8 @@ def place(scene: bpy.types.Scene, sources: list[Any], solve: Solve, model: Model
             state = replace(state, model=on_plane(state.model, page.points.mean(0), normal, strokes))
         own = {tag_of(collection)["record"] for collection in collections_of(scene, sources[0])}
         state = replace(state, model=on_surfaces(state.model, own, strokes))
-    if solve.earlier and record and not (state.model.in_known_world or state.resized or state.under or state.added):
+    is_settled = state.model.in_known_world or state.resized or state.under or state.added or solve.is_shot
+    if solve.earlier and record and not is_settled:
         state = replace(state, model=_out_of_the_way(state.model, page, record))
     if not solve.added:
         return Placed(state, None)
@@ -195,6 +203,8 @@ def finish(scene: bpy.types.Scene, sources: list[Any], solve: Solve, placed: Pla
         record.state = State(state.viewpoint, Model(state.model.camera, ()))  # readable, even if no part can be built
     record.sources = sources
     note_frame(record)
+    if solve.is_shot:
+        tag_of(record.collection)["shot"] = True
     show(record, sync(record, state, before, solve.revived), solve.page)
     return record
 
@@ -210,6 +220,13 @@ def show(record: Record, state: State, page: Page) -> None:
     """Finish a change to the parts: line the camera up with them, and remember it."""
     sync_camera(record, state, page.points)
     record.state = state
+
+
+def _is_free(state: State, record: Record | None, solve: Solve) -> bool:
+    """Whether a set may go anywhere. One that has stood moves only when it is read afresh, and has no work on it."""
+    is_held = state.behind_strokes or state.added or state.flipped or state.resized
+    has_stood = record and record.state.drawn_count and not (solve.revived is None and is_untouched(record))
+    return not (is_held or has_stood)
 
 
 def _placed(state: State, before: State | None, page: Page, source: Any, scene: bpy.types.Scene) -> State:

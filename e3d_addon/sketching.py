@@ -20,7 +20,7 @@ THREE_QUARTER = np.radians(35), np.radians(25)  # round and up: the view of a sk
 
 def new_sketch(context: bpy.types.Context, view: Any) -> bpy.types.Object:
     """A blank sketch that faces the view, or else the scene camera. It becomes the active object, in draw mode."""
-    viewpoint = of_window(view) or of_camera(context.scene.camera) or _three_quarter()
+    viewpoint = of_window(view) or of_camera(context.scene.camera, context.scene) or _three_quarter()
     pencil = new_pencil("Sketch", _home_collection(context), np.eye(4))
     face(pencil, viewpoint, view)
     activate(context, pencil)

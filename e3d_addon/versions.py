@@ -18,6 +18,19 @@ def annotation_of(scene: bpy.types.Scene) -> Any:
     return scene.annotation if FIVE else scene.grease_pencil
 
 
+def strips_of(editor: Any) -> Any:
+    """All of a sequencer's, also those inside others."""
+    return editor.strips_all if bpy.app.version >= (4, 4) else editor.sequences_all
+
+
+def fcurves_of(action: Any) -> list[Any]:
+    """Those of all its slots, from 4.4 on."""
+    if not FIVE and not getattr(action, "layers", None):
+        return list(action.fcurves)
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [curve for bag in bags for curve in bag.fcurves]
+
+
 def draws_lines(material: bpy.types.Material | None) -> bool:
     """Whether strokes with this material show as lines. From 5.1, each stroke says that for itself."""
     style = material and material.grease_pencil

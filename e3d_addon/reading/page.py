@@ -57,7 +57,9 @@ class Page:
             for i, stroke in enumerate(self.strokes)
         )
         hints = mapped_hints(self.hints, drawn)
-        return Sketch(strokes, camera=self.viewpoint.known, view=self.viewpoint.flat, hints=hints)
+        return Sketch(
+            strokes, camera=self.viewpoint.known, view=self.viewpoint.flat, hints=hints, frame=self.viewpoint.frame
+        )
 
     def view_of(self, number: int) -> Viewpoint:
         """The view that a stroke was drawn in."""

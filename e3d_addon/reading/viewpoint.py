@@ -8,12 +8,13 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver.core.arrays import Floats, norm, unit
+from ...solver.core.arrays import Floats, box_of, norm, unit
 from ...solver.core.rays import depth_of
 from ...solver.errors import E3DError
 from ...solver.model import Camera
-from ...solver.sketch import FlatView, KnownCamera
+from ...solver.sketch import FlatView, Frame, KnownCamera
 from ..layers import STORED_VIEW
+from ..scene.markers import board_cameras
 from ..scene.tags import tag_of
 from .strokes import world_matrix
 
@@ -21,6 +22,7 @@ FLAT = 0.01  # strokes face a view squarely when their depths differ by less tha
 ALONG_AXIS = 0.02  # radians: a parallel view this near to level or plumb shows no solid from a corner
 FACING = 0.99  # the cosine of the angle within which two views are on one side
 SAME_WAY = 1e-3  # radians: two views that differ by less are one, read back with rounding
+ON_THE_GROUND = 1e-3  # an eye that is no higher than this sees nothing that stands there
 FRONT = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
 
@@ -31,6 +33,7 @@ class Viewpoint:
     in_world: bool = True  # the drawing may show the world from here; otherwise it is only a page
     ground: float = 0.0
     flat: FlatView | None = None  # the drawing was made in one of Blender's views along an axis, or its file says so
+    frame: Frame | None = None  # what the scene camera shows of the page, if the drawing was made through it
 
     @classmethod
     def at(cls, world_from_view: Any, perspective: bool, in_world: bool = True, ground: float = 0.0) -> Viewpoint:
@@ -61,6 +64,9 @@ class Viewpoint:
         if not self.in_world:
             return KnownCamera("perspective", camera.focal) if self.perspective else None
         view = self.view_from_world
+        is_grounded = np.linalg.inv(view)[2, 3] < self.ground + ON_THE_GROUND and abs(view[2, 2]) < ALONG_AXIS
+        if self.frame and self.perspective and is_grounded:  # as in the 2D Animation set-up, it only films a board
+            return None
         return KnownCamera(camera.projection, camera.focal, view_from_world=view, ground=self.ground, binding=False)
 
     def faces(self, points: Floats) -> bool:
@@ -92,25 +98,31 @@ def choose(points: Floats, source: Any, scene: bpy.types.Scene, view: Any, earli
 
     `view` is a 3D view's region data, or None without a window.
     """
+    cameras = list(filter(None, (of_camera(obj, scene) for obj in board_cameras(scene))))
     if STORED_VIEW in source:
-        return stored(source)
-    through_camera, in_window = of_camera(scene.camera), of_window(view)
-    for viewpoint in (through_camera, earlier, in_window):
+        own = stored(source)
+        return replace(own, frame=own.frame or next((one.frame for one in cameras if one.same_as(own)), None))
+    in_window = of_window(view)
+    for viewpoint in (*cameras, earlier, in_window):
         if viewpoint and viewpoint.faces(points):
             return viewpoint
     if (plane := _own_plane(points)).faces(points):
         return plane
-    current = in_window or through_camera or earlier
+    current = in_window or next(iter(cameras), earlier)
     if current is None:
         raise E3DError("the strokes are not flat, and the scene has no camera to read them through")
     return current
 
 
-def of_camera(obj: bpy.types.Object | None) -> Viewpoint | None:
+def of_camera(obj: bpy.types.Object | None, scene: bpy.types.Scene) -> Viewpoint | None:
     """A camera that E3D added looks at the parts, and says nothing of how a sketch was drawn."""
     if obj is None or obj.type != "CAMERA" or obj.data.type not in ("PERSP", "ORTHO") or tag_of(obj):
         return None
-    return Viewpoint.at(obj.matrix_world, obj.data.type == "PERSP")
+    viewpoint = Viewpoint.at(obj.matrix_world, obj.data.type == "PERSP")
+    corners = np.array(obj.data.view_frame(scene=scene))
+    box = box_of(corners[:, :2] / (-corners[:, 2:] if viewpoint.perspective else 1))
+    left, bottom, right, top = box.ravel().tolist()
+    return replace(viewpoint, frame=(left, bottom, right, top) if left < right and bottom < top else None)
 
 
 def of_window(view: Any) -> Viewpoint | None:
@@ -121,6 +133,7 @@ def store(obj: bpy.types.Object, viewpoint: Viewpoint, **more: Any) -> None:
     """The view is kept in the object's own frame, so that it follows when the sketch is moved."""
     matrix = np.linalg.inv(viewpoint.view_from_world @ np.array(obj.matrix_basis))
     settings = {name: getattr(viewpoint, name) for name in ("perspective", "in_world", "ground")}
+    settings |= {"frame": viewpoint.frame} if viewpoint.frame else {}
     obj[STORED_VIEW] = {"matrix": matrix.ravel().tolist(), **settings, **more}
 
 
@@ -128,7 +141,7 @@ def stored(obj: bpy.types.Object) -> Viewpoint:
     view = obj[STORED_VIEW]
     matrix = np.array(world_matrix(obj)) @ np.reshape(view["matrix"], (4, 4))
     viewpoint = Viewpoint.at(matrix, bool(view["perspective"]), bool(view["in_world"]), view["ground"])
-    return replace(viewpoint, flat=view.get("flat", viewpoint.flat))
+    return replace(viewpoint, flat=view.get("flat", viewpoint.flat), frame=tuple(view.get("frame", ())) or None)
 
 
 def _flat_view(world_from_view: Floats) -> FlatView | None:

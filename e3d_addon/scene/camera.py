@@ -15,6 +15,7 @@ from ...solver.model import Camera, Model
 from ..reading.strokes import world_matrix
 from . import work
 from .record import Record
+from .spans import RENDER, hide, is_animated
 from .state import State
 from .tags import CAMERA, CAMERA_NAME, COPY, COPY_NAME, tag_of
 
@@ -33,14 +34,16 @@ ICON, USUAL_LENS = 0.25, 50  # the camera is drawn this share of the model's siz
 def sync_camera(record: Record, state: State, points: Floats) -> None:
     """Give parts that do not stand behind the strokes a camera, and a copy of the sketch in front of it.
 
+    A shot has a camera wherever it stands, and its copy does not render.
     `points` are the strokes' points in the world. What the artist has moved or animated is not moved again.
     """
     own = {key: obj for key, obj in record.objects.items() if key.startswith((CAMERA, COPY))}
-    kept = {key for key, obj in own.items() if work.is_edited(obj) or obj.animation_data or obj.constraints}
+    kept = {key for key, obj in own.items() if work.is_edited(obj) or is_animated(obj) or obj.constraints}
     wanted: set[str] = set()
     is_drawn_on = state.under or state.added  # both would be in the way, and the overlay lines such strokes up
-    if state.drawn_count and len(points) and not (state.behind_strokes or is_drawn_on):
-        sources = [source for source in record.sources if isinstance(source, bpy.types.Object)]
+    is_apart = not (state.behind_strokes or is_drawn_on)
+    if state.drawn_count and len(points) and (is_apart or record.is_shot):
+        sources = [source for source in record.sources if isinstance(source, bpy.types.Object) and is_apart]
         copies = {f"{COPY} {i}": source for i, source in enumerate(sources)}
         wanted = {CAMERA, *copies}
         if CAMERA not in kept:
@@ -52,6 +55,9 @@ def sync_camera(record: Record, state: State, points: Floats) -> None:
             move = Matrix(world_from_page(camera, depth) @ to_page)
             for key in copies.keys() - kept:
                 _place_copy(own.get(key) or _add_copy(record, copies[key], key), copies[key], move)
+    if record.is_shot and not tag_of(record.collection).get("span"):
+        for copy in (obj for key, obj in record.objects.items() if key.startswith(COPY)):
+            hide(copy, True, [RENDER])
     record.remove([own[key] for key in own.keys() - wanted])
 
 
@@ -97,7 +103,7 @@ def _standing_off(camera: Camera, middle: Floats, size: float) -> Camera:
 
 def _add_copy(record: Record, source: bpy.types.Object, key: str) -> bpy.types.Object:
     copy = record.add(source.name + COPY_NAME, source.data, key)
-    copy.hide_select, copy.hide_render = True, source.hide_render
+    copy.hide_select, copy.hide_render = True, source.hide_render or record.is_shot
     return copy
 
 

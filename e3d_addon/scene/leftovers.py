@@ -6,6 +6,7 @@ import bpy
 
 from ..library.surface_nodes import put_on_surface, surface_of
 from .cuts import cut_modifiers, cutters_of
+from .spans import hide
 from .tags import MARKS, is_marks, tag_of
 
 REASONS_TO_HIDE = ("off", "retired", "orphaned")
@@ -16,7 +17,7 @@ def set_reason(marks: bpy.types.Object, reason: str, holds: bool) -> None:
     tag = tag_of(marks)
     if holds != bool(tag.get(reason)):
         tag[reason] = holds
-        marks.hide_viewport = marks.hide_render = any(map(tag.get, REASONS_TO_HIDE))
+        hide(marks, any(map(tag.get, REASONS_TO_HIDE)))
 
 
 def hide_orphans(scene: bpy.types.Scene) -> None:

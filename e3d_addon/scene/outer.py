@@ -10,6 +10,7 @@ import bpy
 from ...solver.model import Part
 from .cuts import add_cut, booleans_of
 from .record import Record
+from .spans import RENDER, is_hidden
 from .tags import tag_of
 
 
@@ -21,7 +22,7 @@ def follow(record: Record, obj: bpy.types.Object, part: Part, name: str) -> None
         obj.parent, obj.matrix_parent_inverse = mesh, mesh.matrix_world.inverted_safe()
         tag["outer"] = False
         tag.pop("ungrouped", None)
-    if name or not obj.hide_render:  # a cutter that is kept for the work on it goes on cutting
+    if name or not is_hidden(obj, RENDER):  # a cutter that is kept for the work on it goes on cutting
         set_cut(obj, bool(name and part.cuts and not tag.get("retired")))
 
 

@@ -16,6 +16,7 @@ from ..library.groups import stem, title
 from ..library.modifiers import curve_points, group_for, own_curve, own_vertices
 from . import work
 from .hosts import set_home
+from .spans import RENDER, hide
 from .tags import PLAIN_MESH, tag_of
 
 
@@ -46,7 +47,8 @@ def build(obj: bpy.types.Object, part: Part, before: Part | None = None) -> None
 def show_role(obj: bpy.types.Object, part: Part, before: Part | None) -> None:
     """A cutter is a wireframe, and does not render."""
     if bool(part.cuts) != bool(before and before.cuts):
-        obj.display_type, obj.hide_render = ("WIRE", True) if part.cuts else ("TEXTURED", False)
+        obj.display_type = "WIRE" if part.cuts else "TEXTURED"
+        hide(obj, bool(part.cuts), [RENDER])
 
 
 def show_cutters(scene: bpy.types.Scene, cutters: Collection[bpy.types.Object], shown: bool) -> None:

@@ -12,6 +12,7 @@ import bpy
 from ..library.modifiers import own_curve
 from .cuts import remove_cuts
 from .hosts import hosted_by, release
+from .spans import keep_to_span
 from .state import State, dumps, loads
 from .tags import COPY, MARKS, PARTS_NAME, TAG, collection_of, members, put_tag, sources_of, tag_of, tagged
 from .work import disposable
@@ -51,6 +52,10 @@ class Record:
         return frame if isinstance(frame, int) else None
 
     @property
+    def is_shot(self) -> bool:
+        return bool(tag_of(self.collection).get("shot"))
+
+    @property
     def revision(self) -> str:
         """Differs after every change to the state, and is the same again after an undo."""
         return tag_of(self.collection)["revision"]
@@ -70,6 +75,13 @@ class Record:
                 tag_of(obj)["name"] = obj.name
             else:
                 tag_of(obj)["duplicate"] = True
+        self.keep_to_span()
+
+    def keep_to_span(self) -> None:
+        """Have all of a shot's objects show on its frames only."""
+        if span := tag_of(self.collection).get("span"):
+            for obj in members(self.scene, self.collection):
+                keep_to_span(obj, span)
 
     @cached_property
     def objects(self) -> dict[str, bpy.types.Object]:
@@ -93,7 +105,10 @@ class Record:
         """Make an object one of the record's."""
         objects, tag = self.objects, tag_of(self.collection)
         tag["made"] += 1
+        span = (tag_of(obj) or {}).get("span")  # a duplicate has its original's drivers
         put_tag(obj, self.id, key := key or str(tag["made"]))
+        if span:
+            tag_of(obj)["span"] = span
         objects[key] = obj
 
     def remove(self, objects: list[bpy.types.Object]) -> None:

@@ -95,6 +95,7 @@ def loads(text: str) -> State:
         raise E3DError("these parts were made by a later version of E3D: update the add-on")
     open_ends, seen = tuple(map(tuple, settings["open_ends"])), settings["viewpoint"]
     model = replace(result.loads(body), open_ends=open_ends, in_known_world=settings["known"])
+    seen["frame"] = tuple(seen.get("frame") or ()) or None
     viewpoint = Viewpoint(np.array(seen.pop("view_from_world")), **seen)
     strokes, keys = tuple(settings["strokes"]), tuple(settings["keys"])
     rest = settings["drawn"], settings["flipped"], settings["resized"], settings.get("likeness", "")

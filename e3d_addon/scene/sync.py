@@ -21,6 +21,7 @@ from .cuts import set_cutters
 from .leftovers import release_deleted
 from .marks import sync_marks
 from .record import Record
+from .spans import SWITCHES, VIEWPORT, hide, is_hidden
 from .state import State
 from .stretch import stretch_openings
 from .tags import GROUP_NAME, STAND_IN, tag_of
@@ -208,12 +209,11 @@ def _retire(obj: bpy.types.Object, retired: bool) -> None:
         return
     tag["retired"] = retired
     if retired:
-        tag["was_off"] = obj.hide_viewport, obj.hide_render
-        obj.hide_viewport = obj.hide_render = True
-    else:
-        obj.hide_viewport, obj.hide_render = map(bool, tag.get("was_off", (False, obj.display_type == "WIRE")))
+        tag["was_off"] = [is_hidden(obj, switch) for switch in SWITCHES]
+    for switch, was_off in zip(SWITCHES, tag.get("was_off", (False, obj.display_type == "WIRE")), strict=True):
+        hide(obj, retired or bool(was_off), [switch])
     if curve := own_curve(obj):
-        curve.hide_viewport = retired
+        hide(curve, retired, [VIEWPORT])
 
 
 def _new_group(record: Record) -> bpy.types.Object:

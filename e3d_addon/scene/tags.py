@@ -9,6 +9,8 @@ pointed at, because Blender never quite deletes an object that something points 
 | sources, state | The collection | The sketch's objects, and the `State` as text |
 | revision, made | The collection | An id of that state, and how many objects it has had |
 | frame, keyframes | The collection | Where its drawing starts, and where all of the sketch's did then |
+| shot, held | The collection | It is a shot's set; and the later keyframes that show the same strokes |
+| span | A shot's collection and objects | The expression of the drivers that hide it on other frames |
 | marks_off | The collection | Its marks are hidden |
 | key | An object | A number that no other has had, or CAMERA, or COPY and a number, or MARKS and its part's key |
 | name | An object | Its name at the last run, which a duplicate does not share |
@@ -44,6 +46,8 @@ from ..library.modifiers import OWN_CURVE
 TAG = "e3d"
 CAMERA, COPY = "camera", "copy"  # the keys of the camera and of the sketch's linked copies
 GROUP_NAME, CAMERA_NAME, COPY_NAME = "Object", "Sketch Camera", " Lined Up"  # a copy's follows the sketch's
+SHOT_NAME = "Shot"  # with its first frame, the name of a shot's camera
+OWN_CAMERA_NAME = rf"{CAMERA_NAME}|{SHOT_NAME} -?\d+"  # a pattern
 PARTS_NAME = " Parts"  # follows the sketch's name in its collection's
 MARKS, MARKS_NAME = "marks", "Marks"  # how the key of a part's marks starts, and their name
 STAND_IN = "mesh"  # how the key of a part that stands for a mesh of the artist's starts. No object has it.
@@ -122,6 +126,10 @@ def collections_of(scene: Any, source: Any) -> list[Any]:
     return [one for one in recorded_collections(scene) if source and source in tag_of(one)["sources"].values()]
 
 
+def has_shots(scene: Any, source: Any) -> bool:
+    return any(tag_of(collection).get("shot") for collection in collections_of(scene, source))
+
+
 def collection_of(scene: Any, block: Any) -> Any:
     """The collection that holds the parts of a drawing, given anything made from it, or the sketch if it shows now."""
     tag = tag_of(block.parent if block and OWN_CURVE in block else block)
@@ -139,4 +147,5 @@ def _of_current_drawing(scene: Any, source: Any) -> Any:
         return next(iter(own), None)
     if (now := current_keyframe(source, scene)) is None:
         return None
-    return next((one for one in own if tag_of(one).get("frame", now) == now or len(own) == len(frames) == 1), None)
+    starting = (one for one in own if tag_of(one).get("frame", now) == now or len(own) == len(frames) == 1)
+    return next(starting, None) or next((one for one in own if now in tag_of(one).get("held", ())), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -17,7 +18,8 @@ from ..library.surface_nodes import surface_modifier
 from .cuts import cut_modifiers
 from .hosts import is_hosted
 from .pencil import INK, drawn_lines
-from .tags import CAMERA_NAME, COPY, COPY_NAME, GROUP_NAME, MARKS_NAME, PLAIN_MESH, TAG, is_marks, tag_of
+from .spans import is_animated
+from .tags import COPY, COPY_NAME, GROUP_NAME, MARKS_NAME, OWN_CAMERA_NAME, PLAIN_MESH, TAG, is_marks, tag_of
 
 USUAL_ATTRIBUTES = ("position", "sharp_face", "material_index")  # Blender adds and drops these by itself
 NO_DELTAS = [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1]  # location, Euler angles, quaternion and scale
@@ -58,7 +60,7 @@ def has_additions(obj: bpy.types.Object) -> bool:
         or _added_modifiers(obj)
         or has_settings(obj)
         or obj.constraints
-        or any(block.animation_data or block.asset_data for block in (obj, data) if block)
+        or any(is_animated(block) or block.asset_data for block in (obj, data) if block)
         or set(obj.keys()) - {TAG, OWN_CURVE}
         or (data and set(data.keys()) - {CYCLES})
         or any(getattr(obj, name, usual) != usual for name, usual in AS_NEW.items())
@@ -112,9 +114,9 @@ def _is_renamed(obj: bpy.types.Object) -> bool:
         return word not in CURVE_WORDS or stem(owner) not in (stem(obj.parent.name), _part_name(obj.parent))
     if _is_copy(obj):
         return not name.endswith(COPY_NAME)
-    return name != {"EMPTY": GROUP_NAME, "CAMERA": CAMERA_NAME, "GREASEPENCIL": MARKS_NAME}.get(
-        obj.type, _part_name(obj)
-    )
+    if obj.type == "CAMERA":
+        return not re.fullmatch(OWN_CAMERA_NAME, name)
+    return name != {"EMPTY": GROUP_NAME, "GREASEPENCIL": MARKS_NAME}.get(obj.type, _part_name(obj))
 
 
 def _part_name(obj: bpy.types.Object) -> str:

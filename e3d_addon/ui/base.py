@@ -63,6 +63,12 @@ def redraw() -> None:
         area.tag_redraw()
 
 
+def redraw_sidebar(context: bpy.types.Context) -> None:
+    for region in context.area.regions if context.area else ():
+        if region.type == "UI":
+            region.tag_redraw()
+
+
 def pen_is_down() -> bool:
     """A stroke or a drag is under way."""
     windows = bpy.context.window_manager.windows

@@ -10,6 +10,7 @@ import bpy
 class Status:
     worker: Any = None
     started: float | None = None  # when the solve that is under way began
+    panels: tuple[int, int] | None = None  # while shots are made: how many are solved, and of how many
     failure: tuple[int, str] = (0, "")  # a sketch's session id, and why its last solve gave nothing
 
 

@@ -8,8 +8,9 @@ from typing import Any
 import bpy
 
 from ...solver.errors import E3DError
-from ..layers import has_views
+from ..layers import has_views, keyframes
 from ..reading.sources import active_sources, why_no_sketch
+from ..scene.tags import has_shots
 from .active import active_collection, active_part, active_record, selected_parts
 from .base import sentence
 from .files import E3D_OT_trace_image
@@ -17,6 +18,7 @@ from .helper import status
 from .model import E3D_OT_join
 from .part import OPENING_KINDS
 from .pick import picked
+from .shots import E3D_OT_make_shots
 from .sketch import LAYER_TIPS, E3D_OT_draw
 
 LETTER_WIDTH, MARGINS = 6.0, 62  # in pixels at the usual interface scale, for wrapping text
@@ -47,6 +49,9 @@ class E3D_PT_sketch(Sidebar, bpy.types.Panel):
         if context.mode == "PAINT_GREASE_PENCIL":
             _draw_layers(layout, context.object.data.layers)
         _draw_reconstruct(layout.row(), bool(sources))
+        if E3D_OT_make_shots.poll(context) and (not has_views(sources[0]) or len(keyframes(sources[0])) > 1):
+            text = "Update Shots" if has_shots(context.scene, sources[0]) else "Make Shots"
+            layout.operator("e3d.make_shots", text=text, icon="SEQUENCE")
         column = layout.column(align=True)
         row = column.row(align=True)
         row.prop(settings, "live", toggle=True, icon="PLAY")
@@ -191,7 +196,10 @@ def _draw_next_action(layout: bpy.types.UILayout, record: Any) -> None:
 def _draw_reconstruct(row: bpy.types.UILayout, enabled: bool) -> None:
     row.scale_y, row.enabled = 1.5, enabled
     seconds = 0.0 if status.started is None else time.monotonic() - status.started
-    if seconds > SHOW_PROGRESS_AFTER:
+    if status.panels:
+        done, total = status.panels
+        row.progress(text=f"Shot {done + 1} of {total} (Esc cancels)", factor=(done + 0.5) / total)
+    elif seconds > SHOW_PROGRESS_AFTER:
         row.progress(text=f"Solving, {seconds:.0f} s (Esc cancels)", factor=seconds / (seconds + USUAL_SOLVE))
     else:
         row.operator("e3d.reconstruct", icon="MESH_CUBE")

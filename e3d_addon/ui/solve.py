@@ -11,7 +11,7 @@ from bpy.props import BoolProperty
 from ...solver.errors import E3DError
 from ..reading.sources import active_sources, why_no_sketch
 from ..scene.tags import collection_of, orphans
-from .base import Action, leave_edit_mode, pen_is_down, redraw, sentence, view_area, view_of
+from .base import Action, leave_edit_mode, pen_is_down, redraw, redraw_sidebar, sentence, view_area, view_of
 from .helper import start_helper, status, stop_helper
 from .live import watch
 from .settings import own_templates
@@ -77,7 +77,7 @@ class Solving(Action):
         if event.type != "TIMER" or pen_is_down():
             return {"PASS_THROUGH"}
         if not self._future.done():
-            _redraw_sidebar(context)
+            redraw_sidebar(context)
             return {"PASS_THROUGH"}
         try:
             if not self._is_current(context):
@@ -158,13 +158,15 @@ class Solving(Action):
 
     def _show(self, context: bpy.types.Context, build: Callable[..., Any]) -> None:
         """`build` is given the scene and the sources, puts the model in the scene, and returns its record."""
-        from .. import advice
+        from .. import advice, timeline
         from ..reading.strokes import stroke_keys
 
         sources = self._sources(context)
         is_first = collection_of(context.scene, sources[0]) is None
         active = context.view_layer.objects.active
         record = build(context.scene, sources)
+        if record.is_shot:
+            timeline.arrange(context.scene, always=False)
         status.failure = (0, "")
         if active and not context.view_layer.objects.active and isinstance(sources[0], bpy.types.Object):
             with suppress(RuntimeError):  # the active part is gone, so the panel goes on with its sketch
@@ -215,15 +217,9 @@ def _look_at(area: bpy.types.Area | None, record: Any, is_first: bool) -> None:
     if state.under and now and space.region_3d.view_perspective != "CAMERA" and now.is_toward(state.viewpoint):
         with easing(area):
             navigation.turn_to_model(space, state.in_sketch)
-    elif is_first and not state.under:
+    elif is_first and not (state.under or record.is_shot):
         drawn = [source for source in record.sources if isinstance(source, bpy.types.Object)]
         navigation.bring_into_view(area, [*drawn, *record.collection.objects])
-
-
-def _redraw_sidebar(context: bpy.types.Context) -> None:
-    for region in context.area.regions if context.area else ():
-        if region.type == "UI":
-            region.tag_redraw()
 
 
 CLASSES = (E3D_OT_reconstruct,)

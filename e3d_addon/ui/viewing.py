@@ -14,6 +14,8 @@ from bpy.app.handlers import persistent
 from ...solver.errors import E3DError
 from ..layers import has_views
 from ..reading.sources import active_sources
+from ..scene.markers import board_cameras
+from ..scene.tags import has_shots
 from .base import pen_is_down, view_areas
 from .live import watch
 
@@ -26,6 +28,7 @@ class Seen:
     matrices: dict[int, Any] = field(default_factory=dict)  # each 3D view's, by its address
     last: int = 0  # the address of the one that moved last
     state: Any = None  # that view, the mode and the count of changes when the sketch was last made ready
+    on_board: set[int] = field(default_factory=set)  # the addresses of the 3D views that were given a local camera
 
 
 seen = Seen()
@@ -50,8 +53,28 @@ def _tick() -> float:
         state = (seen.matrices[seen.last], view.is_perspective, context.mode, watch.changes)
         if state != seen.state and not context.screen.is_animation_playing:
             seen.state = state
+            _look_through(_board_camera(context))
             _make_ready(context, view)
     return TICK
+
+
+def _board_camera(context: bpy.types.Context) -> bpy.types.Object | None:
+    """While a storyboard is drawn on, the camera that shows it. Its markers would cut to those of its sets."""
+    is_drawn_on = context.mode.endswith("GREASE_PENCIL") and has_shots(context.scene, context.view_layer.objects.active)
+    return next(iter(board_cameras(context.scene)), None) if is_drawn_on else None
+
+
+def _look_through(camera: bpy.types.Object | None) -> None:
+    """Give the 3D views a local camera, or take it back. One that the artist has set stays."""
+    for space in (area.spaces.active for _, area in view_areas()):
+        address = space.as_pointer()
+        if camera and (address in seen.on_board or not space.use_local_camera):
+            seen.on_board.add(address)
+            if not space.use_local_camera or space.camera != camera:
+                space.use_local_camera, space.camera = True, camera
+        elif address in seen.on_board:
+            seen.on_board.remove(address)
+            space.use_local_camera = False
 
 
 def _make_ready(context: bpy.types.Context, view: Any) -> None:
@@ -98,6 +121,7 @@ def _saving(*_: Any) -> None:
         from .. import views
 
         views.fade(bpy.context.scene, sketch, None)
+    _look_through(None)
     seen.state = None
 
 

@@ -130,7 +130,7 @@ def under(model: Model, camera: Camera, near: Floats, square: bool = True) -> Mo
 
 def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     """The model scaled, and stood on z = 0 clear of the page's world points, on their `right`."""
-    right = _level(right)
+    right = level(right)
     start, middle = foot(model.parts), (page.min(0) + page.max(0)) / 2 * (1, 1, 0)
     reach = scale * max(((start - part.vertices) @ right).max() for part in model.parts)
     margin = PAGE_MARGIN * float(norm(np.ptp(page, axis=0)))
@@ -152,8 +152,8 @@ def on_plane(model: Model, point: Floats, normal: Floats, strokes: Collection[in
 
 
 def is_beside(model: Model, page: Floats, right: Floats) -> bool:
-    return all((part.vertices @ _level(right)).min() > (page @ _level(right)).max() for part in model.parts)
+    return all((part.vertices @ level(right)).min() > (page @ level(right)).max() for part in model.parts)
 
 
-def _level(direction: Floats) -> Floats:
+def level(direction: Floats) -> Floats:
     return unit(direction * (1, 1, 0)) if norm(direction[:2]) > GRAZING else np.array([1.0, 0, 0])

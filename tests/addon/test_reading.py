@@ -236,7 +236,7 @@ def test_the_sketches_in_a_blend_file(artist, tmp_path):
     artist.pencil(artist.on_front(artist.box_edges((3, 2, 1))), "Box")
     artist.bpy.ops.e3d.reconstruct()
     artist.bpy.ops.wm.save_as_mainfile(filepath=str(path := tmp_path / "two.blend"))
-    assert sorted(sketches_in_blend(path)) == ["Box", "Square"]
+    assert sorted(name for name, found in sketches_in_blend(path).items() if found.frames(False)) == ["Box", "Square"]
     with pytest.raises(E3DError, match="does not exist"):
         sketches_in_blend(tmp_path / "missing.blend")
     path.write_bytes(path.read_bytes()[:200])

@@ -35,6 +35,30 @@ bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("shot.blend"))
 os._exit(0)
 """
 
+# Panels on 1 and 20 with a held and a blank keyframe, and a second scene that the sequencer cuts to.
+STORYBOARD = """
+import bpy, e3d, os
+bpy.data.batch_remove([bpy.data.objects["Cube"]])
+camera, first, second = bpy.context.scene.camera, bpy.context.scene, bpy.data.scenes.new("Second")
+camera.location, camera.rotation_euler = (0, -12, 0), (1.5707963, 0, 0)
+first.sequence_editor_create().strips.new_scene("Second", second, 1, 40)
+for scene, name, frames in ((second, "Insert", [5]), (first, "Board", [1, 20])):
+    bpy.context.window.scene = scene
+    bpy.ops.object.grease_pencil_add(type="EMPTY")
+    bpy.context.object.name, layer = name, bpy.context.object.data.layers.new("Lines")
+    for frame in frames:
+        drawing = layer.frames.new(frame).drawing
+        for stroke in e3d.read_sketch("a.svg").strokes:
+            drawing.add_strokes([len(stroke.points)])
+            for point, (x, y) in zip(drawing.strokes[-1].points, stroke.points / 100):
+                point.position = x - frame / 10, 0, y + 1.5
+layer.frames.copy(1, 10)
+layer.frames.new(30)
+first.frame_set(22)
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("story.blend"))
+os._exit(0)
+"""
+
 DRAW_ON = """
 drawing = bpy.data.objects["Sketch"].data.layers.active.frames[0].drawing
 drawing.add_strokes([2])
@@ -149,6 +173,18 @@ def test_each_sketch_of_a_blend_is_read_with_scripts_off(box, run, files):
     assert status == 1 and "4 sketches: 3 ok, 1 failed" in said
     assert Path("shot.blend").read_bytes() == before
     assert Path("shot.svg.blend").exists()
+
+
+def test_each_panel_of_a_storyboard_is_a_job(box, run, files):
+    box("a.svg")
+    subprocess.run([sys.executable, "-c", STORYBOARD], check=True, timeout=120)
+    status, said = run("story.blend --out-dir out --format json --jobs 1")
+    assert (status, files("out")) == (0, ["story-Board-0001.json", "story-Board-0020.json", "story-Insert-0005.json"])
+    first, second = (json.loads(Path("out", name).read_text())["camera"] for name in files("out")[:2])
+    assert first["frame"] == pytest.approx([-0.36, -0.2025, 0.36, 0.2025], abs=1e-6) and first != second
+    assert "story.blend:Board:20" in said
+    assert run("story.blend --current-frame --format json")[0] == 0
+    assert json.loads(Path("story.json").read_text())["camera"] == second
 
 
 def test_a_users_templates_are_listed_and_a_missing_file_is_a_wrong_call(box, run, capfd):
