@@ -16,6 +16,7 @@ from ..solver.edits.moves import aligned, beside, foot, is_beside, on_plane, und
 from ..solver.edits.numbering import carried_over, mapped
 from ..solver.model import Model
 from ..solver.onto import Additions, draw_on
+from ..solver.sketch import Sketch
 from . import adding
 from .drawings import new_record, note_frame, record_for
 from .layers import STORED_VIEW, current_keyframe
@@ -52,7 +53,13 @@ class Solve:
     @property
     def arguments(self) -> tuple[Any, ...]:
         """For `revise`."""
-        return self.page.sketch, self.earlier, self.changed, self.templates
+        sketch = Sketch() if self.is_all_added else self.page.sketch
+        return sketch, self.earlier, self.changed, self.templates
+
+    @property
+    def is_all_added(self) -> bool:
+        """The first drawing stays as it is, so `revise` has nothing to do."""
+        return self.earlier is not None and self.changed is None
 
 
 @dataclass(frozen=True, eq=False)

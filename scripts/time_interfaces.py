@@ -1,34 +1,41 @@
-"""Time small and large drawings through the solver call, the operator, live mode, the command and the exports.
+"""Time small and large drawings through the solver call, the operator, the command and an export, and live strokes.
 
-uv run scripts/time_interfaces.py
+uv run scripts/time_interfaces.py [--cpu]
 """
 
 from __future__ import annotations
 
+import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 import bpy
 import e3d
 from draw_scenes import Scene, box, chair, eye_at, room, sketch_of
-from e3d.e3d_addon import export, rebuild
-from e3d.e3d_addon.document import lined_up_pencil
+from e3d.e3d_addon import export
+from e3d.e3d_addon.importing import import_sketch
+from e3d.e3d_addon.scene.record import record_of
+from e3d.e3d_addon.sketching import activate
+from e3d.solver import pipeline
 from e3d.solver.core.arrays import resample
-from e3d.solver.edits.revise import revise
-from e3d.solver.model import Model
+from e3d.solver.edits.revise import warm_up
 from e3d.solver.sketch import Sketch
+from time_live import live_times
 
-RUNS, SEED = 3, 100
+SEED = 100
+MOST_RUNS, PATIENCE = 3, 1.0  # a run is repeated until that has taken so many seconds, and the quickest counts
 COMMAND = "import sys, e3d.cli; sys.exit(e3d.cli.main())"
-LIBRARIES = "import numpy, scipy.ndimage, scipy.spatial"
 
 
 def sketches() -> dict[str, Sketch]:
@@ -45,64 +52,75 @@ def sketches() -> dict[str, Sketch]:
     }
 
 
-def seconds(action: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
-    """The median of a few runs."""
-    times = []
-    for _ in range(RUNS):
-        before()
-        began = time.perf_counter()
+def processor_time() -> float:
+    """With that of the processes that have ended."""
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
+@dataclass(frozen=True)
+class Stopwatch:
+    clock: Callable[[], float]
+
+    def seconds(self, action: Callable[[], object]) -> float:
+        began = self.clock()
         action()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
+        return self.clock() - began
 
+    def in_blender(self, path: Path) -> tuple[float, ...]:
+        """Reconstruct in a new file, the solver call within that very run, and a glb of its model."""
+        solve, calls = pipeline.reconstruct, list[float]()
 
-def in_blender(sketch: Sketch, model: Model) -> list[float]:
-    """Reconstruct in a new file, the solve that is a part of that, and a live update once a stroke is erased."""
+        def timed_solve(*arguments: Any) -> Any:
+            began, model = self.clock(), solve(*arguments)
+            calls.append(self.clock() - began)
+            return model
 
-    def draw() -> None:
         export.empty_file()
-        pencil, _ = lined_up_pencil("Sketch", bpy.context.scene.collection, list(sketch.strokes), model.camera, 1)
-        bpy.context.view_layer.objects.active = pencil
-        pencil.select_set(True)
+        activate(bpy.context, pencil := import_sketch(path, bpy.context.scene))
+        with patch.object(pipeline, "reconstruct", timed_solve):
+            whole = self.seconds(lambda: (bpy.ops.e3d.reconstruct(), bpy.context.view_layer.update()))
+        model = record_of(bpy.context.scene, pencil).state.model
+        return sum(calls), whole, self.seconds(lambda: export.save(Sketch(), model, path.with_suffix(".glb"), "glb"))
 
-    def erase() -> None:
-        draw()
-        bpy.ops.e3d.reconstruct()
-        bpy.data.objects["Sketch"].data.layers["Lines"].frames[0].drawing.remove_strokes(indices=[1])
+    def command(self, *arguments: object) -> tuple[float]:
+        """From a cold start."""
+        line = [sys.executable, "-c", COMMAND, *map(str, arguments)]
+        return (self.seconds(lambda: subprocess.run(line, capture_output=True, check=True)),)
 
-    draw()
-    job = rebuild.prepare(bpy.context.scene, [bpy.data.objects["Sketch"]])
-    solve = seconds(lambda: revise(*job.arguments))
-    return [seconds(bpy.ops.e3d.reconstruct, draw), solve, seconds(lambda: bpy.ops.e3d.reconstruct(live=True), erase)]
-
-
-def python(code: str, *arguments: object) -> float:
-    """From a cold start."""
-    line = [sys.executable, "-c", code, *map(str, arguments)]
-    return seconds(lambda: subprocess.run(line, capture_output=True, check=True))
+    def row(self, sketch: Sketch, path: Path) -> list[float]:
+        """Each reads the same file, and so knows nothing of its camera."""
+        path.write_text(json.dumps({"strokes": [{"points": stroke.points.tolist()} for stroke in sketch.strokes]}))
+        solve, whole, glb = quickest(lambda: self.in_blender(path))
+        (command,) = quickest(lambda: self.command("reconstruct", path, "-o", path.with_suffix(".blend"), "--force"))
+        return [solve, whole, command, glb]
 
 
-def row(sketch: Sketch, folder: Path) -> list[float]:
-    model, path = e3d.reconstruct(sketch), folder / "sketch.json"
-    path.write_text(json.dumps({"strokes": [{"points": stroke.points.tolist()} for stroke in sketch.strokes]}))
-    return [
-        seconds(lambda: e3d.reconstruct(sketch)),
-        *in_blender(sketch, model),
-        *(python(COMMAND, "reconstruct", path, "-o", folder / name, "--force") for name in ("out.json", "out.blend")),
-        seconds(lambda: export.save(sketch, model, folder / "out.glb", "glb")),
-    ]
+def quickest(run: Callable[[], tuple[float, ...]]) -> tuple[float, ...]:
+    runs = [run()]
+    while len(runs) < MOST_RUNS and sum(map(max, runs)) < PATIENCE:
+        runs.append(run())
+    return min(runs, key=sum)
+
+
+def print_table(heads: list[str], rows: dict[str, list[float]]) -> None:
+    print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
+    for name, times in rows.items():
+        print("|", " | ".join([name, *(f"{one:.2f}" for one in times)]), "|")
+    print(flush=True)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--cpu", action="store_true", help="count the processor's time, on a machine that is busy")
+    watch = Stopwatch(processor_time if parser.parse_args().cpu else time.perf_counter)
     e3d.register()
+    warm_up()
     with tempfile.TemporaryDirectory() as scratch:
-        rows = {name: row(sketch, Path(scratch)) for name, sketch in sketches().items()}
-    print("| Seconds | Solver call | Reconstruct | Its solve | Live | Command: json | Command: blend | Export: glb |")
-    print("|---" * 8 + "|")
-    for name, times in rows.items():
-        print("|", " | ".join([name, *(f"{one:.2f}" for one in times)]), "|")
-    print(f"e3d --help: {python(COMMAND, '--help'):.2f}")
-    print(f"{LIBRARIES}: {python(LIBRARIES):.2f}")
+        rows = {name: watch.row(sketch, Path(scratch, "sketch.json")) for name, sketch in sketches().items()}
+    print_table(["Seconds", "Solver call", "Reconstruct", "Command, to .blend", "Export, to glb"], rows)
+    strokes = {name: [statistics.median(each), max(each), each[-1]] for name, each in live_times(watch.seconds).items()}
+    print_table(["Seconds, on a model of 20 parts", "Median stroke", "Slowest", "Last"], strokes)
+    print(f"e3d --help: {quickest(lambda: watch.command('--help'))[0]:.2f}")
 
 
 if __name__ == "__main__":

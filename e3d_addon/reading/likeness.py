@@ -12,11 +12,13 @@ from typing import get_args
 
 import numpy as np
 
-from ...solver.core.arrays import Floats, resample
+from ...solver.core.arrays import Floats
+from ...solver.detail.segments import evenly
 from ...solver.sketch import Role
 from .strokes import WorldStroke
 
 SAMPLES = 5
+COLUMNS = 3 + 3 * SAMPLES
 ROUNDING = 1e-5  # as a share of the drawing's size
 SINGLE = 5e-7  # as a share of its distance from the origin: a few steps of single precision
 RESAMPLING = 3e-3  # as a share of its size, for a stroke that has another number of points
@@ -27,10 +29,10 @@ def likeness(strokes: Sequence[WorldStroke]) -> str:
 
 
 def is_like(strokes: Sequence[WorldStroke], earlier: str) -> bool:
-    now, then = _table(strokes), np.frombuffer(base64.b64decode(earlier), "<f4")
-    if now.size != then.size or not now.size:
-        return now.size == then.size
-    change = np.abs(now - then.reshape(now.shape))
+    then = np.frombuffer(base64.b64decode(earlier), "<f4").reshape(-1, COLUMNS)
+    if len(strokes) != len(then) or not strokes:
+        return len(strokes) == len(then)
+    change = np.abs((now := _table(strokes)) - then)
     size, reach = np.ptp(now[:, 3:].reshape(-1, 3), axis=0).max(), np.abs(now[:, 3:]).max()
     slack = np.where(change[:, :1] > 0, RESAMPLING, ROUNDING) * size + SINGLE * reach
     return bool((change[:, 1:3] <= ROUNDING).all() and (change[:, 3:] <= slack).all())
@@ -39,5 +41,7 @@ def is_like(strokes: Sequence[WorldStroke], earlier: str) -> bool:
 def _table(strokes: Sequence[WorldStroke]) -> Floats:
     """A row for each stroke: its number of points, its role, its strength, and the samples."""
     roles = get_args(Role)
-    rows = ([len(s.points), roles.index(s.role), s.strength, *resample(s.points, SAMPLES).ravel()] for s in strokes)
-    return np.array(list(rows))
+    if not strokes:
+        return np.zeros((0, COLUMNS))
+    facts = [(len(stroke.points), roles.index(stroke.role), stroke.strength) for stroke in strokes]
+    return np.c_[facts, evenly([stroke.points for stroke in strokes], SAMPLES).reshape(len(strokes), -1)]

@@ -43,7 +43,7 @@ class Page:
     def depth(self) -> float:
         return float(depth_of(self.viewpoint.camera, self.points).mean()) if len(self.points) else 1.0
 
-    @property
+    @cached_property
     def keys(self) -> tuple[int, ...]:
         return tuple(stroke.key for stroke in self.strokes)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 FIRM = 0.75  # the quantile of strength that is a firm line: most of a sketch's strokes may be faint construction
 CATMULL_ROM, POLY, BEZIER, NURBS = range(4)  # in the `curve_type` attribute
 ENDPOINT, LIKE_BEZIER = (1, 3), (2, 3)  # in the `knots_mode` attribute
+NUMBERS = {"FLOAT": np.float32, "FLOAT_VECTOR": np.float32, "INT": np.int32, "INT8": np.int8, "BOOLEAN": bool}
+REMEMBERED = 16  # layers' drawings that are kept as strokes: a live update reads each several times, and changes one
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,9 @@ class WorldStroke:
     selected: bool = False  # in Edit mode
 
 
+_lately_read: dict[tuple[Any, ...], list[WorldStroke]] = {}  # by all that they were made from
+
+
 def read_strokes(sources: Sequence[Any], keyframe: int | None = None, in_redraw: bool = False) -> list[WorldStroke]:
     """All strokes but guides, and but those of a hidden curve among ones that show.
 
@@ -66,10 +71,10 @@ def read_strokes(sources: Sequence[Any], keyframe: int | None = None, in_redraw:
     strokes = [stroke for stroke in strokes if len(stroke.points) and stroke.strength > 0]
     limits.STROKES.check(len(strokes))
     limits.POINTS.check(sum(len(stroke.points) for stroke in strokes))
-    if not all(np.isfinite(stroke.points).all() for stroke in strokes):
+    if strokes and not np.isfinite(np.concatenate([stroke.points for stroke in strokes])).all():
         raise E3DError("a stroke has a point that is NaN or infinite")
-    firm = np.quantile([stroke.strength for stroke in strokes], FIRM) if strokes else 1.0
-    return [replace(stroke, strength=min(1.0, float(stroke.strength / firm))) for stroke in strokes]
+    firm = float(np.quantile([stroke.strength for stroke in strokes], FIRM)) if strokes else 1.0
+    return [WorldStroke(s.points, s.role, s.key, min(1.0, s.strength / firm), s.view, s.selected) for s in strokes]
 
 
 def stroke_keys(sources: Sequence[Any]) -> tuple[int, ...]:
@@ -103,10 +108,10 @@ def _read(source: Any, keyframe: int | None = None, in_redraw: bool = False) -> 
     return _grease_pencil(source, keyframe) if source.type == "GREASEPENCIL" else _curve(source, in_redraw)
 
 
-def _stroke(local: Floats, to_world: Floats, role: Role, strength: float = 1, by: Floats | None = None) -> WorldStroke:
+def _stroke(local: Floats, to_world: Floats, role: Role, by: Floats | None = None, *more: Any) -> WorldStroke:
     """Its key is made from its points, or `by` its control points. Files hold keys, so neither way may change."""
     key = zlib.crc32((local if by is None else by).tobytes(), zlib.crc32(role.encode()))
-    return WorldStroke(transformed(to_world, local), role, key, strength)
+    return WorldStroke(transformed(to_world, local), role, key, *more)
 
 
 def _grease_pencil(obj: bpy.types.Object, keyframe: int | None) -> Iterator[WorldStroke]:
@@ -119,8 +124,18 @@ def _grease_pencil(obj: bpy.types.Object, keyframe: int | None) -> Iterator[Worl
             continue
         to_world, role = np.array(_owner(layer, obj) @ layer.matrix_local), role_of(*(node.name for node in nodes))
         opacity = min(layer.opacity / FADE, 1.0) if is_faded else layer.opacity
-        for points, controls, strength, selected in _drawing(frame.drawing, lined):
-            yield replace(_stroke(points, to_world, role, strength * opacity, controls), view=view, selected=selected)
+        attributes = _attributes(frame.drawing)
+        arrays = (array.tobytes() for array in (to_world, *attributes.values()))
+        content = (*attributes, *arrays, *lined, role, opacity, view and (view.perspective, view.distance))
+        if (strokes := _lately_read.pop(content, None)) is None:
+            strokes = [
+                _stroke(points, to_world, role, controls, strength * opacity, view, selected)
+                for points, controls, strength, selected in _drawing(attributes, lined)
+            ]
+        _lately_read[content] = strokes
+        if len(_lately_read) > REMEMBERED:
+            del _lately_read[next(iter(_lately_read))]
+        yield from strokes
 
 
 def _owner(layer: Any, obj: bpy.types.Object) -> Any:
@@ -132,20 +147,24 @@ def _owner(layer: Any, obj: bpy.types.Object) -> Any:
     return (world_matrix(parent) @ bone.matrix if bone else world_matrix(parent)) @ layer.matrix_parent_inverse
 
 
-def _drawing(drawing: Any, lined: list[bool]) -> Iterator[tuple[Floats, Floats | None, float, bool]]:
+def _attributes(drawing: Any) -> dict[str, Floats]:
+    """Those that are numbers or vectors, and where each stroke starts."""
+    found: dict[str, Any] = {"offsets": np.empty(len(drawing.curve_offsets), np.int32)}
+    drawing.curve_offsets.foreach_get("value", found["offsets"])
+    for one in (one for one in drawing.attributes if one.data_type in NUMBERS):
+        is_vector = one.data_type == "FLOAT_VECTOR"
+        found[one.name] = np.empty((len(one.data), 3) if is_vector else len(one.data), NUMBERS[one.data_type])
+        one.data.foreach_get("vector" if is_vector else "value", found[one.name].ravel())
+    return found
+
+
+def _drawing(attributes: dict[str, Any], lined: list[bool]) -> Iterator[tuple[Floats, Floats | None, float, bool]]:
     """Each stroke's points, what its key is made by, its pressure, and whether it is selected.
 
     The pressure is its opacity times the root of its width.
     """
-    offsets = np.empty(len(drawing.curve_offsets), np.int32)
-    drawing.curve_offsets.foreach_get("value", offsets)
+    attribute, offsets = attributes.get, attributes["offsets"]
     total, count = int(offsets[-1]), len(offsets) - 1
-
-    def attribute(name: str, default: Floats) -> Floats:
-        if (found := drawing.attributes.get(name)) is not None:
-            found.data.foreach_get("vector" if default.ndim == 2 else "value", default.ravel())
-        return default
-
     points = attribute("position", np.zeros((total, 3), np.float32))
     ink = attribute("opacity", np.ones(total, np.float32))
     ink *= np.sqrt(attribute("radius", np.full(total, 0.01, np.float32)).clip(1e-9))
@@ -162,14 +181,9 @@ def _drawing(drawing: Any, lined: list[bool]) -> Iterator[tuple[Floats, Floats |
         attribute("knots_mode", np.zeros(count, np.int8)),
     )
     selected = np.ones(count, bool)  # as Blender takes a drawing with no selection to be
-    if (chosen := drawing.attributes.get(".selection")) is not None:
-        values = attribute(
-            chosen.name, np.zeros(len(chosen.data), bool if chosen.data_type == "BOOLEAN" else np.float32)
-        )
+    if (values := attribute(".selection")) is not None:
         selected = (
-            np.logical_or.reduceat(values > 0, offsets[:-1].clip(max=total - 1))
-            if chosen.domain == "POINT"
-            else values > 0
+            values > 0 if len(values) == count else np.logical_or.reduceat(values > 0, offsets[:-1].clip(max=total - 1))
         )
     for i in np.flatnonzero(shown):
         own, strength, loop = slice(offsets[i], offsets[i + 1]), float(strengths[i]), bool(cyclic[i])

@@ -80,5 +80,7 @@ def _set_work_aside(obj: bpy.types.Object, before: Part) -> None:
 def _same_solid(part: Part, other: Part) -> bool:
     if part.template != other.template or part.vertices.shape != other.vertices.shape:
         return False
+    if part.vertices is other.vertices:
+        return True
     tolerance = work.SAME * np.ptp(part.vertices, axis=0).max()
     return bool(np.abs(part.vertices - other.vertices).max() < tolerance)

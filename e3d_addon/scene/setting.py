@@ -45,8 +45,8 @@ def setting_of(record: Record | None, state: State, views: Sequence[Ink], revive
             world = np.array(obj.matrix_world)
             carried = np.array(obj.matrix_world @ obj.matrix_basis.inverted_safe())
             frame = frames.get(part.group, np.eye(4)) if hosts_of(part) else frames.setdefault(part.group, carried)
-            is_other = work.is_kept(obj) and not np.array_equal(part.vertices, was.vertices)
-            if work.is_edited(obj) or is_other or not np.allclose(carried, frame, atol=SAME_PLACE):
+            is_other = not np.array_equal(part.vertices, was.vertices) and work.is_kept(obj)
+            if is_other or work.is_edited(obj) or np.abs(carried - frame).max() > SAME_PLACE:
                 data, home, back = obj.evaluated_get(graph).data, np.array(home_of(obj)), np.linalg.pinv(world)
                 shown = Solid(_mesh_of(data).moved(world), i, (), home @ back, home @ to_built(obj) @ back)
                 edited[i] = shown if len(data.polygons) else None

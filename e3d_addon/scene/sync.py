@@ -124,8 +124,8 @@ def sync_groups(record: Record, state: State) -> None:
         usual = Counter(obj.parent for obj in built if obj.parent in spare).most_common(1)
         empty = usual[0][0] if usual else _new_group(record)
         spare = [other for other in spare if other != empty]
-        if _is_plain(empty):
-            _move_pivot(empty, Matrix.Translation(foot(members)), children.get(empty, []))
+        if (pivot := Matrix.Translation(foot(members))) != empty.matrix_basis and _is_plain(empty):
+            _move_pivot(empty, pivot, children.get(empty, []))
         for obj in built:
             is_new = tag_of(obj).pop("ungrouped", False)
             has_strayed = obj.parent != empty and obj.parent in children
@@ -188,7 +188,7 @@ def _update(obj: bpy.types.Object, part: Part, was: Part, was_now: Part) -> Part
         cuts = tuple(sorted({*was_now.cuts, *part.cuts})) if was.cuts else ()
         kept = replace(was_now, cuts=cuts, group=part.group, strokes=part.strokes)
         return _with_detail_of(part, kept)
-    if not work.has_additions(obj):
+    if part.template != was.template and not work.has_additions(obj):
         parts.rename(obj, part, was)
     parts.build(obj, part, was)
     return part
@@ -229,8 +229,7 @@ def _is_plain(empty: bpy.types.Object) -> bool:
 
 def _move_pivot(empty: bpy.types.Object, pivot: Matrix, children: list[bpy.types.Object]) -> None:
     """Move the empty and leave its children where they are."""
-    if pivot != empty.matrix_basis:
-        for child in children:
-            child.matrix_parent_inverse = pivot.inverted() @ empty.matrix_basis @ child.matrix_parent_inverse
-        empty.matrix_basis, tag_of(empty)["pivot"] = pivot, pivot.translation
-        work.stamp(empty)
+    for child in children:
+        child.matrix_parent_inverse = pivot.inverted() @ empty.matrix_basis @ child.matrix_parent_inverse
+    empty.matrix_basis, tag_of(empty)["pivot"] = pivot, pivot.translation
+    work.stamp(empty)

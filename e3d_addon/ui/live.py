@@ -17,7 +17,7 @@ from ..reading.sources import active_sources
 from .base import pen_is_down, view_areas
 from .helper import start_helper, status
 
-TICK = 0.05  # seconds: too short a wait to notice after a stroke
+TICK = 0.02  # seconds: too short a wait to notice after a stroke
 
 Keys = tuple[int, ...]
 Step = Literal["wait", "solve", "clear", "step again"]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, cast
 
@@ -17,7 +18,8 @@ from .live import watch
 from .settings import own_templates
 from .viewing import easing
 
-POLL = 0.02  # seconds between looks at the helper
+POLL = 0.005  # seconds between looks at the helper
+PROGRESS = 0.1  # and between redraws of the progress bar
 AFRESH = "Solve the sketch again though its strokes have not changed. Deleted parts come back, and all may differ"
 
 
@@ -59,10 +61,14 @@ class Solving(Action):
         except E3DError as fault:
             return self._fail(context, fault)
         start_helper()
-        self._future = status.worker.submit(revise, *self._solve.arguments)
+        if self._solve.is_all_added:  # a trip to the helper would take longer
+            self._future: Future[Any] = Future()
+            self._future.set_result(revise(*self._solve.arguments))
+        else:
+            self._future = status.worker.submit(revise, *self._solve.arguments)
         self._timer = context.window_manager.event_timer_add(POLL, window=context.window)
         context.window_manager.modal_handler_add(self)
-        status.started = time.monotonic()
+        status.started = self._redrawn = time.monotonic()
         if not self._is("live"):
             context.workspace.status_text_set("Reconstructing. Esc cancels")
         return {"RUNNING_MODAL"}
@@ -77,7 +83,9 @@ class Solving(Action):
         if event.type != "TIMER" or pen_is_down():
             return {"PASS_THROUGH"}
         if not self._future.done():
-            redraw_sidebar(context)
+            if time.monotonic() > self._redrawn + PROGRESS:
+                self._redrawn = time.monotonic()
+                redraw_sidebar(context)
             return {"PASS_THROUGH"}
         try:
             if not self._is_current(context):

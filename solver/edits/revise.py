@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -67,6 +68,8 @@ def warm_up() -> None:
     """Load the solver and its tables, so that the first real sketch does not wait for them."""
     from ..pipeline import reconstruct
 
+    import_module("scipy.optimize")  # for the strokes that are drawn onto a model
+    import_module("..onto", __package__)
     top, drop = np.array([[0, 0], [3, 1], [1, 2], [-2, 1], [0, 0]], float), np.array([0, -2])
     lines = [top, top[[3, 0, 1]] + drop, *(np.array([corner, corner + drop]) for corner in top[[3, 0, 1]])]
     reconstruct(Sketch(tuple(map(Stroke, lines))))

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
 from ..catalogue import Template
-from ..core.arrays import middle_and_diagonal
+from ..core.arrays import box_of, norm, overlap
 from ..edits.numbering import hosts_of, stood_for
 from ..model import Camera, Model
 from ..sketch import Hint
@@ -24,7 +25,7 @@ from .gestures import with_gestures
 from .ink import Ink
 from .obey import obey
 from .pull import pulled, raised
-from .redraw import redrawn, traces
+from .redraw import ON_EDGE, redrawn, traces
 from .seat import has_volume, seated
 from .standing import standing
 
@@ -197,8 +198,10 @@ class _Reader:
     def _traces(self, ink: Ink) -> bool:
         """Whether the strokes only go over edges that are there."""
         parts = [self.board.parts[i] for i in self._as_built()]
-        sizes = [middle_and_diagonal(ink.camera.project(part.vertices))[1] for part in parts]
-        return traces(ink, parts, min(ink.size, max(sizes, default=0)))
+        boxes = np.reshape([box_of(ink.camera.project(part.vertices)) for part in parts], (-1, 2, 2))
+        size = min(ink.size, norm(boxes[:, 1] - boxes[:, 0]).max(initial=0))
+        near = (overlap(box_of(ink.points), boxes) > -ON_EDGE * size).all(1)
+        return traces(ink, list(compress(parts, near)), size)
 
     def _redraw(self, ink: Ink) -> bool:
         """Correct the part that the strokes draw again, if there is one."""

@@ -18,15 +18,16 @@ LEVEL = 0.95  # the least upward part of the normal of a floor, on which any dra
 def drawn_onto(board: Board, ink: Ink, new: set[int], before: set[int]) -> set[int]:
     """Of all the strokes of the view, given those that are new, and those that were drawn onto something before."""
     onto, apart = set(before), []
-    wholes, first = ink.clusters(ink.numbers), ink.only(set(ink.numbers) - new - before)
-    clusters = [cluster for cluster in ink.clusters(new | before) if new.intersection(cluster.numbers)]
+    first, later = ink.only(set(ink.numbers) - new - before), ink.only(new | before)
+    clusters = [cluster for cluster in later.clusters(later.numbers) if new.intersection(cluster.numbers)]
     for cluster in clusters:
-        whole = next(one for one in wholes if cluster.numbers[0] in one.strokes)
         is_begun = any(not board.parts[i].opening for i in board.drawn_with(cluster.numbers))
-        is_on_something = not cluster.at_corners(first) and (is_begun or _stands_on_a_solid(board, cluster))
+        is_on_something = (is_begun or _stands_on_a_solid(board, cluster)) and not cluster.at_corners(first)
         if is_on_something or _is_gesture(board, cluster):
             onto.update(cluster.numbers)
-        elif len(cluster) < len(whole) <= MOST_STROKES and _is_gesture(board, whole):
+        elif len(cluster) < len(whole := ink.hanging_on(cluster, MOST_STROKES)) <= MOST_STROKES and _is_gesture(
+            board, whole
+        ):
             onto.update(whole.numbers)
         else:
             onto.difference_update(cluster.numbers)

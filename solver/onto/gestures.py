@@ -36,7 +36,7 @@ def _beginnings(ink: Ink, scenery: Scenery) -> Iterator[tuple[Found, Ink]]:
 
 def _openings(ink: Ink, scenery: Scenery, is_all: bool) -> Found | None:
     """If the strokes are all openings, and what is drawn within those could be no solid's edges."""
-    if (face := face_under(ink, scenery)) is None:
+    if (not is_all and ink.plainly_forks) or (face := face_under(ink, scenery)) is None:
         return None
     found = on_face(ink, face)
     if found.marks:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, arc_length, components, middle_and_diagonal, norm
+from ..core.arrays import Floats, Ints, arc_length, box_of, components, middle_and_diagonal, norm, overlap, unit
 from ..core.drawing import Drawing
 from ..detail.segments import evenly
 from ..errors import E3DError
@@ -20,6 +20,9 @@ PROBES = slice(2, None, 4)  # those of them whose rays are followed
 REACH = 0.12  # two strokes meet within this share of the geometric mean of their sizes...
 MOST_REACH = 0.35  # ...and this share of the smaller's
 CORNER = 0.1  # and end at one corner within this share of the size of the new ones
+OPEN = 0.3  # strokes are no outline if one ends this share of their size from the rest
+ONE_POINT = 0.08  # ends are at one point within this share of the smaller stroke's size
+APART = 0.8  # and go different ways if the cosine between them is less
 STRAIGHT = 0.9  # the least ratio of a line's chord to its length
 
 
@@ -32,13 +35,15 @@ def is_straight(line: Floats) -> bool:
 class Ink:
     camera: Camera
     strokes: dict[int, Stroke]  # by their numbers in the sketch, in the order in which they were drawn
+    _subsets: dict[tuple[int, ...], Ink] = field(default_factory=dict, repr=False)  # so that each is traced only once
 
     def __len__(self) -> int:
         return len(self.strokes)
 
     def only(self, numbers: Iterable[int]) -> Ink:
         wanted = set(numbers)
-        return replace(self, strokes={i: stroke for i, stroke in self.strokes.items() if i in wanted})
+        strokes = {i: stroke for i, stroke in self.strokes.items() if i in wanted}
+        return self._subsets.setdefault(tuple(strokes), Ink(self.camera, strokes, self._subsets))
 
     @property
     def numbers(self) -> tuple[int, ...]:
@@ -78,6 +83,21 @@ class Ink:
         return self.drawing is not None and bool(self.drawing.degrees.max() > 2)
 
     @cached_property
+    def plainly_forks(self) -> bool:
+        """Three strokes leave one point, each its own way. This is much quicker than `forks`, and misses some."""
+        ends, inner = self.lines[:, [0, -1]].reshape(-1, 2), self.lines[:, [SAMPLES // 4, -SAMPLES // 4]].reshape(-1, 2)
+        sizes, ways = norm(np.ptp(self.lines, axis=1)).repeat(2), unit(inner - ends)
+        parts = (norm(ends[:, None] - ends) < ONE_POINT * np.minimum(sizes[:, None], sizes)) & (ways @ ways.T < APART)
+        return bool((parts @ parts & parts).any())
+
+    @cached_property
+    def may_be_outline(self) -> bool:
+        """No end is far from both the other strokes and its own start. This too saves reading most that are none."""
+        gaps, own = norm(self.lines[:, [0, -1], None, None] - self.lines), np.arange(len(self))
+        gaps[own, 0, own, : -SAMPLES // 3] = gaps[own, 1, own, SAMPLES // 3 :] = np.inf
+        return bool(gaps.min((2, 3)).max() < OPEN * self.size) and not self.plainly_forks
+
+    @cached_property
     def meetings(self) -> Ints:
         """(n, 2): the numbers of strokes of which the first comes near to the second."""
         from scipy.spatial import cKDTree
@@ -98,6 +118,18 @@ class Ink:
             return []
         labels = components(max(numbers) + 1, self.meetings[np.isin(self.meetings, numbers).all(1)])[list(numbers)]
         return [self.only(np.array(numbers)[labels == label].tolist()) for label in dict.fromkeys(labels.tolist())]
+
+    def hanging_on(self, cluster: Ink, most: int) -> Ink:
+        """The whole of one of the `clusters`, given a piece of it. The search stops beyond `most` strokes."""
+        boxes = np.stack([self.lines.min(1), self.lines.max(1)], axis=1)
+        while len(cluster) <= most:
+            near = (overlap(box_of(cluster.points), boxes) >= -MOST_REACH * cluster.size).all(1)
+            around = self.only(np.array(self.numbers)[near].tolist())
+            wider = next(one for one in around.clusters(around.numbers) if cluster.numbers[0] in one.strokes)
+            if len(wider) == len(cluster):
+                break
+            cluster = wider
+        return cluster
 
     def at_corners(self, other: Ink) -> list[int]:
         """The other strokes that end where one of these does."""

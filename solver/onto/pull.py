@@ -42,6 +42,8 @@ def pulled(ink: Ink, scenery: Scenery) -> Found | None:
         if not is_straight(line):
             continue
         loop = ink.only(set(ink.numbers) - {number})
+        if not loop.may_be_outline:
+            continue
         gaps = distances(line[[0, -1]], np.concatenate([sides_of(one)[:-1] for one in loop.lines]))
         if gaps.min() >= AT_OUTLINE * loop.size:
             continue

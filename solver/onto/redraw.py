@@ -21,6 +21,7 @@ DIRECTIONS = WAYS[::4]
 APART = np.sin(np.radians(15))  # two views that are nearer to each other say nothing of depth
 # In diagonals of the ink.
 IN_BAND = 0.12  # how far the ink may be from where any depth could put the part
+OFF_MIDDLE = 0.3  # and its middle from where any could put the part's
 SAME_OUTLINE = 0.025  # the RMS error of the fit, in both views
 ON_EDGE = 0.04
 TRACED = 0.9  # the share of the ink that has to be on the part's edges
@@ -69,6 +70,8 @@ def _triangulated(part: Part, own: Camera, ink: Ink) -> Part | None:
     depth = nearest_along(origin, way, camera, box_of(ink.points).mean(0))
     place = origin + depth * way
     if (own.focal and depth <= 0) or (camera.focal and depth_of(camera, place) <= 0):
+        return None
+    if norm(camera.project(place[None])[0] - box_of(ink.points).mean(0)) > OFF_MIDDLE * ink.size:
         return None
     if norm(drift := heading(camera, place, unit(way))) < APART:
         return None

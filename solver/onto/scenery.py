@@ -160,14 +160,23 @@ class Scenery:
         origins, ways = rays(camera, page)
         least = 0 if camera.focal else -np.inf  # a parallel view has no eye
         which, depths, normals = np.full(len(page), SKY), np.full(len(page), np.inf), np.tile(UP, (len(page), 1))
-        for i, solid in enumerate(self.solids):
-            lengths, facing = solid.first(origins, ways, least)
+        for i in self._near(origins, ways):
+            lengths, facing = self.solids[i].first(origins, ways, least)
             nearer = lengths < depths
             which[nearer], depths[nearer], normals[nearer] = i, lengths[nearer], facing[nearer]
         falls = (self.ground - origins[:, 2]) / np.minimum(ways[:, 2], -1e-9)
         lands = (which == SKY) & (unit(ways)[:, 2] < -GRAZING) & (falls > least)
         which[lands], depths[lands] = GROUND, falls[lands]
         return Hits(self, which, depths, origins + ways * np.where(which == SKY, 0, depths)[:, None], normals)
+
+    def _near(self, origins: Floats, ways: Floats) -> list[int]:
+        """The solids whose spheres any of the lines pass through."""
+        if not self.solids:
+            return []
+        middles, sizes = map(np.array, zip(*(solid.mesh.extent for solid in self.solids), strict=True))
+        return np.flatnonzero(
+            (norm(cross(middles[:, None] - origins, unit(ways))) <= sizes[:, None] / 2).any(1)
+        ).tolist()
 
 
 def rays(camera: Camera, page: Floats) -> tuple[Floats, Floats]:
