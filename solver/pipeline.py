@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from .cameras.outlook import Outlook
 from .catalogue import CATALOGUE, FREE_FORMS, Template
 from .checks import checked
+from .core.reading import Sighting
 from .finish import finish
 from .finish.hints import with_hints
 from .finish.openings import with_openings
 from .model import Model
 from .referee import Referee
-from .referee.subjects import believed, plain_part, subjects_of
+from .referee.subjects import believed, is_tidy, subjects_of
 from .refine import refine
 from .scene import Scene
 from .scene.backdrop import Backdrop
@@ -26,12 +28,18 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     templates = (*CATALOGUE.values(), *extra_templates)
     whole = checked(sketch, {*FREE_FORMS, *(template.id for template in templates)})
     sketch = whole.as_hinted()
+    sightings, backdrop, outlook = read(sketch, templates)
+    model = finish(sketch, sightings, backdrop, outlook)  # parts on the ground, and their camera
+    return with_hints(with_openings(model), whole, templates)  # closed marks become recesses
+
+
+def read(sketch: Sketch, templates: Sequence[Template]) -> tuple[list[Sighting], Backdrop, Outlook]:
+    """The objects of a checked sketch, the lines behind them, and the outlook under which they were read."""
     drawing = trace(sketch)  # strokes become edges
     scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
     subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
     given = Outlook.of(drawing, sketch.camera)  # what is known of the view
-    exact, outlook = select(plain_part(scene, subjects), given, templates)  # the best of what `propose` offers
+    exact, outlook = select(scene, given, templates, cache(lambda: is_tidy(scene, subjects)))  # the best of `propose`
     exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
-    model = finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
-    return with_hints(with_openings(model), whole, templates)  # closed marks become recesses
+    return sightings, scene.backdrop, outlook

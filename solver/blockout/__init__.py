@@ -29,9 +29,8 @@ from .strokes import with_strokes
 from .symmetry import paired, pruned
 from .votes import FEWEST, Vote
 
-PASSES = 3  # at most
-SETTLED_GAIN = 0.03  # no pass follows one that saves a lesser share of the cost
-HOPELESS = 0.8  # nor a first pass that costs this much for each pixel
+PASSES = 2
+HOPELESS = 0.8  # no pass follows one that costs this much for each pixel
 
 
 def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | None:
@@ -46,8 +45,7 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
         evidence = _corrected(evidence, state.bodies, state.view)
         start = _as_candidates(state, evidence)
         tried.append((_cost(state, evidence), state, evidence))
-        before = tried[-2][0] if len(tried) > 1 else HOPELESS * evidence.worth.sum()
-        if tried[-1][0] > (1 - SETTLED_GAIN) * before:
+        if tried[-1][0] > HOPELESS * evidence.worth.sum():
             break
     if not tried:
         return None
@@ -78,7 +76,7 @@ def _as_candidates(state: State, evidence: Evidence) -> list[Candidate]:
     faces = layers.whole[0][surface.pixels]
     owners, found = np.where((faces >= 0) & (surface.cutter < 0.5), layers.mesh.owners[faces], -1), []
     for i, (body, seen) in enumerate(zip(map(rigid, state.bodies), state.seen, strict=True)):
-        if seen and seen.hint:
+        if seen and seen.is_given:
             found.append(replace(seen, vote=Vote.on(body, seen.vote.surface), body=body))
         elif (own := owners == i).sum() >= FEWEST:
             found.append(Candidate(Vote.on(body, surface[own]), body, price(body, evidence)))
@@ -88,7 +86,7 @@ def _as_candidates(state: State, evidence: Evidence) -> list[Candidate]:
 def _cost(state: State, evidence: Evidence) -> float:
     layers = Layers.of(state.bodies, state.view, state.mesh)
     prices = sum(price(block.body, evidence) * len(block.mirrors) ** 0.5 for block in state.blocks)
-    return misfit(evidence, layers, leeway=SETTLED).sum() + undrawn_of(layers, evidence).sum() + prices
+    return misfit(evidence, layers, layers.keys(), leeway=SETTLED).sum() + undrawn_of(layers, evidence).sum() + prices
 
 
 def _corrected(evidence: Evidence, bodies: list[Body], view: View) -> Evidence:

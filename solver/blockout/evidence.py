@@ -41,15 +41,14 @@ class Surface(Rows):
     box_errors: Floats  # (n, 2, 3)
     spreads: Floats  # (n, 6): as `outputs.SPREAD`
     mirrored: Floats  # (n, 2): chances
-    cutter: Floats  # (n,): a chance, which only a hint makes one
+    cutter: Floats  # (n,): a chance
     forms: Floats  # (n, forms): chances
+    hinted: Bools  # (n,): the artist has said what is there
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    drawing: Drawing  # on the network's page
-    ink: Ink
-    maps: Maps  # its lines are the samples of `ink`
+    figure: Figure
     view: View
     surface: Surface
     hints: tuple[Hint, ...] = ()  # of parts and cutters
@@ -58,11 +57,23 @@ class Evidence:
     def of(cls, figure: Figure, lens: View | None, hints: tuple[Hint, ...] = ()) -> Evidence:
         maps = figure.maps
         view, scale = best_view(maps.camera, figure.ink, 1 - 0.7 * maps.lines[:, Line.CLUTTER], lens)
-        return cls(figure.drawing, figure.ink, maps, view, _lifted(maps, view, scale), hints)
+        return cls(figure, view, _lifted(maps, view, scale), hints)
+
+    @property
+    def drawing(self) -> Drawing:
+        return self.figure.drawing
+
+    @property
+    def ink(self) -> Ink:
+        return self.figure.ink
+
+    @property
+    def maps(self) -> Maps:
+        return self.figure.maps
 
     def ink_of(self, hint: Hint) -> Bools:
         """(n,): which samples of the ink are of a hint's strokes."""
-        return np.isin([edge.sources[0] for edge in self.drawing.edges], hint.strokes)[self.ink.edges]
+        return np.isin(self.figure.strokes, hint.strokes)
 
     def corrected(self, view: View, nearness: Floats, weights: Floats) -> Evidence:
         """Under a better view, and with the maps' depths bent smoothly toward a better nearness (n,) of each point."""
@@ -75,12 +86,6 @@ class Evidence:
         points = view.unplace(point_of(surface.pixels), nearness - gaps + shifts)
         moved = replace(surface, points=points, boxes=surface.boxes + (points - surface.points)[:, None])
         return replace(self, view=view, surface=moved)
-
-    @cached_property
-    def outlines(self) -> Ink:
-        """The ink that may be visible edges."""
-        chances = self.maps.lines[:, [Line.EDGE, Line.ROD]].sum(1)
-        return self.ink.only(chances >= min(0.3, chances.max()))
 
     @cached_property
     def coarseness(self) -> float:
@@ -108,6 +113,12 @@ class Evidence:
         """(n,): of the surface's points."""
         return self.view.place(self.surface.points)[:, 2]
 
+    @cached_property
+    def frontier(self) -> Floats:
+        """(PIXELS * PIXELS,): the nearness past which a point is in the air. No point is, over a hollow."""
+        gaps, rows = self.nearest
+        return np.where(gaps > 0, -np.inf, np.where(self.surface.cutter < 0.5, self.nearness, np.inf)[rows])
+
 
 def _lifted(maps: Maps, view: View, scale: float) -> Surface:
     """Each pixel's point is the one on its ray that best agrees with the four coordinates that the network gives."""
@@ -121,5 +132,6 @@ def _lifted(maps: Maps, view: View, scale: float) -> Surface:
     box_errors = NEAR_SIDE + FAR_SIDE * errors[:, 4, None, None] * roots
     spreads = values[:, o.SPREAD] + np.log(scale) * (o.ROWS == o.COLUMNS)
     boxes = points[:, None] + scale * roots**2 * [[-1], [1]]
-    chances = chance_of(values[:, o.MIRRORED]), 0.999 * chance_of(values[:, o.CUTTER]), softmax(values[:, o.FORM])
-    return Surface(maps.pixels, points, errors[:, 3], unit(values[:, o.NORMAL]), boxes, box_errors, spreads, *chances)
+    chances = chance_of(values[:, o.MIRRORED]), chance_of(values[:, o.CUTTER]), softmax(values[:, o.FORM])
+    normals, hinted = unit(values[:, o.NORMAL]), np.zeros(len(points), bool)
+    return Surface(maps.pixels, points, errors[:, 3], normals, boxes, box_errors, spreads, *chances, hinted)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..core.arrays import Floats, Ints, box_of, components, resample_all
 from ..core.drawing import Drawing, Edge
 from ..core.ink import Ink
 from ..see import Maps, see
+from ..see.outputs import Line
 from ..see.page import FILLED, PIXELS, framing, point_of
 from ..sketch import Stroke
 
@@ -26,10 +28,16 @@ class Figure:
     ink: Ink
     maps: Maps  # its lines are the samples of `ink`
 
-    @property
+    @cached_property
     def strokes(self) -> Ints:
-        """The sketch's stroke that each sample of ink is of."""
+        """(n,): the sketch's stroke that each sample of ink is of."""
         return np.array([edge.sources[0] for edge in self.drawing.edges])[self.ink.edges]
+
+    @cached_property
+    def outlines(self) -> Ink:
+        """The ink that may be visible edges."""
+        chances = self.maps.lines[:, [Line.EDGE, Line.ROD]].sum(1)
+        return self.ink.only(chances >= min(0.3, chances.max()))
 
     @classmethod
     def of(cls, strokes: Sequence[Stroke], numbers: Ints, shake: float, closely: bool = True) -> Figure:

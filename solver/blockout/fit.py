@@ -244,7 +244,7 @@ def _edges(problem: Problem, evidence: Evidence, layers: Layers, reach: float) -
     """Visible edges lie on ink, stay out of the air, and reach the border of the object."""
     from scipy.spatial import KDTree
 
-    state, view, ink, edges = problem.state, problem.state.view, evidence.outlines, Edges.of(layers)
+    state, view, ink, edges = problem.state, problem.state.view, evidence.figure.outlines, Edges.of(layers)
     if not len(edges.points):
         return
     which, worth = ink.nearest(edges.points, edges.tangents), edges.lengths / STRETCH

@@ -42,7 +42,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     """Of one or more objects, each on the page of its own drawing."""
     from scipy.spatial import KDTree
 
-    surface, ink, reach = evidence.surface, evidence.outlines, REACH * evidence.drawing.tolerance
+    surface, ink, reach = evidence.surface, evidence.figure.outlines, REACH * evidence.drawing.tolerance
     covered, facing, lines = np.zeros(PIXELS**2, bool), np.ones(len(surface.pixels)), []
     depth, covers = np.zeros(len(facing)), []
     for drawing, reading in sightings:
@@ -66,8 +66,8 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     )
     behind = [(np.sum(covers, 0) > own)[pixel_of(some.points)] for own, some in zip(covers, lines, strict=True)]
     drawn[np.concatenate(behind)] = 1  # another object may hide these
-    traced = [source for drawing, _ in sightings for edge in drawing.edges for source in edge.sources]
-    is_traced = np.isin([edge.sources[0] for edge in evidence.drawing.edges], traced)[ink.edges]
+    traced = set().union(*(drawing.strokes_of() for drawing, _ in sightings))
+    is_traced = np.array([edge.sources[0] in traced for edge in evidence.drawing.edges])[ink.edges]
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),

@@ -23,6 +23,7 @@ SMALL = 50  # a part with fewer pixels is tried as a box and as its likeliest fo
 BEFORE = 0.02  # a point this far in front of the surface that shows is in the air
 SLIM, PLUMP = 0.06, 0.2  # a narrower part has too few pixels to show a profile, or to show facets
 FACING = 0.25  # the end of an extrusion shows its outline if it faces the eye by this much
+SLICES = 6  # across an extrusion, in which the air is looked for
 FACETED = {"hexagonal_frustum": 6, "octagonal_frustum": 8}
 RING = np.exp(2j * np.pi * np.arange(12) / 12).view(float).reshape(-1, 2)
 
@@ -60,13 +61,15 @@ class Room:
     def normals(self) -> Floats:
         return self.vote.surface.normals @ self.frame
 
-    def look(self, points: Floats, margin: float = BEFORE) -> tuple[Bools, Ints]:
-        """Whether points (..., 3) show as air, and the row of the evidence's surface that each lies on."""
-        evidence = self.evidence
-        placed = evidence.view.place(self.foot + points @ self.frame.T)
-        gaps, rows = (table[pixel_of(placed[..., :2])] for table in evidence.nearest)
-        is_before = (placed[..., 2] > evidence.nearness[rows] + margin) & (evidence.surface.cutter[rows] < 0.5)
-        return (gaps > 0) | is_before, rows
+    def look(self, flat: Floats, heights: Floats, margin: float = BEFORE) -> tuple[Bools, Ints]:
+        """Whether points (..., 2) at each of some heights (h,) show as air (h, ...), and their pixels."""
+        matrix = self.evidence.view.matrix
+        turn, start = matrix[:, :3] @ self.frame, matrix[:, :3] @ self.foot + matrix[:, 3]
+        level, rise = turn[:, :2] @ flat.reshape(-1, 2).T, start[:, None] + turn[:, 2:] * heights
+        placed = level[:, None].astype(np.float32) + rise[..., None].astype(np.float32)
+        placed = (placed[:3] / np.maximum(placed[3], 1e-3)).reshape(3, len(heights), *flat.shape[:-1])
+        pixels = pixel_of(np.moveaxis(placed, 0, -1))
+        return placed[2] - margin > self.evidence.frontier[pixels], pixels
 
 
 def _odd_axis(size: Floats) -> int:
@@ -138,26 +141,24 @@ def _carved_profile(room: Room) -> Floats:
     """(n, 2): the widest ring at each height that is not in the air."""
     height, radii = room.size[2], np.arange(1, room.size[:2].max() * 0.52 * PIXELS * 2) / PIXELS / 2
     levels = np.linspace(0, height, int(np.clip(height * PIXELS / 1.5, 4, 64)))
-    rings = np.zeros((len(levels), len(radii), len(RING), 3))
-    rings[..., :2], rings[..., 2] = radii[:, None, None] * RING, levels.clip(0.008, height - 0.008)[:, None, None]
-    clear = (room.look(rings, 2 * BEFORE)[0].sum(2) < 2)[:, ::-1]
+    in_air = room.look(RING[:, None] * radii[:, None], levels.clip(0.008, height - 0.008), 2 * BEFORE)[0]
+    clear = (in_air.sum(1) < 2)[:, ::-1]
     return np.c_[radii[::-1][clear.argmax(1)] * clear.any(1), levels]
 
 
 def _extrusion(room: Room) -> Iterator[Body]:
     """What is left of its box when all that shows as air is cut away right through, and what its near end shows."""
     size, vote, evidence = room.size, room.vote, room.evidence
-    counts = np.r_[np.clip(size[:2] * PIXELS / 1.2, 3, 80).astype(int), 6]
-    cells = ((np.moveaxis(np.indices(counts), 0, -1) + 0.5) / counts - (0.5, 0.5, 0)) * size
-    in_air = room.look(cells)[0].mean(2)
+    counts = np.clip(size[:2] * PIXELS / 1.2, 3, 80).astype(int)
+    cells = ((np.moveaxis(np.indices(counts), 0, -1) + 0.5) / counts - 0.5) * size[:2]
+    in_air = room.look(cells, (np.arange(SLICES) + 0.5) / SLICES * size[2])[0].mean(0)
     regions, eye = [in_air < 0.3], unit(evidence.view.eye) @ room.frame
     on_end = room.normals[:, 2] * np.sign(eye[2]) > 0.85
     if abs(eye[2]) > FACING and on_end.sum() > 20:
-        end = cells[:, :, 0] * (1, 1, 0) + (0, 0, np.median(room.points[on_end, 2]))
-        is_air, rows = room.look(end, 2 * BEFORE)
-        pixels = evidence.surface.pixels[rows]
-        regions.append(~is_air & np.isin(pixels, vote.surface.pixels[on_end]))
-        regions[1] |= ~is_air & ~np.isin(pixels, vote.surface.pixels) & regions[0]
+        (is_air,), (pixels,) = room.look(cells, np.median(room.points[on_end, 2:], 0), 2 * BEFORE)
+        shows = np.zeros(PIXELS**2, np.int8)  # something else, the end, or another side
+        shows[vote.surface.pixels] = 2 - on_end
+        regions.append(~is_air & ((shows[pixels] == 1) | ((shows[pixels] == 0) & regions[0])))
     for region in regions:
         # Whichever of its own axes lies across a plane of symmetry is taken as X.
         chances = vote.surface.mirrored.mean(0) * (np.abs(vote.middle[:2]) < 0.05) @ np.abs(room.frame[:2, :2])

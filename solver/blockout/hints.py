@@ -8,10 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue import FREE_FORMS, Template
+from ..catalogue.nearest import nearest_solid
 from ..core.arrays import Bools, Floats, Ints, dot
 from ..core.reading import Body
-from ..edits.refit import refit
-from ..model import Part
 from ..see import outputs as o
 from ..see.page import PIXELS, pixel_of, point_of
 from ..see.regions import WAYS
@@ -45,7 +44,7 @@ def with_hints(evidence: Evidence, templates: Sequence[Template]) -> tuple[Evide
     evidence = _covering(evidence, np.flatnonzero(np.isin(owners, solid) & (evidence.maps.regions == 0)))
     own = owners[evidence.surface.pixels]
     cutter = np.where(own < 0, evidence.surface.cutter, ~np.isin(own, solid))
-    evidence = replace(evidence, surface=replace(evidence.surface, cutter=cutter))
+    evidence = replace(evidence, surface=replace(evidence.surface, cutter=cutter, hinted=own >= 0))
     for i in solid:
         rows = np.flatnonzero(own == i)
         if not len(rows):  # other parts have all its pixels, but for those under its lines
@@ -99,11 +98,8 @@ def _options(hint: Hint, surface: Surface, evidence: Evidence, templates: Sequen
 
 
 def _as_template(body: Body, template: Template) -> Body:
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = body.rotation, body.position
-    part = refit(Part(None, {}, matrix, body.vertices, body.shape.faces), template)
-    dimensions = np.array([part.parameters[dimension.name] for dimension in template.dimensions])
-    return Body(template.shape(SEGMENTS), dimensions, part.matrix[:3, 3], part.matrix[:3, :3])
+    dimensions, turn, position = nearest_solid(template, body.shape.basis @ body.parameters)
+    return Body(template.shape(SEGMENTS), dimensions, body.position + body.rotation @ position, body.rotation @ turn)
 
 
 def _stretched(body: Body, points: Floats, evidence: Evidence) -> Body:
@@ -131,7 +127,8 @@ def _cost(candidate: Candidate, ink: Bools, evidence: Evidence) -> float:
     pixels = np.union1d(candidate.vote.surface.pixels, np.flatnonzero(layers.front[0] * evidence.nearest[0]))
     gaps = KDTree(Edges.of(layers).points).query(evidence.ink.points[ink])[0] / evidence.drawing.tolerance
     unexplained = np.minimum(gaps**2, 1) @ evidence.ink.weights[ink]
-    return candidate.price + MAPS * misfit(evidence, layers, pixels=pixels).sum() + 3 * UNDRAWN * unexplained
+    wrong = misfit(evidence, layers, layers.keys(pixels=pixels), pixels).sum()
+    return candidate.price + MAPS * wrong + 3 * UNDRAWN * unexplained
 
 
 def _showing(evidence: Evidence, parts: list[Candidate]) -> Evidence:

@@ -37,7 +37,7 @@ def hollowed(bodies: list[Body], evidence: Evidence) -> list[Body]:
         return bodies
     pool = bodies + [body for _, body, _ in offers]
     prices = np.r_[np.zeros(len(bodies)), [price(body, evidence) / 2 + more for _, body, more in offers]]
-    prices[len(bodies) :] += [CALLED_FOR * (mouths[i].inner.cutter == 1).any() for i, *_ in offers]
+    prices[len(bodies) :] += [CALLED_FOR * mouths[i].is_hinted for i, *_ in offers]
     choice, each = Choice(evidence, pool, prices, len(bodies)), np.eye(len(pool), dtype=bool)[len(bodies) :]
     owners = np.array([i for i, *_ in offers])
     for i in np.unique(owners):
@@ -77,6 +77,10 @@ class Mouth:
     normals: Floats  # (n, 3), of it
     inner: Surface  # what shows through the mouth
     shifts: Floats  # (m, 3): bring that to the solid's depth
+
+    @property
+    def is_hinted(self) -> bool:
+        return bool((self.inner.hinted & (self.inner.cutter > 0.5)).any())
 
     @cached_property
     def shares(self) -> Floats:

@@ -25,7 +25,7 @@ def with_marks(sighting: Sighting, figure: Figure) -> Sighting:
     from scipy.ndimage import maximum_filter
 
     (drawing, reading), ink, edges = sighting, figure.ink, figure.drawing.edges
-    explained = {source for i in reading.edges for source in drawing.edges[i].sources}
+    explained = drawing.strokes_of(reading.edges)
     astray = np.bincount(ink.edges, figure.maps.lines[:, [Line.CLUTTER, Line.HIDDEN]].sum(1) - 0.5, len(edges))
     loose = [edge for edge, own in zip(edges, astray, strict=True) if own < 0 and edge.sources[0] not in explained]
     if not loose:

@@ -4,32 +4,33 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints, dot
+from ..core.arrays import Floats, Ints, dot
 from ..core.reading import Body
 from .edges import Edges
 from .evidence import Evidence
-from .render import ALL, Layers
+from .render import ALL, Layers, unpacked
 
 DEPTH, FACING = 0.7, 0.4  # the most that a pixel costs for being at the wrong depth, and for facing the wrong way
+BARE, ASTRAY = 1.2, 2.5  # a pixel of object that nothing covers; one that is so many pixels out in the air costs one
 LEEWAY = 0.012  # a depth costs half its most when it is off by this and the network's likely error
 PART, NUMBER = 10.0, 1.5  # a part, and each number of its shape past the third
 UNDRAWN = 40.0  # for a length of one
 UNLIKELY = 0.025  # for each pixel of a part, times the surprise at its form
 
 
-def misfit(
-    evidence: Evidence, layers: Layers, shown: Bools | bool = True, pixels: Ints = ALL, leeway: float = LEEWAY
-) -> Floats:
-    """The cost of each of some pixels, when these bodies are shown."""
-    faces, nearness = layers.picture(shown, pixels)
+def misfit(evidence: Evidence, layers: Layers, keys: Ints, pixels: Ints = ALL, leeway: float = LEEWAY) -> Floats:
+    """The cost of each of some pixels (n,), if they show these keys (n,) of the layers."""
     gaps, rows = (table[pixels] for table in evidence.nearest)
-    surface = evidence.surface
-    off = ((nearness - evidence.nearness[rows]) / (leeway + surface.errors[rows])) ** 2
-    turned = askew(layers.normals[faces], surface.normals[rows])
-    covered = np.where(gaps > 0, np.minimum(gaps / 2.5, 1), DEPTH * off / (1 + off) + FACING * turned)
+    costs = np.where(gaps > 0, np.minimum(gaps / ASTRAY, 1) * (keys > 0), BARE * evidence.worth[rows])
+    met = np.flatnonzero((gaps == 0) & (keys > 0))
+    (faces, nearness), rows, surface = unpacked(keys[met]), rows[met], evidence.surface
+    ahead = nearness - evidence.nearness[rows]
+    off = (ahead / (leeway + surface.errors[rows])) ** 2
+    wrong = DEPTH * off / (1 + off) + FACING * askew(layers.normals.take(faces, 0), surface.normals.take(rows, 0))
     if not layers.cutters.any():  # what covers a hollow's mouth is right until the hollows are cut
-        covered = np.where((gaps == 0) & (nearness > evidence.nearness[rows]), 1 - surface.cutter[rows], 1) * covered
-    return np.where(faces < 0, (gaps == 0) * 1.2, covered) * np.where(gaps == 0, evidence.worth[rows], 1)
+        wrong *= 1 - surface.cutter[rows] * (ahead > 0)
+    costs[met] = wrong * evidence.worth[rows]
+    return costs
 
 
 def askew(normals: Floats, others: Floats) -> Floats:
@@ -39,7 +40,7 @@ def askew(normals: Floats, others: Floats) -> Floats:
 
 def undrawn_of(layers: Layers, evidence: Evidence) -> Floats:
     """(bodies,): what each costs for its visible edges that are not drawn."""
-    edges, ink = Edges.of(layers), evidence.outlines
+    edges, ink = Edges.of(layers), evidence.figure.outlines
     if not len(edges.points):
         return np.zeros(len(layers.front))
     drawn = ink.agreement(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..catalogue import CATALOGUE, extrusion, revolution
-from ..core.arrays import Floats, components, cross2, norm, unit
+from ..core.arrays import Floats, components, cross2, unit
 from ..core.reading import Body
 from .outlines import simplified
 
@@ -52,17 +52,14 @@ def extruded(outline: Floats, depth: float, symmetric: bool) -> Iterator[Body]:
 
 def _sharpened(points: Floats, closed: bool) -> Floats:
     """With each nick in place of the corner that it cut off."""
-    for i in range(len(points) - 1 - 2 * (not closed), -closed, -1):
-        a, b, c, d = points[np.arange(i - 1, i + 3) % len(points)]
-        before, nick, after = norm(np.array([b - a, c - b, d - c]))
-        if (
-            len(points) > 3
-            and nick < min(NICK, before / 1.5, after / 1.5)
-            and abs(cross2(b - a, d - c)) > before * after / 2
-        ):
-            points[i] = a + (b - a) * cross2(c - a, d - c) / cross2(b - a, d - c)
-            points = np.delete(points, (i + 1) % len(points), 0)
-    return points
+    corners = (points @ (1, 1j)).tolist()
+    for i in range(len(corners) - 1 - 2 * (not closed), -closed, -1):
+        a, b, c, d = (corners[k % len(corners)] for k in range(i - 1, i + 3))
+        before, after, area = abs(b - a), abs(d - c), ((b - a).conjugate() * (d - c)).imag
+        if len(corners) > 3 and abs(c - b) < min(NICK, before / 1.5, after / 1.5) and abs(area) > before * after / 2:
+            corners[i] = a + (b - a) * ((c - a).conjugate() * (d - c)).imag / area
+            del corners[(i + 1) % len(corners)]
+    return np.array(corners).view(float).reshape(-1, 2)
 
 
 def _squared(points: Floats, closed: bool, on_axis: bool) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from ..core.reading import Body
 from ..core.view import View
 from ..see.page import PIXELS
 
-# A pixel of a layer is one whole number: its nearness in steps, then the number of its face. Zero is empty.
+# A pixel of a layer is one whole number, its key: its nearness in steps, then the number of its face. Zero is empty.
 FACE_BITS, STEPS, FARTHEST = 17, 4000, -2.0
 OPEN = round(0.005 * STEPS) << FACE_BITS  # a cutter this near under a surface opens it
 ALL = np.arange(PIXELS**2)
@@ -50,21 +50,26 @@ class Mesh:
             np.add.reduceat(cross(vertices[self.corners], vertices[self.following]), self.starts) * self.signs[:, None]
         )
 
-    def fragments(self, placed: Floats) -> tuple[Ints, Ints, Floats]:
-        """The face, pixel and nearness of each place where a face covers a pixel, for placed vertices (v, 3)."""
+    def fragments(self, placed: Floats, drawn: Bools) -> tuple[Ints, Ints]:
+        """The place in the layers, and the key, of each pixel that some faces (f,) cover. `placed` is (v, 3)."""
         at = placed * (PIXELS, PIXELS, 1) + (PIXELS / 2 - 0.5, PIXELS / 2 - 0.5, 0)
-        a, b = at[self.corners], at[self.following]
-        low, high = np.ceil(np.sort([a[:, 1], b[:, 1]], axis=0)).clip(0, PIXELS).astype(int)
-        rows, edges = ranges(low, high - low)
-        crossings = a[edges] + ((rows - a[edges, 1]) / (b[edges, 1] - a[edges, 1]))[:, None] * (b - a)[edges]
-        faces = self.corner_faces[edges]
-        order = np.argsort((faces * PIXELS + rows) * (PIXELS + 3) + crossings[:, 0].clip(-1, PIXELS + 1))
-        left, right = crossings[order[::2]], crossings[order[1::2]]
-        first, last = np.ceil([left[:, 0], right[:, 0]]).clip(0, PIXELS).astype(int)
-        columns, spans = ranges(first, np.maximum(last - first, 0))
-        slopes = (right[:, 2] - left[:, 2]) / np.maximum(right[:, 0] - left[:, 0], 1e-9)
-        nearness = (left[:, 2] - slopes * left[:, 0])[spans] + slopes[spans] * columns
-        return faces[order[::2]][spans], rows[order[::2]][spans] * PIXELS + columns, nearness
+        sides = np.flatnonzero(drawn[self.corner_faces])
+        (x, y, z), ends = at.T[:, self.corners[sides]], at.T[:, self.following[sides]]
+        low, high = np.ceil([np.minimum(y, ends[1]), np.maximum(y, ends[1])]).clip(0, PIXELS).astype(int)
+        rows, which = ranges(low, high - low)
+        shares = (rows - y[which]) / (ends[1] - y)[which]
+        x, z = x[which] + shares * (ends[0] - x)[which], z[which] + shares * (ends[2] - z)[which]
+        faces = self.corner_faces[sides][which]
+        left, right = np.argsort((faces * PIXELS + rows) * (PIXELS + 3) + x.clip(-1, PIXELS + 1)).reshape(-1, 2).T
+        first, last = np.ceil([x[left], x[right]]).clip(0, PIXELS).astype(int)
+        counts, faces = np.maximum(last - first, 0), faces[left]
+        slopes = STEPS * (z[right] - z[left]) / np.maximum(x[right] - x[left], 1e-9)
+        along = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+        steps = (STEPS * (z[left] - FARTHEST) + slopes * (first - x[left])).repeat(counts) + slopes.repeat(
+            counts
+        ) * along
+        keys = (steps.clip(1, 4 * STEPS).astype(np.int32) << FACE_BITS) | faces.astype(np.int32).repeat(counts)
+        return ((self.owners[faces] * PIXELS + rows[left]) * PIXELS + first).repeat(counts) + along, keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +87,8 @@ class Layers:
     @classmethod
     def of(cls, bodies: Sequence[Body], view: View, mesh: Mesh | None = None) -> Layers:
         mesh, vertices = mesh or Mesh(bodies), np.concatenate([body.vertices for body in bodies])
-        faces, pixels, nearness = mesh.fragments(placed := view.place(vertices))
-        keys = (((nearness - FARTHEST) * STEPS).clip(1, 4 * STEPS).astype(np.int32) << FACE_BITS) | faces.astype(
-            np.int32
-        )
-        cutters, cells = np.array([body.cutter for body in bodies]), mesh.owners[faces] * PIXELS**2 + pixels
+        placed, cutters = view.place(vertices), np.array([body.cutter for body in bodies])
+        cells, keys = mesh.fragments(placed, (mesh.areas(placed)[:, 2] > 0) | cutters.any())
         front = back = np.zeros((len(bodies), PIXELS**2), np.int32)
         np.maximum.at(front.ravel(), cells, keys)
         cuts = np.zeros((len(bodies), len(bodies)), bool)
@@ -102,13 +104,21 @@ class Layers:
 
     def picture(self, shown: Bools | bool = True, pixels: Ints = ALL) -> tuple[Ints, Floats]:
         """The face or -1, and its nearness, at some pixels of the picture of some of the bodies."""
+        return unpacked(self.keys(shown, pixels))
+
+    def keys(self, shown: Bools | bool = True, pixels: Ints = ALL) -> Ints:
+        """The same picture, with each pixel as one number."""
         solids = np.flatnonzero(shown & ~self.cutters)
-        keys = self.front[solids] if pixels is ALL else self.front.take(solids[:, None] * PIXELS**2 + pixels)
+        keys = self.front[solids] if pixels is ALL else self.front[solids].take(pixels, 1)
         for cutter in np.tile(np.flatnonzero(shown & self.cutters), 2):
             near, far = self.front[cutter, pixels], self.back[cutter, pixels]
             within, cut = np.flatnonzero(near), np.flatnonzero(self.cuts[cutter, solids])
             old, near, far = keys[cut[:, None], within], near[within], far[within]
             floor = np.where(far > self.back[solids[cut, None], pixels[within]] + OPEN // 2, far, 0)
             keys[cut[:, None], within] = np.where((old > far) & (old < near + OPEN), floor, old)
-        top = keys.max(0, initial=0)
-        return np.where(top > 0, top & ((1 << FACE_BITS) - 1), -1), (top >> FACE_BITS) / STEPS + FARTHEST
+        return keys.max(0, initial=0)
+
+
+def unpacked(keys: Ints) -> tuple[Ints, Floats]:
+    """The face or -1, and its nearness."""
+    return np.where(keys > 0, keys & ((1 << FACE_BITS) - 1), -1), (keys >> FACE_BITS) / STEPS + FARTHEST

@@ -12,7 +12,6 @@ from ..core.reading import Body
 from ..core.world import moved
 from ..see.outputs import Line
 from ..see.page import pixel_of
-from ..sketch import Hint
 from .evidence import Evidence
 from .profiles import of_template
 from .search import Candidate
@@ -24,23 +23,23 @@ UPRIGHT = 0.93  # a stroke with this cosine to the upright stands
 UP = np.array([0.0, 0, 1])
 
 
-def rods_in(evidence: Evidence) -> list[Hint]:
-    """A hint for each rod that the artist has said nothing of."""
+def rods_in(evidence: Evidence) -> list[int]:
+    """The edges of the evidence's drawing that are rods, but for those that the artist has said something of."""
     ink, said = evidence.ink, {stroke for hint in evidence.hints for stroke in hint.strokes}
     lengths = np.bincount(ink.edges, ink.weights)
     likely = np.bincount(ink.edges, ink.weights * evidence.maps.lines[:, Line.ROD]) > LIKELY * lengths
-    edges = ((evidence.drawing.edges[i], lengths[i]) for i in np.flatnonzero(likely & (lengths > SHORTEST)))
-    straight = (edge for edge, length in edges if norm(edge.points[-1] - edge.points[0]) > STRAIGHT * length)
-    return [Hint(edge.sources, "part") for edge in straight if said.isdisjoint(edge.sources)]
+    edges = {int(i): evidence.drawing.edges[i] for i in np.flatnonzero(likely & (lengths > SHORTEST))}
+    chords = {i: norm(edge.points[-1] - edge.points[0]) for i, edge in edges.items() if said.isdisjoint(edge.sources)}
+    return [i for i, chord in chords.items() if chord > STRAIGHT * lengths[i]]
 
 
 def as_rods(evidence: Evidence) -> Iterator[Candidate]:
-    for hint in rods_in(evidence):
-        own = evidence.ink_of(hint)
+    for edge in rods_in(evidence):
+        own = evidence.ink.edges == edge
         surface = evidence.surface[np.unique(evidence.nearest[1][pixel_of(evidence.ink.points[own])])]
         body = _along(own, evidence)
         axis = np.linspace(body.position, 2 * body.bounds.mean(0) - body.position, len(surface.pixels))
-        yield Candidate(Vote.on(body, replace(surface, points=axis)), body, 0, hint)
+        yield Candidate(Vote.on(body, replace(surface, points=axis)), body, 0, is_rod=True)
 
 
 def _along(own: Bools, evidence: Evidence) -> Body:

@@ -15,18 +15,18 @@ from ..sketch import Hint
 from .evidence import Evidence
 from .forms import bodies_for
 from .objective import LEEWAY, misfit, price
-from .render import Layers
+from .render import Layers, unpacked
 from .votes import Vote, gather
 
-WRONG = 0.6  # a pixel that costs more is asked for its vote again
+WRONG, RIGHT = 0.6, 0.15  # a pixel that costs more is asked for its vote again, and those that cost less are not
 HARM = 4.0  # a part is tried without an end whose pixels cost so much more than they would without it
-ROUNDS = 2
+ROUNDS = 3  # of a first search. One that starts from a model has one.
 INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
 CHANGED = 0.1  # and is tried again only if the cost of its pixels has changed by this share
 ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
 MOST_JOINS, MOST_VOTES = 16, 60
 PAYS = 9  # the fewest pixels that can pay for a part, of a usual drawing
-CALLED_FOR = -1e6  # the price of what a hint calls for
+CALLED_FOR = -1e6  # the price of what a hint or a rod calls for
 SETTLED = 0.035  # the leeway in depth, once parts have left the maps for their relations
 
 
@@ -36,35 +36,42 @@ class Candidate:
     body: Body
     price: float
     hint: Hint | None = None  # that calls for it
+    is_rod: bool = False  # drawn as one line
 
     @property
-    def is_stick(self) -> bool:
-        """Whether it is one stroke."""
-        return self.hint is not None and len(self.hint.strokes) == 1
+    def is_given(self) -> bool:
+        """Whether its strokes call for it, whatever the maps say."""
+        return self.is_rod or self.hint is not None
 
 
 def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidate]:
     """The parts that show. Those that it starts from stay unless others do better."""
-    hinted = [one.vote.surface.pixels for one in start if one.hint]
-    surface = evidence.surface[~np.isin(evidence.surface.pixels, np.concatenate([[], *hinted]))]
-    chosen, votes = list(start), gather(surface)
-    votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen if not one.hint])
-    for round in range(ROUNDS + 1):
+    given = [one.vote.surface.pixels for one in start if one.is_given]
+    surface = evidence.surface[~np.isin(evidence.surface.pixels, np.concatenate([[], *given]))]
+    chosen, votes, is_first = list(start), gather(surface), all(one.is_given for one in start)
+    if not is_first:
+        layers = Layers.of([one.body for one in start], evidence.view)
+        costs = misfit(evidence, layers, layers.keys(), leeway=SETTLED)
+        votes = [vote for vote in votes if costs[vote.surface.pixels].mean() > RIGHT]
+    votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen if not one.is_given])
+    for rounds_left in reversed(range(ROUNDS if is_first else 1)):
         pool = chosen + _candidates(votes, evidence)
         if len(pool) == len(chosen):
             break
         choice = Choice(
             evidence,
             [one.body for one in pool],
-            np.array([CALLED_FOR if one.hint else one.price for one in pool]),
+            np.array([CALLED_FOR if one.is_given else one.price for one in pool]),
             len(chosen),
-            LEEWAY if all(one.hint for one in start) else SETTLED,
+            LEEWAY if is_first else SETTLED,
         )
         choice.improve(np.arange(len(chosen), len(pool)))
         chosen = [pool[i] for i in np.flatnonzero(choice.shown)]
+        if not rounds_left:
+            break
         trimmed = [pool[i].vote.cut_to(bounds) for i, bounds in choice.trimmed() if not pool[i].vote.lean.any()]
-        votes = _joins([one.vote for one in chosen if not one.hint]) + trimmed
-        if round == 0:
+        votes = _joins([one.vote for one in chosen if not one.is_given]) + trimmed
+        if rounds_left == ROUNDS - 1:
             votes += gather(surface[choice.costs[surface.pixels] > WRONG])
     return chosen
 
@@ -102,37 +109,37 @@ class Choice:
         self.evidence, self.prices, self.leeway = evidence, prices, leeway
         self.layers, self.shown = Layers.of(bodies, evidence.view), np.arange(len(bodies)) < first
         self.covers = self.layers.front > 0
-        self.costs = misfit(evidence, self.layers, self.shown, leeway=leeway)
+        self.keys = self.layers.keys(self.shown)
+        self.costs = misfit(evidence, self.layers, self.keys, leeway=leeway)
         boxes = np.array([body.bounds for body in bodies]) + [[-0.01], [0.01]]
         self.square = np.array([np.abs(body.rotation).max(1).min() > 0.999 for body in bodies])
         self.rivals = np.prod(overlap(boxes[:, None], boxes).clip(0) / np.ptp(boxes, axis=1), axis=2) > INSIDE
 
-    def gain(self, flipped: Bools) -> tuple[float, Ints, Floats]:
-        """What is saved if these bodies are added or removed, and the pixels that change with their new costs."""
+    def gain(self, flipped: Bools) -> tuple[float, Ints, Ints, Floats]:
+        """What is saved if these bodies are added or removed; the pixels that change; their new keys and costs."""
         pixels, shown = np.flatnonzero(self.covers[flipped].any(0)), self.shown ^ flipped
-        costs = misfit(self.evidence, self.layers, shown, pixels, self.leeway)
-        return (
-            self.costs[pixels].sum() - costs.sum() + self.prices[self.shown].sum() - self.prices[shown].sum(),
-            pixels,
-            costs,
-        )
+        keys = self.layers.keys(shown, pixels)
+        changed = np.flatnonzero(keys != self.keys[pixels])
+        pixels, keys = pixels[changed], keys[changed]
+        costs = misfit(self.evidence, self.layers, keys, pixels, self.leeway)
+        saved = self.costs[pixels].sum() - costs.sum() + self.prices[flipped] @ (1 - 2 * shown[flipped])
+        return saved, pixels, keys, costs
 
     def attempt(self, *moves: Bools) -> bool:
         """Make the best of these moves, if it gains."""
-        (gain, pixels, costs), flipped = max(((self.gain(move), move) for move in moves), key=lambda tried: tried[0][0])
+        (gain, pixels, *new), flipped = max(((self.gain(move), move) for move in moves), key=lambda tried: tried[0][0])
         if gain > 0:
-            self.shown, self.costs[pixels] = self.shown ^ flipped, costs
+            self.shown, (self.keys[pixels], self.costs[pixels]) = self.shown ^ flipped, new
         return bool(gain > 0)
 
     def trimmed(self) -> Iterator[tuple[int, Floats]]:
         """The solids that would do better if cut short, each with the box (2, 3) round what it gets right."""
-        faces, nearness = self.layers.picture(self.shown)
+        faces, nearness = unpacked(self.keys)
         owners, view = np.where(faces < 0, -1, self.layers.mesh.owners[faces]), self.evidence.view
         for i in np.flatnonzero(self.shown):
             pixels = np.flatnonzero(owners == i)
-            harms = self.costs[pixels] - misfit(
-                self.evidence, self.layers, self.shown & (np.arange(len(self.shown)) != i), pixels
-            )
+            behind = self.layers.keys(self.shown & (np.arange(len(self.shown)) != i), pixels)
+            harms = self.costs[pixels] - misfit(self.evidence, self.layers, behind, pixels)
             if harms.clip(0).sum() > HARM:
                 points = view.unplace(point_of(pixels), nearness[pixels])
                 order, bounds = points.argsort(0), np.array([[-np.inf] * 3, [np.inf] * 3])
@@ -150,11 +157,12 @@ class Choice:
         A body with much the same box as an upright one that is shown can only take its place.
         """
         each = np.eye(len(self.shown), dtype=bool)
-        order = fresh[np.argsort(-self.covers[fresh].sum(1), kind="stable")]
+        own = {i: np.flatnonzero(self.covers[i]) for i in fresh}
+        order = fresh[np.argsort(-np.array([len(own[i]) for i in fresh]), kind="stable")]
         met = np.full(len(each), np.nan)  # what each one's pixels cost when it was last tried
         for _ in range(2):
             for i in order:
-                cost, rivals = self.costs[self.covers[i]].sum(), self.rivals[i] & self.shown
+                cost, rivals = self.costs[own[i]].sum(), self.rivals[i] & self.shown
                 if self.shown[i] or abs(cost - met[i]) < CHANGED * cost:
                     continue
                 met[i], twins = cost, rivals & self.rivals[:, i]

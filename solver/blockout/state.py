@@ -29,6 +29,10 @@ class Block:
     def hint(self) -> Hint | None:
         return next((one.hint for one in self.seen if one and one.hint), None)
 
+    @property
+    def is_given(self) -> bool:
+        return any(one.is_given for one in self.seen if one)
+
 
 @dataclass(frozen=True, eq=False)
 class Constraints(Rows):

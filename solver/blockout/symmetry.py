@@ -17,7 +17,7 @@ MIRRORED = 0.5  # the share of a part's votes that says that it has a mirror ima
 SLIDE = 0.025  # the error of one part's depth against another's
 LOOSE = 0.012  # and of a side, besides that of its votes
 MATCH = 2.2  # the most mean squared error between a part and what is taken for its image
-STICK_MATCH = 12  # and between sticks, which no hand puts in quite the right place
+ROD_MATCH = 12  # and between rods, which no hand puts in quite the right place
 BIAS = 0.15  # the most that an image may cost, if there is a part that it matches
 REPEAT = 0.3  # two parts are one if each has this share of its box in the other's
 SHOWN_WRONG = 0.1  # the most that a hidden image may cost, for each pixel of it
@@ -26,7 +26,7 @@ SHOWN_WRONG = 0.1  # the most that a hidden image may cost, for each pixel of it
 def paired(candidates: list[Candidate], evidence: Evidence) -> State:
     """Blocks of the candidates. The part that shows most stands for its images."""
     order = sorted(candidates, key=lambda one: -len(one.vote.surface.pixels) / (one.body.size + 0.1).max() ** 0.5)
-    order.sort(key=lambda one: one.hint is None)
+    order.sort(key=lambda one: not one.is_given)
     view, eye = evidence.view, unit(evidence.view.eye)
     order, planes, image_costs = slid(order, evidence)
     apart = np.array([_apart(order, mirror, planes, eye) for mirror in MIRRORS])
@@ -41,8 +41,8 @@ def paired(candidates: list[Candidate], evidence: Evidence) -> State:
         costs = np.where(free, apart[:, i], np.inf)
         matched = costs[:2].min(1) < 2 * MATCH * np.minimum(chances, 0.7)
         twinned = ~across & (image_costs[i] < BIAS * matched)
-        if one.is_stick and (costs.min(1) < STICK_MATCH).sum() > 1:  # people leave out the far leg
-            twinned, costs = ~across, costs * 1.5 * MATCH / STICK_MATCH
+        if one.is_rod and (costs.min(1) < ROD_MATCH).sum() > 1:  # people leave out the far leg
+            twinned, costs = ~across, costs * 1.5 * MATCH / ROD_MATCH
         seen: list[Candidate | None] = [one]
         for number in (numbers := np.flatnonzero(np.r_[twinned, twinned.all()])):
             other = int(np.where(free, costs[number], np.inf).argmin())
@@ -92,7 +92,7 @@ def pruned(state: State, evidence: Evidence) -> State:
     repeats = ((np.minimum(inside, inside.T) > REPEAT) & ~unseen & (owners[:, None] != owners)).any(1)
     undrawn = undrawn_of(choice.layers, evidence)
     choice.prices = np.where(repeats, 1e6, undrawn - SHOWN_WRONG * areas - PART / 2) * unseen
-    is_fourth = np.array([sum(one.is_stick for one in block.seen if one) == 3 for block in state.blocks])[owners]
+    is_fourth = np.array([sum(one.is_rod for one in block.seen if one) == 3 for block in state.blocks])[owners]
     choice.prices[is_fourth & ~repeats] = CALLED_FOR
     mirrors = np.concatenate([block.mirrors for block in state.blocks])
     for i in np.flatnonzero(unseen & (mirrors.prod(1) < 0)):  # an image in both planes goes with either of the others
@@ -102,7 +102,7 @@ def pruned(state: State, evidence: Evidence) -> State:
     sizes = np.array([sum(len(one.vote.surface.pixels) for one in block.seen if one) for block in state.blocks])
     choice.prices = PART * evidence.coarseness / np.bincount(owners)[owners] ** 0.5 + undrawn
     for block in np.argsort(sizes, kind="stable"):
-        if not state.blocks[block].hint and (choice.shown & (owners != block)).any():
+        if not state.blocks[block].is_given and (choice.shown & (owners != block)).any():
             choice.attempt(choice.shown & (owners == block))
     blocks = []
     for number, block in enumerate(state.blocks):

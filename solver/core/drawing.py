@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -64,6 +64,11 @@ class Drawing:
     def webs(self) -> Ints:
         """(edges,): a number that edges share if corners join them."""
         return np.unique(components(len(self.vertices), self.ends)[self.ends[:, 0]], return_inverse=True)[1]
+
+    def strokes_of(self, numbers: Iterable[int] | None = None) -> set[int]:
+        """The sketch's strokes that some of the edges came from, or that any did."""
+        edges = self.edges if numbers is None else (self.edges[i] for i in numbers)
+        return {source for edge in edges for source in edge.sources}
 
     def part(self, numbers: Sequence[int]) -> Drawing:
         """Some of the edges, and the links among them, as a drawing of their own."""

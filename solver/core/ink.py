@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, across, cross2, dot, norm, resample_all, unit
+from .arrays import Bools, Floats, Ints, across, cross2, dot, norm, pairs_within, resample_all, unit
 from .drawing import OUTLINE, Drawing
 from .lines import Samples
 from .reading import Marks
@@ -22,6 +22,7 @@ END_SHAKES = 1.5  # a short line turns further, as its ends miss by this many sh
 HALF_ASKEW = 1.7  # in slacks: the angle at which a line half agrees with ink
 # Two edges cross where samples this far from their ends are within so many spacings, at more than this sine.
 CLEAR_OF_ENDS, CROSSING_GAP, LEAST_CROSSING = 3, 0.8, 0.3
+BESIDE, PARALLEL = 3, 0.2  # an edge runs beside another within so many spacings, at less than this sine
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +97,13 @@ class Ink:
             np.abs(cross2(self.tangents[i], self.tangents[j])) > LEAST_CROSSING
         )
         return len(set(zip(self.edges[i[crossing]].tolist(), self.edges[j[crossing]].tolist(), strict=True)))
+
+    @cached_property
+    def doubled(self) -> float:
+        """The share of the ink that runs close beside another edge, as along a bevel or a thin board."""
+        i, j = pairs_within(self.points, self.points, BESIDE * self.spacing)
+        beside = (self.edges[i] != self.edges[j]) & (np.abs(cross2(self.tangents[i], self.tangents[j])) < PARALLEL)
+        return len(np.unique(i[beside])) / len(self.points)
 
     def around(self, points: Floats, radii: Floats) -> tuple[Ints, Ints]:
         """Pairs of one of the points (n, 2) and a sample of ink within its radius."""

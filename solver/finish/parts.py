@@ -23,8 +23,7 @@ def parts_of(bodies: tuple[Body, ...], drawing: Drawing, group: int, first: int)
     bodies = tuple(body for body in bodies if not body.cutter or any(map(body.cuts, bodies)))
     parts = []
     for body in bodies:
-        sources = {source for edge in body.edges for source in drawing.edges[edge].sources}
-        strokes = tuple(sorted(sources.union(mark.stroke for mark in body.marked)))
+        strokes = tuple(sorted(drawing.strokes_of(body.edges).union(mark.stroke for mark in body.marked)))
         marks = tuple(mark.points @ body.rotation.T + body.position for mark in body.marked)
         readings = []
         for reading in (body, *body.alternatives):

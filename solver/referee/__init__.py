@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..blockout import block_out
 from ..blockout.evidence import Evidence
 from ..blockout.figures import Figure
@@ -17,22 +15,16 @@ from ..cameras.outlook import Outlook
 from ..catalogue import Template
 from ..core.reading import Sighting
 from ..core.view import Loose
-from ..errors import E3DError
-from ..refine import refine
 from ..scene import Scene
-from ..see.outputs import Line
 from ..select import PATIENCE
-from ..select.choose import choose
 from ..sketch import Hint, Sketch
-from ..trace import trace
 from .confidence import Signs, by_its_lines, confidence_of, with_confidence
-from .doubt import INTRICATE, ROUGH, Rival
+from .doubt import ROUGH, Rival
 from .subjects import Subject
 
 CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
 STRAY = 0.6  # beside other objects, strokes whose blockout has more are none
 SPECK = 0.025  # and so are those that the hand shakes by this share of their size
-NO_EDGE = 0.45  # a stroke with this chance of being a mark or clutter is tried as such
 FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
 HEAP = 2  # more parts can follow any scribble
 NO_SOLID = 0.1  # and one can follow a face, but not where the network gives a solid less chance than this
@@ -77,7 +69,7 @@ class Referee:
         return {subject: own for subject, own in found.items() if own}
 
     def _best(self, subject: Subject, exact: list[Sighting], outlook: Outlook, is_lone: bool) -> list[Sighting]:
-        """The exact readings, that of a lone object without its marks, or a blockout."""
+        """The exact readings or a blockout."""
         if not all(_follows(exact, hint) for hint in subject.hints):
             exact = []
         if exact and _is_whole(exact, subject) and (not is_lone or _is_plain(exact[0])):
@@ -89,8 +81,6 @@ class Referee:
         lens = outlook.within(figure.drawing, Loose.ROTATION if is_lone else Loose.AZIMUTH)
         evidence = Evidence.of(figure, lens, subject.hints)
         rivals = [Rival.exact(exact, evidence, is_lone)] if exact else []
-        if _are_doubtful(rivals) and is_lone and not subject.hints and (bare := self._without_marks(evidence)):
-            rivals.append(Rival.exact(bare, evidence, True))
         if _are_doubtful(rivals) and (reading := block_out(evidence, self.templates)):
             rivals.append(Rival.blocked_out((figure.drawing, reading), evidence))
         best = min(rivals, key=lambda rival: rival.doubt, default=None)
@@ -98,23 +88,6 @@ class Referee:
             return []
         is_past_the_maps = best.is_exact and best.doubt < CLEAN and (best.sightings[0][1].see_through or not is_lone)
         return [with_marks(one, figure) for one in (best.sightings if is_past_the_maps else _judged(best, evidence))]
-
-    def _without_marks(self, evidence: Evidence) -> list[Sighting]:
-        """The exact reading of the strokes that the network takes for edges, if it leaves some out and few are left."""
-        edges, says = evidence.drawing.edges, evidence.maps.lines[:, [Line.MARK, Line.CLUTTER]].sum(1) - NO_EDGE
-        kept = {edges[i].sources[0] for i in np.flatnonzero(np.bincount(evidence.ink.edges, says) < 0)}
-        if len(kept) in (0, len(edges)):
-            return []
-        strokes = (one if i in kept else replace(one, role="guide") for i, one in enumerate(self.sketch.strokes))
-        try:
-            drawing = trace(Sketch(tuple(strokes)))
-        except E3DError:
-            return []
-        is_simple = len(drawing.edges) <= INTRICATE
-        reading = choose(drawing, self.given.within(drawing), self.templates) if is_simple else None
-        if not reading or len(reading.bodies) > (1 if reading.see_through else HEAP):
-            return []
-        return list(map(by_its_lines, refine([(drawing, reading)], self.given, self.templates)))
 
     def _flat(self, subjects: list[Subject]) -> tuple[list[Sighting], Outlook] | None:
         """The blockouts of a sketch that names its flat view. Beside a camera that is not binding, it may be wrong."""
@@ -153,7 +126,7 @@ def _judged(rival: Rival, evidence: Evidence) -> list[Sighting]:
 def _follows(exact: list[Sighting], hint: Hint) -> bool:
     """Whether one body is the part or the cutter that a hint calls for, but maybe for its template."""
     return any(
-        hint.overlap({source for i in body.edges for source in drawing.edges[i].sources}) > FOLLOWED
+        hint.overlap(drawing.strokes_of(body.edges)) > FOLLOWED
         for drawing, reading in exact
         for body in reading.bodies
         if body.cutter == (hint.meaning == "cutter")
@@ -168,5 +141,5 @@ def _is_plain(sighting: Sighting) -> bool:
 
 def _is_whole(exact: list[Sighting], subject: Subject) -> bool:
     """Whether the readings account for every stroke of the subject, and for every edge that was traced in them."""
-    sources = {source for drawing, _ in exact for edge in drawing.edges for source in edge.sources}
+    sources = set().union(*(drawing.strokes_of() for drawing, _ in exact))
     return len(sources) >= len(subject.numbers) and all(len(one.edges) == len(drawing.edges) for drawing, one in exact)

@@ -55,9 +55,9 @@ def _doubt_in_exact(exact: list[Sighting], flaws: Flaws, evidence: Evidence, is_
     if len(exact) > 1 or not is_lone:  # the network knows little of objects that hide each other, or of a lens's edge
         return on_the_ink if on_the_ink < FAITHFUL else doubt + (LOOSE if is_lone else 0) / 2
     drawing, reading = exact[0]
-    explained = {source for i in reading.edges for source in drawing.edges[i].sources if bodies > 1}
+    explained = drawing.strokes_of(reading.edges if bodies > 1 else ())
     doubt += LOOSE * (not _stands(exact[0])) + A_ROD * sum(
-        explained.isdisjoint(rod.strokes) for rod in rods_in(evidence)
+        explained.isdisjoint(evidence.drawing.edges[rod].sources) for rod in rods_in(evidence)
     )
     if doubt - EXACT.facing * flaws.facing - EXACT.depth * flaws.depth < SPOTLESS:
         return 0.0

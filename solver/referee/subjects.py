@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..blockout.figures import Figure, hanging_together
 from ..core.arrays import Ints
-from ..core.drawing import Drawing
 from ..core.ink import Ink
 from ..core.reading import Sighting
 from ..scene import Scene
@@ -20,7 +19,8 @@ from ..sketch import Hint, Sketch
 
 SLIGHT = 0.15  # strokes with less than this share of the largest subject's span are no object by the network alone
 BACKDROP = 0.3  # the least share of a room's lines that the network takes for clutter
-FEW_STROKES, DETAILED = 24, 0.25  # an object of more strokes, with this share of marks in its ink, is not read as drawn
+LIKELY, MARKED = 0.4, 0.5  # ink with this chance of being a mark or a rod is one, and so much of it is no accident
+SEE_THROUGH, DETAILED = 0.25, 0.35  # a wireframe has so many crossings for each edge, and a lesser share of marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +55,10 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
     if sketch.edges:
         return []
     backdrop, strokes, lines = scene.backdrop, sketch.strokes, _lines(sketch)
-    clusters = [_sources(groups.cluster) for groups in scene.clusters]
+    clusters = [sorted(groups.cluster.strokes_of()) for groups in scene.clusters]
     clusters += [list(hint.strokes) for hint in sketch.hints]
     staged = np.concatenate([backdrop.lines, *backdrop.panels])
-    behind = {source for i in staged for source in backdrop.drawing.edges[i].sources}.difference(*clusters)
+    behind = backdrop.drawing.strokes_of(staged).difference(*clusters)
     front = np.setdiff1d(lines, list(behind))
     sets = hanging_together(strokes, front, clusters) if len(front) else []
     spans = np.array([np.ptp(np.concatenate([strokes[i].points for i in own]), axis=0).max() for own in sets])
@@ -70,14 +70,17 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
     return [Subject(sketch, own, shake, bool(small)) for own, small in zip(sets, slight, strict=True)]
 
 
-def plain_part(scene: Scene, subjects: list[Subject]) -> Scene:
-    """The scene without its objects if there is one, covered in marks: a search would take those for edges."""
+def is_tidy(scene: Scene, subjects: list[Subject]) -> bool:
+    """Whether the lines may all be edges: not if they show one object, and it is flat or has rods or marks."""
     main = [subject for subject in subjects if not subject.is_slight]
-    if len(main) != 1 or len(main[0].numbers) <= FEW_STROKES or scene.backdrop.corners:
-        return scene
-    figure = main[0].figure
-    is_detailed = np.average(figure.maps.lines[:, Line.MARK], weights=figure.ink.weights) > DETAILED
-    return replace(scene, clusters=()) if is_detailed and figure.maps.is_solid else scene
+    if len(main) != 1 or scene.backdrop.corners or not (figure := main[0].figure).maps.is_solid:
+        return True
+    rods, marks = figure.ink.weights @ (figure.maps.lines[:, [Line.ROD, Line.MARK]] > LIKELY)
+    cluster = scene.clusters[0].cluster  # the far edges of a wireframe look like marks
+    is_marked = marks > MARKED and (
+        marks > DETAILED * figure.ink.weights.sum() or Ink.of(cluster).crossings < SEE_THROUGH * len(cluster.edges)
+    )
+    return not (is_marked or rods > MARKED or figure.maps.is_flat)
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
@@ -97,7 +100,3 @@ def _lines(sketch: Sketch) -> Ints:
     """The numbers of the strokes that are drawn lines."""
     drawn = (one.role in ("line", "hidden") and (one.points[1:] != one.points[:1]).any() for one in sketch.strokes)
     return np.flatnonzero(list(drawn))
-
-
-def _sources(drawing: Drawing) -> list[int]:
-    return sorted({source for edge in drawing.edges for source in edge.sources})

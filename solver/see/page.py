@@ -35,8 +35,8 @@ def inked(starts: Floats, stops: Floats, strengths: Floats) -> Floats:
 
 def pixel_of(points: Floats) -> Ints:
     """The numbers (...) of the maps' pixels that are nearest to points (..., 2)."""
-    cells = np.clip((points + 0.5) * PIXELS, 0, PIXELS - 1).astype(int)
-    return cells[..., 1] * PIXELS + cells[..., 0]
+    column, row = (((points[..., i] + 0.5) * PIXELS).clip(0, PIXELS - 1).astype(int) for i in range(2))
+    return row * PIXELS + column
 
 
 def point_of(pixels: Ints) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..cameras.outlook import Outlook
 from ..catalogue import Template
@@ -14,22 +14,25 @@ from .objects import Reader
 PATIENCE = 6  # a page whose largest figures, so many, show no solid is not searched further
 
 
-def select(scene: Scene, given: Outlook, templates: Sequence[Template]) -> tuple[list[Sighting], Outlook]:
+def select(
+    scene: Scene, given: Outlook, templates: Sequence[Template], is_tidy: Callable[[], bool] = lambda: True
+) -> tuple[list[Sighting], Outlook]:
     """The objects that show a solid, and the outlook under which they were read.
 
     The objects of a scene vote on one camera first. A lone object decides for itself all that is not given.
+    Nothing is searched for parts unless the scene `is_tidy`.
     """
     clusters, is_room = scene.clusters, bool(scene.backdrop.corners)
     lone = len(clusters) == 1 and not is_room and (given.lens is not None or not scene.shows_lens)
     sightings: list[Sighting] = []
     outlook = given
-    if is_room or (clusters and not (lone and len(clusters[0]) == 1)):
+    if is_room or (clusters and not (lone and len(clusters[0]) == 1) and is_tidy()):
         outlook = given.voted(scene.objects)
         for tried, cluster in enumerate(clusters):
             if sightings or tried < PATIENCE:
                 sightings += Reader(outlook, templates, lone).objects(cluster)
     if lone and len(sightings) < 2:
         drawing = clusters[0].cluster
-        reading = choose(drawing, given.within(drawing), templates)
+        reading = choose(drawing, given.within(drawing), templates, is_tidy)
         sightings, outlook = [(drawing, reading)] if reading else [], given
     return sightings, outlook

@@ -6,7 +6,7 @@ over one plain solid, and the better it has to fit before it is believed at all.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -36,12 +36,18 @@ PAST_THE_HAND = 9  # a solid that needs a tolerance of more shakes than this is 
 CLEAR_DOODLE = 0.5  # a rough drawing whose one solid has less doubt than this is not searched for parts
 SQUARE_ON = 1.7  # a hand that draws the front square-on keeps to no camera: it is this much looser than its lines
 INTRICATE = 14  # a steady drawing of more edges is seldom one solid
+MOST_EDGES = 60  # and one of more than these is none of the catalogue's
 BARE_DOUBT = 0.4  # the most for a solid whose drawing has no junctions
 CURLY, CURLY_ENERGY, CURLY_PARTS = 0.5, 0.17, 4  # rough curves fit many round parts by chance: faces, flowers, spirals
 
 
-def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -> Reading | None:
-    """The best reading of one object's drawing, or none if it shows no solid."""
+def choose(
+    drawing: Drawing, lens: View | None, templates: Sequence[Template], is_tidy: Callable[[], bool] = lambda: True
+) -> Reading | None:
+    """The best reading of one object's drawing, or none if it shows no solid.
+
+    A search for parts is slow, so `is_tidy` is asked first whether the lines may all be edges of solids.
+    """
     if drawing.trusted and (wireframe := read_wireframe(drawing, lens, templates)):
         return wireframe
     ink = Ink.of(drawing)
@@ -50,7 +56,11 @@ def choose(drawing: Drawing, lens: View | None, templates: Sequence[Template]) -
         return matches[0].reading if matches and matches[0].doubt < BARE_DOUBT else None
     contest = _Contest(drawing, lens, ink, templates)
     is_intricate = contest.shake < STEADY and len(drawing.edges) > INTRICATE
-    rest = [contest.users_solid, contest.assembly, contest.solid] if is_intricate else [contest.solid, contest.assembly]
+
+    def assembly() -> Reading | None:
+        return contest.assembly() if is_tidy() else None
+
+    rest = [contest.users_solid, assembly, contest.solid] if is_intricate else [contest.solid, assembly]
     return next(filter(None, (ask() for ask in (contest.wireframe, *rest))), None) or contest.best
 
 
@@ -88,7 +98,7 @@ class _Contest:
         return self.best if clean else None
 
     def solid(self) -> Reading | None:
-        return self._matched(self.templates)
+        return self._matched(self.templates) if self.drawing.trusted or len(self.drawing.edges) <= MOST_EDGES else None
 
     def users_solid(self) -> Reading | None:
         """The search for parts does not know the user's own templates."""

@@ -29,11 +29,13 @@ from .marks import reading_of
 from .pool import Pool
 from .search import MOST_EFFORT, Search
 
-MOST_EDGES = 54  # the search's cost grows as their square, and with more it is seldom as good as a blockout
+# The search's cost grows as the square of the edges, and with more it is seldom as good as a blockout. One that runs
+# close beside another counts twice.
+MOST_EDGES = 52
 MOST_VIEWS = 4
 # A view is tried if it has this share of the best one's votes, or the lesser share if no start so far is fair.
 CLOSE_VIEW, RIVAL_VIEW = 0.93, 0.7
-GOOD_ENOUGH, FAIR = 0.08, 0.25  # flaws in a start's picture, as a share of the ink
+GOOD_ENOUGH, PROMISING, FAIR = 0.08, 0.15, 0.25  # flaws in a start's picture, as a share of the ink
 CONTENDER = 0.04  # a start that is behind the best by less than this share of the ink is finished too
 HOPELESS = 1.5  # finishing does not make a start cheaper by this factor
 TIGHT = 0.6  # in tolerances: a gap this narrow is surely none
@@ -46,11 +48,11 @@ FEW_STRAIGHT = 0.4  # straight ink that is less than this share of the curved do
 
 
 def assemble(drawing: Drawing, lens: View | None, ink: Ink, most: float = 1.0) -> list[Reading]:
-    """One search is started under each likely view, and the most promising one or two are finished.
+    """One search is started under each likely view, and the most promising one or two are finished, if any is.
 
     `most` is the highest energy that is of use, as a share of the ink.
     """
-    if len(drawing.edges) > MOST_EDGES:
+    if len(drawing.edges) > MOST_EDGES or len(drawing.edges) * (1 + ink.doubled) > MOST_EDGES:
         return []
     pieced = with_pieces(drawing)
     segments, arcs, total = Segments.of(pieced), Arcs.of(pieced), ink.weights.sum()
@@ -69,7 +71,7 @@ def assemble(drawing: Drawing, lens: View | None, ink: Ink, most: float = 1.0) -
     finished = [
         search.finish(start)
         for cost, search, start in starts[:2]
-        if cost < min(starts[0][0] + CONTENDER * total, HOPELESS * most * total)
+        if cost < min(starts[0][0] + CONTENDER * total, HOPELESS * most * total) and start.flaws < PROMISING * total
     ]
     return [_reading(layout, drawing) for layout in finished]
 
