@@ -124,7 +124,19 @@ def connected(state: State, evidence: Evidence) -> list[Body]:
         if state is before:
             break
         bridges = _bridges(state.bodies)
-    return in_one_piece(state.bodies)
+    return in_one_piece(_unburied(state))
+
+
+def _unburied(state: State) -> list[Body]:
+    """The bodies, but for those that lie within another and add nothing to it, unless their strokes call for them."""
+    bodies, bounds = state.bodies, np.array([body.bounds for body in state.bodies])
+    kept = np.ones(len(bodies), bool)
+    within = ((bounds[:, None] - bounds) * [[-1], [1]] < FLUSH).all((2, 3)) & ~np.eye(len(bodies), dtype=bool)
+    for inner, outer in np.argwhere(within)[::-1]:
+        if kept[outer] and not state.blocks[state.owners[inner]].is_given:
+            probes = bodies[inner].vertices[:: len(bodies[inner].vertices) // MOST_PROBES + 1]
+            kept[inner] &= not _grown(bodies[outer], FLUSH / SKIN).contains(probes).all()
+    return [body for body, is_kept in zip(bodies, kept, strict=True) if is_kept]
 
 
 def _link(state: State, rows: Constraints, gap: Floats, evidence: Evidence) -> Block | None:

@@ -8,10 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue import CATALOGUE, Template
+from ..catalogue.nearest import DIRECTIONS
 from ..core.arrays import norm
 from ..detail.kinds import switched
 from ..edits.numbering import recut
-from ..edits.refit import DIRECTIONS, other_role, refit
+from ..edits.refit import other_role, refit
 from ..model import Part
 from ..sketch import Hint
 from .board import Board
