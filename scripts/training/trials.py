@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from e3d.solver.core.arrays import Floats, Ints, across, box_of, cross, norm, rotation_by, unit
+from e3d.solver.core.arrays import Bools, Floats, Ints, Rows, across, box_of, components, cross, norm, rotation_by, unit
 from e3d.solver.core.view import orbit
 from e3d.solver.model import Model
 from e3d.solver.see.outputs import Line
@@ -18,13 +20,15 @@ from .hand import by_hand
 from .kit import fans_of, solid_of
 from .lines import Lines
 from .manner import Manner
-from .thing import Rays
+from .thing import Rays, Thing
 
 # For each style: how near a right model's surface is to the true one, and how much longer one axis may be than another.
 LEEWAY = {"ruled": (0.03, 1.2), "hand": (0.035, 1.3), "working": (0.045, 1.35), "doodle": (0.05, 1.6)}
 LEEWAY["flat"] = LEEWAY["doodle"]
-RIGHT, ASTRAY = 0.92, 3.5  # the least share of the two surfaces that is so near, and the most that any is off
-POINTS, CELL = 12_000, 0.025  # a surface is one point from each cell that it passes through
+RIGHT, ASTRAY = 0.92, 3.5  # the least F-score of the two surfaces, and how many times too far any of them may be
+POINTS, CELL = 8000, 0.025  # a surface is so many points, and those in a cell share one weight
+FRONT = np.radians(61)  # only what shows from within this angle of the drawn view has to be right
+GAP = 0.004  # pieces of a model that are nearer than this are joined
 JOINED = 0.006  # a hand's segments that end this near to each other are one stroke
 
 
@@ -36,8 +40,8 @@ class Trial:
     style: str
 
     @classmethod
-    def of(cls, kind: str, rng: np.random.Generator) -> Trial:
-        sitting, manner, lines = seated(kind, Manner.random(rng), (), rng)
+    def of(cls, kind: str, rng: np.random.Generator, props: Sequence[Thing] = ()) -> Trial:
+        sitting, manner, lines = seated(kind, Manner.random(rng), props, rng)
         drawn = by_hand(_in_order(lines), manner, rng)
         breaks = (np.diff(drawn.strokes) != 0) | (norm(drawn.ends[1:, 0] - drawn.ends[:-1, 1]) > JOINED)
         runs = np.split(np.arange(len(drawn.labels)), np.flatnonzero(breaks) + 1)
@@ -49,18 +53,79 @@ class Trial:
                 hints.append(Hint(own, "cutter" if sitting.thing.parts.cutters[part] else "part"))
         return cls(Sketch(strokes), tuple(hints), sitting, manner.style)
 
+    @cached_property
+    def truth(self) -> Skin:
+        return Skin.of(self.sitting.thing.vertices, self.sitting.thing.triangles, self.sitting.eye)
+
     def judge(self, model: Model) -> tuple[bool, float]:
-        """Whether a model is right, and the share of its surface and the true one that are near each other."""
-        (near, stretch), thing = LEEWAY[self.style], self.sitting.thing
-        truth, found = _outside(thing.vertices, thing.triangles), _outside(*_mesh_of(model))
-        verdicts = [(False, 0.0)]
-        for turn in rotation_by(np.outer(np.arange(4), (0, 0, np.pi / 2))):
-            eye = turn @ model.camera.view_from_world[2, :3]
-            if unit(eye[:2]) @ unit(self.sitting.eye[:2]) > 0.5 or self.sitting.eye[2] > 0.99:
-                gaps = _gaps(found @ turn.T, truth, stretch) / near
-                likeness = float(np.mean(gaps < 1))
-                verdicts.append((likeness > RIGHT and bool(np.quantile(gaps, 0.997) < ASTRAY), likeness))
-        return max(verdicts)
+        """Whether a model is right, and the F-score of its surface and the true one."""
+        (near, stretch), solid, camera = LEEWAY[self.style], _solid_of(model), model.camera
+        if solid.is_empty():
+            return False, 0
+        mesh, eye = solid.to_mesh(), np.array([*np.negative(camera.shear), 1]) @ camera.view_from_world[:3, :3]
+        found = Skin.of(np.array(mesh.vert_properties[:, :3], float), np.array(mesh.tri_verts, int), eye)
+        by_view, verdicts = _azimuth(self.sitting.eye) - _azimuth(eye), []
+        square = [turn for turn in np.arange(-4, 5) * np.pi / 2 if abs(turn - by_view) < FRONT]
+        for turn in [*square, by_view][: 1 if abs(square[0] - by_view) < 0.1 else None]:
+            laid = found.laid_over(self.truth, rotation_by(np.array([0, 0, turn])), stretch)
+            shares, strays = np.transpose([laid.match(self.truth, near), self.truth.match(laid, near)])
+            likeness = float(2 * shares.prod() / (shares.sum() + 1e-9))
+            verdicts.append((likeness > RIGHT and bool(strays.max() < ASTRAY * near), likeness))
+        right, likeness = max(verdicts)
+        return right and _is_one_piece(solid), likeness
+
+
+@dataclass(frozen=True, eq=False)
+class Skin(Rows):
+    """Points on the outside of a solid that is one unit across."""
+
+    points: Floats  # (n, 3)
+    front: Bools  # (n,): whether each shows from near the drawn view
+
+    @classmethod
+    def of(cls, vertices: Floats, triangles: Ints, eye: Floats) -> Skin:
+        vertices, rng = vertices / norm(np.ptp(vertices, axis=0)), np.random.default_rng(0)
+        corners = vertices[triangles]
+        areas = norm(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+        picked = corners[rng.choice(len(areas), POINTS, p=areas / areas.sum())]
+        points, rays = np.einsum("nc,ncd->nd", rng.dirichlet((1, 1, 1), POINTS), picked), Rays(vertices, triangles)
+        seen_from = np.full(POINTS, np.inf)
+        for turn in np.radians(sorted(range(-150, 181, 30), key=abs)):
+            for way in orbit(_azimuth(eye) + turn + 0.02, np.radians([35, 5, 70]))[:, 2]:
+                if len(unseen := np.flatnonzero(np.isinf(seen_from))):
+                    seen_from[unseen[rays.cast(points[unseen] + 1e-3 * way, way)[0] < 0]] = abs(turn)
+        return cls(points, seen_from < FRONT)[np.flatnonzero(np.isfinite(seen_from))]
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.points)
+
+    def laid_over(self, other: Skin, turn: Floats, stretch: float) -> Skin:
+        """Turned (3, 3), and then moved and stretched along the axes onto another."""
+        points = self.points @ turn.T
+        some, targets = points[self.front][:500], other.points[other.front][:500]
+        ours, theirs = box_of(points), box_of(other.points)
+        for _ in range(8):
+            logs = np.log((theirs.std(0) + 1e-3) / (ours.std(0) + 1e-3))
+            middle, reach = np.median(logs), np.log(stretch)
+            low = np.clip((logs.min() + logs.max() - reach) / 2, middle - reach, middle)
+            scales = np.exp(logs.clip(low, low + reach))
+            shift = theirs.mean(0) - scales * ours.mean(0)
+            ours = np.r_[some, points[KDTree(points[:2000] * scales + shift).query(targets)[1]]]
+            theirs = np.r_[other.points[other.tree.query(some * scales + shift)[1]], targets]
+        return Skin(points * scales + shift, self.front)
+
+    def match(self, other: Skin, near: float) -> tuple[float, float]:
+        """The share of its front that is near another, and how far the farthest half percent is."""
+        points = self.points[self.front]
+        _, cells, counts = np.unique(points // CELL @ (1, 1e3, 1e6), return_inverse=True, return_counts=True)
+        gaps, weights = other.tree.query(points)[0], 1 / counts[cells] / len(counts)
+        order = np.argsort(gaps)
+        return float(weights @ (gaps < near)), float(gaps[order[np.searchsorted(weights[order].cumsum(), 0.995)]])
+
+
+def _azimuth(eye: Floats) -> float:
+    return float(np.arctan2(eye[0], 1e-6 - eye[1]))
 
 
 def _in_order(lines: Lines) -> Lines:
@@ -88,35 +153,17 @@ def _owners(sitting: Sitting, lines: Lines) -> Ints:
     return np.where(own, sitting.thing.owners[triangles], -1).T
 
 
-def _mesh_of(model: Model) -> tuple[Floats, Ints]:
+def _solid_of(model: Model) -> Manifold:
     solids = [solid_of(part.vertices, fans_of(part.faces)) for part in model.parts]
     for part, cutter in zip(model.parts, solids, strict=True):
         for i in part.cuts:
             solids[i] -= cutter
     kept = [solid for part, solid in zip(model.parts, solids, strict=True) if not part.cuts]
-    mesh = Manifold.batch_boolean(kept, OpType.Add).to_mesh()
-    return np.array(mesh.vert_properties[:, :3], float), np.array(mesh.tri_verts, int)
+    return Manifold.batch_boolean(kept, OpType.Add)
 
 
-def _outside(vertices: Floats, triangles: Ints) -> Floats:
-    """(n, 3): points of a mesh that can be seen from some side, when it is one unit across."""
-    vertices, rng = vertices / norm(np.ptp(vertices, axis=0)), np.random.default_rng(0)
-    corners = vertices[triangles]
-    areas = norm(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    picked = corners[rng.choice(len(areas), POINTS, p=areas / areas.sum())]
-    points, rays = np.einsum("nc,ncd->nd", rng.dirichlet((1, 1, 1), POINTS), picked), Rays(vertices, triangles)
-    ways = orbit(np.arange(16) * np.pi / 8 + 0.1, np.tile([0.1, 0.9], 8))[:, 2]
-    points = points[np.any([rays.cast(points + 1e-3 * way, way)[0] < 0 for way in ways], axis=0)]
-    return points[np.unique(points // (CELL / 2), axis=0, return_index=True)[1]]
-
-
-def _gaps(found: Floats, truth: Floats, stretch: float) -> Floats:
-    """From the points of each to the nearest of the other, once `found` is moved and stretched onto `truth`."""
-    ours, theirs, tree = box_of(found), box_of(truth), KDTree(truth)
-    for _ in range(6):
-        logs = np.log((theirs.std(0) + 1e-3) / (ours.std(0) + 1e-3))
-        middle, half = np.median(logs), np.log(stretch) / 2
-        moved = theirs.mean(0) + (found - ours.mean(0)) * np.exp(logs.clip(middle - half, middle + half))
-        (there, nearest), (back, closest) = tree.query(moved), KDTree(moved).query(truth)
-        ours, theirs = np.r_[found, found[closest]], np.r_[truth[nearest], truth]
-    return np.r_[there, back]
+def _is_one_piece(solid: Manifold) -> bool:
+    pieces = [piece for piece in solid.decompose() if piece.volume() > 0]
+    gap = GAP * float(norm(np.ptp(np.reshape(solid.bounding_box(), (2, 3)), axis=0)))
+    near = [(i, k) for i, a in enumerate(pieces) for k, b in enumerate(pieces[:i]) if a.min_gap(b, 2 * gap) < gap]
+    return not components(len(pieces), np.array(near, int).reshape(-1, 2)).any()
