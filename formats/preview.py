@@ -8,11 +8,13 @@ from __future__ import annotations
 import colorsys
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from ..solver.core.arrays import Floats, Ints, dot, rotation_by, transformed, unit
+from ..solver.core.rays import depth_of
 from ..solver.detail.segments import joined
 from ..solver.model import Camera, Model, Part
 from ..solver.sketch import Sketch
@@ -23,6 +25,8 @@ OVERSAMPLING = 2
 SIZE = PANEL * OVERSAMPLING
 MARGIN = 0.07
 OTHER_SIDE = np.radians([-62, 120])  # the second view's tilt, and its turn from the first
+ABOVE = np.radians([-38, 20])  # the same for a set, whose walls would hide it from behind
+NEAR = 1e-3  # of a part's depth: it is cut off this near to the eye
 LIGHT = unit(np.array([-0.35, 0.65, 0.67]))
 CREASE = np.cos(np.radians(25))  # the 32 sides of a round part meet at less, and show no line
 DEPTH_STEP = 0.01  # as a share of the model's depth: a smaller jump between two pixels is only a steep face
@@ -33,8 +37,9 @@ INK, FAINT_INK, UNEXPLAINED_INK = (30, 30, 30), (160, 160, 160), (220, 40, 40)
 def png(sketch: Sketch, model: Model) -> bytes:
     lines = [stroke.points for stroke in sketch.as_strokes()]
     corners = np.concatenate([part.vertices for part in model.parts if not part.cuts])
-    frame = _framing(np.concatenate([*lines, model.camera.project(corners)]))
-    behind = _other_side(model.camera)
+    # A set goes on past its picture, and even past the eye.
+    frame = _framing(np.concatenate([*lines, *([] if model.has_real_size else [model.camera.project(corners)])]))
+    behind = _turned(model.camera, ABOVE if model.has_real_size else OTHER_SIDE)
     panels = [
         _drawn(sketch, lines, model.unexplained, frame),
         _shaded(model.parts, model.camera, frame),
@@ -55,9 +60,9 @@ def _framing(points: Floats) -> tuple[Floats, Floats]:
     return scale, SIZE / 2 - scale * (low + high) / 2
 
 
-def _other_side(camera: Camera) -> Camera:
+def _turned(camera: Camera, angles: Floats) -> Camera:
     right = camera.view_from_world[0]
-    tilt, turn = OTHER_SIDE - (0, np.arctan2(right[1], right[0]))
+    tilt, turn = angles - (0, np.arctan2(right[1], right[0]))
     view = np.eye(4)
     view[:3, :3] = rotation_by(np.array([tilt, 0, 0])) @ rotation_by(np.array([0, 0, turn]))
     return Camera("orthographic", view)
@@ -130,7 +135,7 @@ def _edges(shown: Ints, normal: Floats, nearness: Floats) -> Ints:
 
 def _surface(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats]) -> tuple[Ints, Floats, Floats]:
     """What shows of the first part with the others cut from it: pixels, their nearness and their normals."""
-    scans = [_scan(part, camera, frame) for part in parts]
+    scans = [_scan(_ahead(part, camera), camera, frame) for part in parts]
     pixel, near, normal, enters = (np.concatenate(column) for column in zip(*scans, strict=True))
     cutting = np.arange(len(pixel)) >= len(scans[0][0])
     order = np.lexsort((-near, pixel))
@@ -139,6 +144,24 @@ def _surface(parts: Sequence[Part], camera: Camera, frame: tuple[Floats, Floats]
     material = order[(in_solid > 0) & (in_cutters <= 0)]
     first = material[np.diff(pixel[material], prepend=-1) > 0]
     return pixel[first], near[first], normal[first] * enters[first, None]
+
+
+def _ahead(part: Part, camera: Camera) -> Part:
+    """With its faces cut off where they pass the eye."""
+    depths = depth_of(camera, part.vertices)
+    depths = depths - NEAR * depths.max()
+    if not camera.focal or not depths.min() < 0 < depths.max():
+        return part
+    vertices, faces = list(part.vertices), []
+    for face in part.faces:
+        kept = []
+        for a, b in zip(face, (*face[1:], face[0]), strict=True):
+            kept += [a] * int(depths[a] >= 0)
+            if depths[a] * depths[b] < 0:
+                kept.append(len(vertices))
+                vertices.append((vertices[a] * depths[b] - vertices[b] * depths[a]) / (depths[b] - depths[a]))
+        faces += [tuple(kept)] * bool(kept)
+    return replace(part, vertices=np.array(vertices), faces=tuple(faces))
 
 
 def _scan(part: Part, camera: Camera, frame: tuple[Floats, Floats]) -> tuple[Ints, Floats, Floats, Ints]:

@@ -82,9 +82,7 @@ def sketch_of(scene: Scene, seed: int = 0, wobble: float | None = None) -> Sketc
     lines += [np.array(line[i : i + 2], float) for line in scene.lines for i in range(len(line) - 1)]
     seen = [scene.camera.project(run) for line in lines for run in _visible(line, scene)]
     size, rng = float(norm(np.ptp(np.concatenate(seen), axis=0))), np.random.default_rng(seed)
-    return Sketch(
-        tuple(Stroke(_by_hand(line, size, wobble, rng)) for line in seen if arc_length(line)[-1] > size / 300)
-    )
+    return Sketch(tuple(Stroke(by_hand(line, size, wobble, rng)) for line in seen if arc_length(line)[-1] > size / 300))
 
 
 def _lines(body: Body, camera: Camera) -> Iterator[Floats]:
@@ -114,7 +112,7 @@ def _visible(line: Floats, scene: Scene) -> list[Floats]:
     return [points[run] for run in runs if shows[run[0]] and len(run) > 1]
 
 
-def _by_hand(line: Floats, size: float, wobble: float, rng: np.random.Generator) -> Floats:
+def by_hand(line: Floats, size: float, wobble: float, rng: np.random.Generator) -> Floats:
     """The line with a bow, a ripple, and ends that miss a little."""
     length = arc_length(line)[-1]
     points = resample(line, 6 + int(120 * length / size))

@@ -77,6 +77,7 @@ class Model:
     unexplained: tuple[int, ...] = ()  # the sketch's strokes or edges that no part accounts for
     open_ends: tuple[tuple[float, float], ...] = ()  # places on the page where a line stops and meets nothing
     in_known_world: bool = False  # the sketch's `view_from_world` was used
+    has_real_size: bool = False  # a figure, a door or the like says how many metres it is
 
     @property
     def confidence(self) -> float:

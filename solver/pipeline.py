@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from .cameras.outlook import Outlook
 from .catalogue import CATALOGUE, FREE_FORMS, Template
 from .checks import checked
-from .core.reading import Sighting
+from .core.drawing import Drawing
 from .finish import finish
 from .finish.hints import with_hints
 from .finish.openings import with_openings
@@ -19,6 +19,8 @@ from .refine import refine
 from .scene import Scene
 from .scene.backdrop import Backdrop
 from .select import select
+from .shot import read_shot
+from .shot.labelling import Page
 from .sketch import Sketch
 from .trace import trace
 
@@ -28,18 +30,19 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     templates = (*CATALOGUE.values(), *extra_templates)
     whole = checked(sketch, {*FREE_FORMS, *(template.id for template in templates)})
     sketch = whole.as_hinted()
-    sightings, backdrop, outlook = read(sketch, templates)
-    model = finish(sketch, sightings, backdrop, outlook)  # parts on the ground, and their camera
+    drawing = trace(sketch)  # strokes become edges
+    page = Page.of(sketch)  # unless it shows a lone object, each stroke gets a label and a thing
+    model = page and read_shot(page, drawing, partial(read, templates=templates))  # a stage, and each object on it
+    model = model or read(sketch, drawing, templates)
     return with_hints(with_openings(model), whole, templates)  # closed marks become recesses
 
 
-def read(sketch: Sketch, templates: Sequence[Template]) -> tuple[list[Sighting], Backdrop, Outlook]:
-    """The objects of a checked sketch, the lines behind them, and the outlook under which they were read."""
-    drawing = trace(sketch)  # strokes become edges
+def read(sketch: Sketch, drawing: Drawing, templates: Sequence[Template]) -> Model:
+    """The objects of a checked sketch, which was traced as `drawing`."""
     scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
     subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
     given = Outlook.of(drawing, sketch.camera)  # what is known of the view
     exact, outlook = select(scene, given, templates, cache(lambda: is_tidy(scene, subjects)))  # the best of `propose`
     exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
-    return sightings, scene.backdrop, outlook
+    return finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera

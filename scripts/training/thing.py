@@ -9,12 +9,13 @@ from itertools import groupby
 import numpy as np
 from e3d.solver.core.arrays import Bools, Floats, Ints, Rows, box_of, cross, unit
 from e3d.solver.see.outputs import FORMS
-from embreex import mesh_construction, rtcore_scene
+from embreex import mesh_construction, rtcore, rtcore_scene
 from manifold3d import Manifold, OpType
 
 from .kit import Kit
 
 UNKNOWN = -1  # the form of a piece of a prop that is nothing simple
+DEVICE = rtcore.EmbreeDevice()  # without one, each scene makes its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Rays:
     """Finds where rays first meet some triangles."""
 
     def __init__(self, vertices: Floats, triangles: Ints) -> None:
-        self.scene = rtcore_scene.EmbreeScene()
+        self.scene = rtcore_scene.EmbreeScene(DEVICE)
         mesh_construction.TriangleMesh(self.scene, vertices[triangles].astype(np.float32))
 
     def cast(self, starts: Floats, ways: Floats) -> tuple[Ints, Floats, Floats]:

@@ -20,7 +20,7 @@ NUDGE = 1e-5
 
 def agreement(segments: Segments, cameras: Floats, blur: float = 0.0) -> Floats:
     """(b,): the share of the lines that run along an axis of each camera (b, 6)."""
-    off = np.square(_sines(segments, cameras.astype(np.float32))).min(1)
+    off = np.square(sines_of(segments, cameras.astype(np.float32))).min(1)
     return _fit(off, segments.spreads**2 + blur**2) ** 1.5 @ segments.lengths / segments.lengths.sum()
 
 
@@ -29,7 +29,7 @@ def fitted(segments: Segments, cameras: Floats, free: Floats) -> Floats:
     start, nudges = cameras, NUDGE * np.eye(7, 6, -1)[:, None]
     worth = np.minimum(segments.lengths / segments.lengths.mean(), 3)
     for blur in BLURS:
-        sines = _sines(segments, cameras + nudges)
+        sines = sines_of(segments, cameras + nudges)
         sines = np.take_along_axis(sines, np.abs(sines[:1]).argmin(2)[:, :, None], 2)[:, :, 0]
         errors, slopes = sines[0], (sines[1:] - sines[0]).swapaxes(0, 1) / NUDGE * free[..., None]
         room = segments.spreads**2 + blur**2
@@ -47,7 +47,7 @@ def view_of(numbers: Floats, loose: Loose) -> View:
     return View(rotation, shear=drift, loose=loose)
 
 
-def _sines(segments: Segments, cameras: Floats) -> Floats:
+def sines_of(segments: Segments, cameras: Floats) -> Floats:
     """(..., 3, n): the sine of the angle between each line and each axis, as the cameras (..., 6) draw it there."""
     x, y, z = np.moveaxis(rotation_of(cameras), -2, 0)[..., None]
     convergence, drift_x, drift_y = np.moveaxis(cameras[..., 3:], -1, 0)[..., None, None]

@@ -91,3 +91,8 @@ class Drawing:
             self.size * size,
             (self.covers - OUTLINE @ middle) / size,
         )
+
+
+def outlines_of(inks: Sequence[Floats]) -> Floats:
+    """(len(inks), len(OUTLINE)): how far each of some sets of points (n, 2) reaches along each way."""
+    return np.reshape([(points @ OUTLINE.T).max(0) for points in inks], (-1, len(OUTLINE)))

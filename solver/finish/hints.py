@@ -29,11 +29,13 @@ def with_hints(model: Model, sketch: Sketch, templates: Sequence[Template]) -> M
                 parts[best] = replace(fitted, confidence=parts[best].confidence)
     marks = sorted({i for hint in sketch.hints if hint.meaning == "mark" for i in hint.strokes})
     lines = {i: sketch.strokes[i].points for i in marks if len(sketch.strokes[i].points) > 1}
-    return _marked(replace(model, parts=tuple(parts)), lines) if lines else replace(model, parts=tuple(parts))
+    return marked(replace(model, parts=tuple(parts)), lines)
 
 
-def _marked(model: Model, lines: dict[int, Floats]) -> Model:
+def marked(model: Model, lines: dict[int, Floats]) -> Model:
     """With strokes, by their numbers, laid on the solids that show under them."""
+    if not lines:
+        return model
     parts, camera = list(model.parts), model.camera
     size = max(float(norm(np.ptp(np.concatenate(list(lines.values())), axis=0))), 1e-30)
     starts, stops, strokes = resample_all(list(lines.values()), size / STEPS)

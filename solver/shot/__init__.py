@@ -1,0 +1,111 @@
+"""From a storyboard panel to a set: a network sorts the lines, the stage gives the camera, and each thing is read."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..cameras.outlook import Outlook
+from ..core.arrays import norm
+from ..core.drawing import Drawing
+from ..core.world import MODEL_SIZE
+from ..edits.moves import bounds, foot, moved_model, similarity
+from ..edits.numbering import recut
+from ..finish.hints import marked
+from ..model import Camera, Model, Part
+from .camera import camera_of
+from .labelling import Page, Thing
+from .network import Label
+from .objects import Reader, objects_of
+from .placing import placed
+from .rooms import Room
+from .standins import stand_in
+from .streets import ground_of
+
+SPECK = 0.025  # of the page: a smaller thing is none
+HEIGHTS = {Label.FIGURE: 1.75, Label.DOOR: 2.05, Label.ROOM: 2.6}  # in metres. The first that is drawn sizes the set.
+NOTES = Label.HORIZON, Label.FRAME, Label.NOTHING
+
+
+def read_shot(page: Page, drawing: Drawing, read: Reader) -> Model | None:
+    """The set, if anything of one shows. `drawing` is the page as traced, and `read` reads a lone object."""
+    known = page.sketch.camera if Outlook.of(drawing, page.sketch.camera).lens else None
+    if not page.is_staged and not (known and known.view_from_world is not None):
+        return None  # nothing but the objects tells the camera, and `select` fits it to them
+    camera, to_known = camera_of(page, known)
+    room = Room.of(page, camera)
+    things = [thing for thing in page.things if norm(np.ptp(thing.box, axis=0)) > SPECK * page.side]
+    built = _things(things, page, camera, room, read)
+    boxes = [bounds(parts) for parts in built.values()]
+    has_ground = len(page.strokes_of(Label.GROUND, Label.HORIZON)) > 0
+    stage = room.slabs(boxes) if room else ground_of(page, camera, boxes) if has_ground and boxes else []
+    if not built and not stage:
+        return None
+    model = _with_marks(Model(camera, _numbered([*built.values(), stage])), page)
+    if known and known.view_from_world is not None:
+        return replace(moved_model(model, to_known), in_known_world=True)
+    scale = _real_scale(built, room, page, camera)
+    middle = foot(model.parts) * (1, 1, 0)
+    move = similarity(middle, np.zeros(3), scale or MODEL_SIZE / float(np.ptp(bounds(model.parts), axis=0).max()))
+    return replace(moved_model(model, move), has_real_size=scale is not None)
+
+
+def _things(
+    things: list[Thing], page: Page, camera: Camera, room: Room | None, read: Reader
+) -> dict[Thing, list[Part]]:
+    """The parts of each thing that has any, in their places."""
+    found = objects_of(things, page, camera, read)
+    built = dict(zip(found, placed(list(found.values()), [one.raised for one in found], camera, room), strict=True))
+    for thing in things:
+        if thing.label in (Label.FIGURE, Label.TREE):
+            built[thing] = stand_in(thing, page, camera, room)
+        elif room and thing.is_flat:
+            built[thing] = [room.panel(thing)]
+    return built
+
+
+def _numbered(objects: list[list[Part]]) -> tuple[Part, ...]:
+    """The parts of objects that each number their own, as those of one model."""
+    parts: list[Part] = []
+    for own in objects:
+        numbers, first = {i: len(parts) + i for i in range(len(own))}, 1 + max((one.group for one in parts), default=-1)
+        parts += [replace(recut(part, numbers), group=first + part.group) for part in own]
+    return tuple(parts)
+
+
+def _with_marks(model: Model, page: Page) -> Model:
+    """With the flat lines that are in no part laid on what shows under them, the rest unexplained, and the frame."""
+    used = [stroke for part in model.parts for stroke in part.strokes]
+    flat = np.setdiff1d(page.strokes_of(Label.MARK, Label.DOOR, Label.GROUND), used)
+    model = marked(model, dict(zip(flat.tolist(), page.lines(flat), strict=True)))
+    used = [stroke for part in model.parts for stroke in part.strokes]
+    left = np.setdiff1d(np.flatnonzero(~np.isin(page.labels, NOTES)), used)
+    frame = None if page.frame is None else tuple(page.frame.ravel().tolist())
+    return replace(model, camera=replace(model.camera, frame=frame), unexplained=tuple(left.tolist()))
+
+
+def _real_scale(built: dict[Thing, list[Part]], room: Room | None, page: Page, camera: Camera) -> float | None:
+    """What makes a set as large as it is meant: its figures, its doors, its walls, or else an eye at a usual height."""
+    heights = {
+        label: [bounds(parts)[1, 2] for thing, parts in built.items() if thing.label == label] for label in HEIGHTS
+    }
+    heights[Label.DOOR] += _door_heights(built, page, camera)
+    heights[Label.ROOM] = [room.height] if room else []
+    for label, usual in HEIGHTS.items():
+        if heights[label] and np.median(heights[label]) > 0:
+            return usual / float(np.median(heights[label]))
+    return 1.0 if camera.focal and page.horizon < page.bounds[1, 1] else None
+
+
+def _door_heights(built: dict[Thing, list[Part]], page: Page, camera: Camera) -> list[float]:
+    """Of the doors that are drawn on objects."""
+    heights = []
+    for thing, parts in built.items():
+        own = thing.strokes[page.labels[thing.strokes] == Label.DOOR]
+        if thing.label == Label.EDGE and len(own):
+            bare = Model(camera, tuple(replace(part, marks=()) for part in parts))
+            laid = marked(bare, dict(zip(own.tolist(), page.lines(own), strict=True)))
+            tops = [mark[:, 2].max() for part in laid.parts for mark in part.marks]
+            heights += [max(tops)] if tops else []
+    return heights

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from e3d.solver.core.arrays import Bools, Floats, Ints, box_of
+from e3d.solver.core.arrays import Bools, Floats, Ints, box_of, dot, unit
 from e3d.solver.see.outputs import Line
 from e3d.solver.see.page import framing
 from e3d.solver.shot.network import HIGHEST, Label
@@ -63,13 +63,20 @@ class Panel:
 
 
 def _lone(props: Sequence[Thing], rng: np.random.Generator) -> Lines:
-    manner = Manner.random(rng)
+    manner = max(Manner.random(rng), Manner.random(rng), key=lambda one: one.style == "working")  # most like a stage
     if rng.random() < 0.08:
         lines = no_solid(rng).divided(STEP)
     else:
         _, manner, lines = seated(kinds_of(1, False, rng, {PROP: 0.25 * bool(props)})[0], manner, props, rng)
-    lines = by_hand(lines.in_order(), manner, rng)
+    lines = by_hand(_lifted_at_corners(lines.in_order(), rng), manner, rng)
     return replace(lines, labels=tag(AS_LABEL[lines.labels], 0) - len(Label) * (lines.labels == Line.CLUTTER))
+
+
+def _lifted_at_corners(lines: Lines, rng: np.random.Generator) -> Lines:
+    """On some pages, strokes that are in order end at most of their corners."""
+    ways = unit(lines.ends[:, 1] - lines.ends[:, 0])
+    lifted = (dot(ways[1:], ways[:-1]) < 0.6) & (rng.random(len(ways[1:])) < rng.choice([0, 0.6, 1, 1]))
+    return replace(lines, strokes=np.r_[0, (lifted | (np.diff(lines.strokes) != 0)).cumsum()][: len(ways)])
 
 
 def _composed(staging: Staging) -> Lines:
@@ -92,6 +99,9 @@ def _composed(staging: Staging) -> Lines:
         lines += replace(more, labels=more.labels + tag(label))
     if not len(lines.labels):
         return lines
+    lines, waves = _lifted_at_corners(lines, rng), rng.normal(0, 3.5, (2, 2))
+    warp = rng.uniform(0, 5 * shake) * is_staged * np.sin(lines.ends @ waves + rng.uniform(0, 7, 2))
+    lines = replace(lines, ends=lines.ends + warp)  # no two lines have quite the same vanishing point
     manner = replace(Manner.random(rng), style="hand", shake=shake)
     again = lines[(rng.random(lines.strokes.max() + 1) < rng.uniform(-0.6, 0.4) * bool(shake))[lines.strokes]]
     return by_hand(lines + again, manner, rng)

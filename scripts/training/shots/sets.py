@@ -81,7 +81,7 @@ def room(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     if view != "above":
         drawn = (edges[..., 1] == 0).any(1) & ((edges[..., 2] == 0).any(1) | (rng.random() < 0.85))
     staging.draw(list(edges[drawn]), Label.ROOM)
-    reach = np.array([(0, max(-deep, staging.eye[1] + 1.5), 0), (min(wide, 7), 0, high)])
+    reach = np.array([(0, np.clip(staging.eye[1] + 1.5, -deep, -1), 0), (min(wide, 7), 0, high)])
     if rng.random() < 0.12:
         staging.draw([[(x, 0, 0), (x, reach[0, 1], 0)] * np.ones(1) for x in between(0, reach[1, 0], 7)], Label.GROUND)
     for _ in range(rng.choice(7, p=(0.08, 0.17, 0.25, 0.2, 0.14, 0.1, 0.06))):
@@ -94,7 +94,7 @@ def room(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
 
 def _furnish(staging: Staging, reach: Floats, props: Sequence[Thing]) -> None:
     rng = staging.rng
-    kind = str(rng.choice([*FURNITURE, *list(FURNITURE)[:8] * 2]))
+    kind = str(rng.choice([*FURNITURE, *list(FURNITURE)[:8] * 2, *["block"] * 5]))
     thing = props[rng.integers(len(props))].moved() if props and rng.random() < 0.1 else _thing(kind, rng)
     scale, turn = FURNITURE[kind] * rng.uniform(0.8, 1.2), rng.choice([0, 0, np.pi / 2, -np.pi / 2, rng.uniform(-1, 1)])
     half = np.ptp(thing.vertices @ rotation_by(np.array([0, 0, turn])).T, axis=0) * scale / 2
@@ -191,7 +191,7 @@ def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     road, pavement, storey = u(2.5, 6), u(1, 3), u(2.7, 3.5)
     target = np.array([u(-2, 2), 14 * is_along, u(1, 5)])
     staging = _seen_from(
-        target, rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68), height, u(16, 34), rng
+        target, rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68), height, u(11, 34), rng
     )
     rows = [((way * (road + pavement), staging.eye[1] + u(2, 14)), (way, 0), (0, 1)) for way in (-1, 1)]
     kerbs = [[(way * road, -40, 0), (way * road, u(40, 300), 0)] for way in (-1, 1)]
@@ -220,7 +220,7 @@ def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
 def _building(staging: Staging, bounds: Floats, storey: float) -> None:
     """It fills a box (2, 3). A plain block has doors and windows drawn on it."""
     rng, size = staging.rng, bounds[1] - bounds[0]
-    kind = rng.choice(["block", "house", "block_of_flats"], p=(0.75, 0.2, 0.05))
+    kind = rng.choice(["block", "house", "block_of_flats"], p=(0.77, 0.2, 0.03))
     thing = _thing(str(kind), rng) if kind != "block" else _variant("block", 0)
     owner = staging.put(
         thing, size / np.ptp(thing.vertices, axis=0), 0, bounds.mean(0) * (1, 1, 0), 0.5 * (kind != "block")
@@ -278,7 +278,7 @@ def group(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     """A few things of any kind, from above, with nothing round them."""
     count, kinds = rng.integers(2, 6), [kind for kind in KINDS if kind not in HELD_OUT]
     staging = _seen_from(
-        np.zeros(3), rng.uniform(15, 75), -rng.uniform(12, 48), rng.uniform(2, 2.7) * count**0.5 * 1.5, rng
+        np.zeros(3), rng.uniform(15, 75), -rng.uniform(12, 48), rng.uniform(1.7, 2.6) * count**0.5 * 1.5, rng
     )
     staging.frame[:, 1] = np.array([-1, 1]) * rng.uniform(0.25, 0.5)
     for _ in range(count):
@@ -291,4 +291,4 @@ def group(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     return staging
 
 
-SHARES = {room: 0.36, street: 0.22, field: 0.12, group: 0.3}
+SHARES = {room: 0.35, street: 0.28, field: 0.11, group: 0.26}

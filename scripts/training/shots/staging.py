@@ -92,12 +92,16 @@ class Staging:
     def stand(self, cutout: Cutout, label: Label, height: float, foot: Floats) -> None:
         axes = height * np.array([self.rotation[0], (0, 0, 1)])
         paths = [path @ axes + foot for path in cutout.paths]
+        is_opaque = self.rng.random() < 0.7
         self.draw(paths, label, self.own(np.concatenate(paths)))
-        self.solids += [one[triangulate([one])] @ axes + foot for one in cutout.covers]
+        self.solids += [one[triangulate([one])] @ axes + foot for one in cutout.covers if is_opaque]
 
     def drawn(self) -> Lines:
         """The lines that show in the frame, on the page, in short segments."""
-        lines = self._in_frame(sum(self.lines[1:], self.lines[0]).in_order())
+        lines = sum(self.lines[1:], self.lines[0])
+        if self.rng.random() < 0.25:  # the pen goes on round corners
+            lines = replace(lines, strokes=lines.labels)
+        lines = self._in_frame(lines.in_order())
         depths, page = (self.eye - lines.ends) @ self.rotation[2], self.project(lines.ends)
         counts = np.ceil(norm(page[:, 1] - page[:, 0]) / STEP).astype(int)
         numbers, owners = ranges(np.zeros_like(counts), counts)
@@ -110,6 +114,7 @@ class Staging:
             corners, ways = np.concatenate(self.solids).reshape(-1, 3), unit(self.eye - ends.mean(1))
             rays = Rays(corners, np.arange(len(corners)).reshape(-1, 3))
             shows = rays.cast(ends.mean(1) + 0.025 * ways, ways)[0] < 0
+            shows |= (lines.labels < tag(Label.EDGE, 0)) & (self.rng.random() < 0.07)  # the stage was drawn first
         return replace(lines, ends=self.project(ends))[shows]
 
     def _in_frame(self, lines: Lines) -> Lines:
