@@ -38,8 +38,9 @@ def png(sketch: Sketch, model: Model) -> bytes:
     lines = [stroke.points for stroke in sketch.as_strokes()]
     corners = np.concatenate([part.vertices for part in model.parts if not part.cuts])
     # A set goes on past its picture, and even past the eye.
-    frame = _framing(np.concatenate([*lines, *([] if model.has_real_size else [model.camera.project(corners)])]))
-    behind = _turned(model.camera, ABOVE if model.has_real_size else OTHER_SIDE)
+    is_set = model.has_real_size or bool(model.camera.focal and depth_of(model.camera, corners).min() <= 0)
+    frame = _framing(np.concatenate([*lines, *([] if is_set else [model.camera.project(corners)])]))
+    behind = _turned(model.camera, ABOVE if is_set else OTHER_SIDE)
     panels = [
         _drawn(sketch, lines, model.unexplained, frame),
         _shaded(model.parts, model.camera, frame),

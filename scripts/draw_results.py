@@ -1,4 +1,4 @@
-"""Make the README's pictures of results: generated drawings of kinds that the networks never saw, and a storyboard panel.
+"""Make the README's pictures of results: drawings of kinds that are held out of training, and a storyboard panel.
 
 uv run --group train scripts/draw_results.py
 """

@@ -32,12 +32,12 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     sketch = whole.as_hinted()
     drawing = trace(sketch)  # strokes become edges
     page = Page.of(sketch)  # unless it shows a lone object, each stroke gets a label and a thing
-    model = page and read_shot(page, drawing, partial(read, templates=templates))  # a stage, and each object on it
+    model = page and read_shot(page, drawing, partial(read, templates=templates, in_a_scene=True))
     model = model or read(sketch, drawing, templates)
     return with_hints(with_openings(model), whole, templates)  # closed marks become recesses
 
 
-def read(sketch: Sketch, drawing: Drawing, templates: Sequence[Template]) -> Model:
+def read(sketch: Sketch, drawing: Drawing, templates: Sequence[Template], in_a_scene: bool = False) -> Model:
     """The objects of a checked sketch, which was traced as `drawing`."""
     scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
     subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
@@ -45,4 +45,4 @@ def read(sketch: Sketch, drawing: Drawing, templates: Sequence[Template]) -> Mod
     exact, outlook = select(scene, given, templates, cache(lambda: is_tidy(scene, subjects)))  # the best of `propose`
     exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
-    return finish(sketch, sightings, scene.backdrop, outlook)  # parts on the ground, and their camera
+    return finish(sketch, sightings, scene.backdrop, outlook, in_a_scene)  # parts on the ground, and their camera

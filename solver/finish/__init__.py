@@ -23,7 +23,7 @@ from .parts import parts_of
 from .rooms import Room
 
 
-def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook) -> Model:
+def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook, in_a_scene: bool) -> Model:
     """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
     camera, ground = _stage(sketch, sightings, outlook)
     standing = [
@@ -33,7 +33,7 @@ def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outloo
     objects = [
         (room.hung(bodies) if room else bodies, drawing)
         for together, (drawing, _) in zip(standing, sightings, strict=True)
-        for bodies in objects_of(together, in_a_scene=len(sightings) > 1 or room is not None)
+        for bodies in objects_of(together, in_a_scene or len(sightings) > 1 or room is not None)
     ]
     objects += [(slabs, backdrop.drawing) for slabs in (room.slabs([bodies for bodies, _ in objects]) if room else ())]
     if not objects:

@@ -25,6 +25,7 @@ from .streets import ground_of
 
 SPECK = 0.025  # of the page: a smaller thing is none
 HEIGHTS = {Label.FIGURE: 1.75, Label.DOOR: 2.05, Label.ROOM: 2.6}  # in metres. The first that is drawn sizes the set.
+LEVEL = 0.15  # the sine of the steepest tilt of a camera that is taken to be at the height of an eye
 NOTES = Label.HORIZON, Label.FRAME, Label.NOTHING
 
 
@@ -42,7 +43,8 @@ def read_shot(page: Page, drawing: Drawing, read: Reader) -> Model | None:
     stage = room.slabs(boxes) if room else ground_of(page, camera, boxes) if has_ground and boxes else []
     if not built and not stage:
         return None
-    model = _with_marks(Model(camera, _numbered([*built.values(), stage])), page)
+    solids, panels = ([parts for thing, parts in built.items() if thing.is_flat == flat] for flat in (False, True))
+    model = _with_marks(Model(camera, _numbered([*solids, stage, *panels])), page)
     if known and known.view_from_world is not None:
         return replace(moved_model(model, to_known), in_known_world=True)
     scale = _real_scale(built, room, page, camera)
@@ -95,7 +97,8 @@ def _real_scale(built: dict[Thing, list[Part]], room: Room | None, page: Page, c
     for label, usual in HEIGHTS.items():
         if heights[label] and np.median(heights[label]) > 0:
             return usual / float(np.median(heights[label]))
-    return 1.0 if camera.focal and page.horizon < page.bounds[1, 1] else None
+    is_level = camera.focal and abs(camera.view_from_world[2, 2]) < LEVEL and camera.centre[1] < page.bounds[1, 1]
+    return 1.0 if is_level else None
 
 
 def _door_heights(built: dict[Thing, list[Part]], page: Page, camera: Camera) -> list[float]:

@@ -38,6 +38,8 @@ EYE_HEIGHT, ACROSS = (
     8.0,
 )  # in metres, until the set says better: of a perspective camera, and of a parallel one's page
 
+Start = tuple[tuple[float, ...], tuple[int, ...], float]  # a camera, which of its numbers are free, and its price
+
 
 def camera_of(page: Page, known: KnownCamera | None) -> tuple[Camera, Floats]:
     """The camera in a world whose axes are the set's and whose ground is z = 0, and the move (4, 4) to the known world.
@@ -89,12 +91,12 @@ def _fitted(page: Page, known: KnownCamera | None) -> Floats:
 
 
 def _horizon(page: Page) -> tuple[float, float]:
-    """Its height on the network's page and the likely error of that: where it is drawn, or where the network sees it."""
+    """Its height on the network's page and the likely error of that: where it is drawn, or else a guess."""
     ends = (page.segments[page.labels[page.strokes] == Label.HORIZON] - page.middle) / page.side
     steps, guess = ends[:, 1] - ends[:, 0], (page.horizon - page.middle[1]) / page.side
     weights = np.abs(steps[:, 0]) * (np.abs(unit(steps)[:, 1]) < 0.15)
     if weights.sum() > CLUE:
-        return float(np.average(ends[..., 1].mean(1), weights=weights)), 0.01
+        return float(np.average(ends[..., 1].mean(1), weights=weights)), 0.003
     return guess, 0.06 + 0.3 * max(guess, 0)
 
 
@@ -116,10 +118,12 @@ def _on_page(known: KnownCamera, page: Page) -> KnownCamera:
 def _starts(horizon: float, middle: Floats, known: KnownCamera | None) -> tuple[Floats, Floats, Floats]:
     """Cameras (b, 6) to start from, which of their numbers (b, 6) are free, and their prices (b,)."""
     azimuths, rise = np.radians(np.arange(0, 90, 13)), max(horizon - middle[1], 0)
-    level = [((0, 0, 0, USUAL, middle[0] + x, horizon), *ONE_POINT) for x in (-0.25, 0, 0.25)]
+    level: list[Start] = [((0, 0, 0, USUAL, middle[0] + x, horizon), *ONE_POINT) for x in (-0.25, 0, 0.25)]
     level += [((azimuth, 0, 0, USUAL, middle[0], horizon), *TWO_POINT) for azimuth in azimuths]
-    tilted = [((a, np.arctan(k * rise), 0, k, *middle), *TILTED) for a, k in product(azimuths, (0.35, 0.9))]
-    parallel = [((a, e, 0, 0, 0, 0), *PARALLEL) for a, e in product(azimuths, (0.35, 0.6))]
+    tilted: list[Start] = [
+        ((a, np.arctan(k * rise), 0, k, *middle), *TILTED) for a, k in product(azimuths, (0.35, 0.9))
+    ]
+    parallel: list[Start] = [((a, e, 0, 0, 0, 0), *PARALLEL) for a, e in product(azimuths, (0.35, 0.6))]
     starts = level + tilted + parallel
     if known and known.view_from_world is not None:
         _, *tilt = angles_of(known.view_from_world[:3, :3])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
@@ -60,6 +60,9 @@ class Fit:
         odd += LOPSIDED * np.log(np.abs(sizes[:, 0] / sizes[:, 1]) + 1e-9) ** 2
         return misses.min(1).mean(1) + UNDRAWN * undrawn, odd + 9 * (sizes.min(1) < THINNEST * sizes.max(1))
 
+    def cost(self, boxes: Floats, blur: float) -> Floats:
+        return np.add(*self.flaws(boxes, blur))
+
     @cached_property
     def _trust(self) -> Floats:
         """(4,): in each side of the box round all the thing on the page. It is less where that is only guessed."""
@@ -85,12 +88,10 @@ def mass_of(thing: Thing, page: Page, camera: Camera, covers: list[Floats]) -> M
         outlines_of(covers),
     )
     boxes = _filling(thing.whole, camera)
-    boxes = boxes[np.argsort(sum(fit.flaws(boxes, 2)), kind="stable")[:TRIED]]
+    boxes = boxes[np.argsort(fit.cost(boxes, 2), kind="stable")[:TRIED]]
     for blur, step in ((2, 0.2), (1, 0.05)):
-        steps = np.c_[np.tile(step * (boxes[:, 3:6] - boxes[:, :3]), 2), step / 10 * (boxes[:, 6] != 0)]
-        boxes, costs = polished(
-            boxes, steps * (1, 1, 1, 1, 1, 1, 0), lambda some, blur=blur: np.add(*fit.flaws(some, blur)), ROUNDS
-        )
+        steps = np.c_[np.tile(step * (boxes[:, 3:6] - boxes[:, :3]), 2), step / 3 * (boxes[:, 6] != 0)]
+        boxes, costs = polished(boxes, steps, partial(fit.cost, blur=blur), ROUNDS)
         boxes = boxes[np.argsort(costs, kind="stable")[: len(boxes) // 2]]
     flaws, box = float(fit.flaws(boxes)[0][0]), boxes[0]
     drawn = Samples.of(page.lines(thing.strokes), 4 * len(fit.ink.points))

@@ -69,7 +69,9 @@ def _within(parts: list[Part], room: Room) -> list[Part]:
     if is_block and (cut != box).any() and (np.ptp(cut, axis=0) > LEFT * np.ptp(box, axis=0)).all():
         marks = tuple(mark.clip(*cut) for mark in first.marks)
         return [replace(cuboid(*cut), strokes=first.strokes, marks=marks, confidence=first.confidence)]
-    return _moved(parts, similarity(box.sum(0), box.sum(0) + (inside - box).clip([[0], [-np.inf]], [[np.inf], [0]]).sum(0)))
+    return _moved(
+        parts, similarity(box.sum(0), box.sum(0) + (inside - box).clip([[0], [-np.inf]], [[np.inf], [0]]).sum(0))
+    )
 
 
 def _moved(parts: list[Part], move: Floats) -> list[Part]:

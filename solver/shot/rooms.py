@@ -84,7 +84,7 @@ class Room:
         return replace(cuboid(box[:3], box[3:]), strokes=tuple(thing.strokes.tolist()), confidence=thing.chance)
 
     def _as_far_as_drawn(self, strokes: Ints) -> Room:
-        """With its open sides, and its top, where its lines end. In a frame that it runs out of, it fills the picture."""
+        """With its open sides, and its top, where its lines end. It fills a frame that it runs out of."""
         page, frame = np.concatenate(self.page.lines(strokes)), self.page.frame
         if frame is not None and np.abs(page[:, None] - frame).min() < REACH * self.page.side:
             page = np.r_[page, np.c_[frame[:, 0], frame[[0, 0], 1]]]
@@ -99,7 +99,7 @@ class Room:
 
 
 def _fitted(ink: Samples, camera: Camera, reach: float) -> Floats:
-    """(7,): the box on the ground whose edges lie on most of the ink. Its sides are tried in turn, and then polished."""
+    """(7,): the box on the ground whose edges lie on most of the ink. Its sides are tried in turn."""
     feet = on_ground(camera, ink.points)
     # A length of the order of the walls' height.
     unit = abs(np.linalg.inv(camera.view_from_world)[2, 3]) if camera.focal else np.ptp(feet, axis=0).max() / 4
@@ -109,7 +109,12 @@ def _fitted(ink: Samples, camera: Camera, reach: float) -> Floats:
         is_there = np.abs(boxes[:, :6]) < FAR
         price = A_SIDE * is_there[:, UPRIGHT].sum(1) + A_SIDE / 20 * np.log1p(boxes[:, 5].clip(0))
         is_shut = (outside & is_there)[:, UPRIGHT].any(1) & ~outside[:, 5]  # only from above are walls cut away
-        return ink.misses(edges, ahead, blur * reach).min(1).mean(1) + price + (boxes[:, :3] >= boxes[:, 3:6]).any(1) + is_shut
+        return (
+            ink.misses(edges, ahead, blur * reach).min(1).mean(1)
+            + price
+            + (boxes[:, :3] >= boxes[:, 3:6]).any(1)
+            + is_shut
+        )
 
     boxes = np.array([[-FAR, -FAR, 0, FAR, FAR, FAR, 0]])
     for side in (4, 0, 3, 5, 1, 4, 0, 3, 5):

@@ -32,7 +32,9 @@ def has(parts, stroke):
 
 
 def stage_of(name):
-    return [part for part in groups(panel(name)[1].parts).popitem()[1] if not part.cuts]
+    """The floor or the road, and what is one object with it."""
+    own = next(parts for parts in groups(panel(name)[1].parts).values() if parts[0].vertices[:, 2].max() < 1e-6)
+    return [part for part in own if not part.cuts]
 
 
 def test_an_interior_has_a_room_its_furniture_a_door_a_window_and_a_figure():

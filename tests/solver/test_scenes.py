@@ -85,10 +85,10 @@ def test_what_is_put_on_a_chest_is_an_object_of_its_own():
     assert len(found) == 3 and misplacement(found, things) < 0.08
 
 
-def test_the_street_is_its_buildings_and_no_kerb(root):
+def test_the_street_is_its_buildings_a_road_and_two_pavements(root):
     model, scene = reconstruct(read_sketch(root / "examples" / "street.json")), street()
     assert model.camera.focal == pytest.approx(1000, rel=0.1)
-    assert len(model.parts) == len(scene.solids) == len(groups(model.parts)) + 1
+    assert [len(parts) for parts in groups(model.parts).values()] == [1, 1, 1, 1, 1, 2, 3]
     assert misplacement(in_the_frame_of(scene.camera, model), scene.solids[:5]) < 4  # the far end is 75 m away
 
 

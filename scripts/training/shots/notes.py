@@ -14,7 +14,7 @@ def note(frame: Floats, near: Floats, sky: float, rng: np.random.Generator) -> l
 
     `frame` and `near` are boxes (2, 2): the panel, and a thing in it.
     """
-    u, at = rng.uniform, rng.uniform(*frame) * 0.85
+    u, at = rng.uniform, rng.uniform(frame[0], frame[1], 2) * 0.85
     way, aloft = (
         unit(rng.normal(0, (1, 0.5))),
         np.array([at[0], rng.uniform(min(sky + 0.05, frame[1, 1]), frame[1, 1])]),
@@ -33,7 +33,7 @@ def note(frame: Floats, near: Floats, sky: float, rng: np.random.Generator) -> l
             words = [
                 path * width + at + (1.2 * width * i, 0) for i in range(rng.integers(1, 4)) for path in writing(rng)
             ]
-            return words + [arc(*at, (width, width / 2), 0, 360, 17)] * (rng.random() < 0.15)
+            return words + [arc(at[0], at[1], (width, width / 2), 0, 360, 17)] * (rng.random() < 0.15)
         case 4 | 5:
             side, (_, high) = rng.integers(2), near[1] - near[0]
             starts = [
@@ -45,7 +45,7 @@ def note(frame: Floats, near: Floats, sky: float, rng: np.random.Generator) -> l
             return [start - np.array([(0, 0), (0.025, 0.015)]) for start in starts]
         case 7:
             r, rays = u(0.02, 0.05), arc(0, 0, 1, 0, 360)[: rng.choice([0, 8])]
-            return [arc(*aloft, r, 0, 360, 13), *(aloft + np.outer((1.3 * r, 2 * r), ray) for ray in rays)]
+            return [arc(aloft[0], aloft[1], r, 0, 360, 13), *(aloft + np.outer((1.3 * r, 2 * r), ray) for ray in rays)]
         case 8:
             turn = np.linspace(0, 2 * np.pi, 50)
             radii = u(0.04, 0.1) * (0.75 + 0.25 * np.abs(np.sin(turn * rng.integers(5, 9) / 2)))

@@ -83,7 +83,7 @@ def room(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     staging.draw(list(edges[drawn]), Label.ROOM)
     reach = np.array([(0, np.clip(staging.eye[1] + 1.5, -deep, -1), 0), (min(wide, 7), 0, high)])
     if rng.random() < 0.12:
-        staging.draw([[(x, 0, 0), (x, reach[0, 1], 0)] * np.ones(1) for x in between(0, reach[1, 0], 7)], Label.GROUND)
+        staging.draw([np.array([(x, 0, 0), (x, reach[0, 1], 0)]) for x in between(0, reach[1, 0], 7)], Label.GROUND)
     for _ in range(rng.choice(7, p=(0.08, 0.17, 0.25, 0.2, 0.14, 0.1, 0.06))):
         _furnish(staging, reach, props)
     for _ in range(rng.integers(6)):
@@ -126,7 +126,7 @@ def _panel(staging: Staging, reach: Floats, has_right_wall: bool) -> None:
         if is_door
         else u(0.2, 0.7) * np.array([u(0.7, 1.7), 1]) * (1 + (wall == 3))
     )
-    middle = u(*reach)
+    middle = u(reach[0], reach[1], 3)
     middle[2] = (
         0 if wall == 3 else half[1] if is_door else u(0.7 + half[1], max(reach[1, 2] - 0.2 - half[1], 0.7 + half[1]))
     )
