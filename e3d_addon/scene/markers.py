@@ -30,10 +30,11 @@ def set_markers(scene: bpy.types.Scene, cuts: Mapping[int, bpy.types.Object | No
     if _is_artists(scene.camera) and not getattr(scene.get(BOARD_CAMERA), "users_collection", None):
         scene[BOARD_CAMERA] = scene.camera
     theirs = {marker.frame: marker.camera for marker in _artists_cuts(scene)}
+    moved = set(filter(tag_of, theirs.values())) - {marker.camera for marker in _own_markers(scene)}
     wanted, is_on_set = {}, False
     for frame in sorted({*cuts, *theirs}):
         camera = theirs.get(frame) or cuts[frame] or (_board_camera(scene, frame) if is_on_set else None)
-        if camera and frame not in theirs and not (tag_of(camera) and camera in theirs.values()):
+        if camera and frame not in theirs and camera not in moved:
             wanted[frame] = camera
         is_on_set = bool(tag_of(camera))
     own = {}

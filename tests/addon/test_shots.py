@@ -127,6 +127,13 @@ def test_the_artists_markers_cameras_and_keyframes_stay(artist, board):
     assert (camera.data.lens, camera.name) == (80, "Wide") and kept.users_collection and kept not in shown(artist, 20)
 
 
+def test_a_cut_back_to_a_shot_leaves_its_own_marker(artist, board):
+    make_shots(artist, board)
+    artist.scene.timeline_markers.new("Again", frame=15).camera = artist.scene.objects["Shot 1"]
+    make_shots(artist, board)
+    assert cuts(artist)[:3] == [(1, "Shot 1"), (15, "Shot 1"), (20, "Shot 20")]
+
+
 def test_reconstruct_keeps_a_shot_up_to_date_and_makes_a_new_panel_one(artist, board):
     make_shots(artist, board)
     artist.scene.frame_set(12)
