@@ -23,7 +23,7 @@ def read(data: bytes) -> Sketch:
     body = _parse(decoded(data))
     if not isinstance(body, dict) or not body.keys() & {"e3d_sketch", "strokes", "edges"}:
         raise E3DError('not a sketch file: it has no "strokes" and no "edges"')
-    if body.get("e3d_sketch", VERSION) != VERSION:
+    if _number(body.get("e3d_sketch", VERSION), '"e3d_sketch"') != VERSION:
         raise E3DError(f'"e3d_sketch" is {_shown(body["e3d_sketch"])}, and this E3D reads version {VERSION}')
     strokes, edges = _objects(body, "strokes"), _objects(body, "edges")
     if strokes and edges:

@@ -53,6 +53,7 @@ def test_as_editors_save_it(tmp_path, encoding):
         ('{"strokes": []}', "no strokes"),
         ("[1, 2]", "not a sketch file"),
         ('{"e3d_sketch": 2, "strokes": []}', "version 1"),
+        ('{"e3d_sketch": "1", "strokes": []}', '"e3d_sketch" must be a number'),
         ('{"strokes": [{"points": [[0, NaN]]}]}', "stroke 0.*NaN"),
         ('{"strokes": [{"points": [[0, 1e200]]}]}', "stroke 0.*limit"),
         ('{"strokes": [{"points": [[0, 0, 0]]}]}', "stroke 0.*list of points"),
