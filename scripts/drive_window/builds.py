@@ -1,4 +1,4 @@
-"""Build a house, a truck, a well or a crate with the mouse, from several views, and save screenshots.
+"""Build a house, a truck, a well, a crate or an asset with the mouse, from several views, and save screenshots.
 
     xvfb-run -s "-screen 0 1280x800x24" blender --enable-event-simulate -p 0 0 1280 800 \
         --python scripts/drive_window/builds.py -- shots house
@@ -185,6 +185,34 @@ def crate(hand: Hand) -> Steps:
     yield from hand.shot("crate-slid")
 
 
+def asset(hand: Hand) -> Steps:
+    """A template from the Asset Browser, dropped on a new cube, joins a model."""
+    yield from hand.start_sketch((1.15, 0, 0.6), (0.9, 0.6, 0.8), 11)
+    browser = next(area for area in hand.window.screen.areas if area.type == "PROPERTIES")
+    browser.ui_type = "ASSETS"
+    yield from hand.trace(*pulled(rectangle((-2, -1, 0), 4 * X, 2 * Y), 0.7 * Z))
+    yield from hand.pie(RECONSTRUCT)
+    yield from settled(hand, 1, 0, "a slab")
+    space = browser.spaces.active
+    space.show_region_toolbar = False
+    space.params.asset_library_reference, space.params.filter_search = "E3D Templates", "Gable House"
+    with hand.inside():
+        bpy.ops.object.mode_set(mode="OBJECT")
+        bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.7))
+    yield from hand.rest(8)  # Blender reads the library, and does not say when it is done
+    house, tiles = bpy.context.object, next(region for region in browser.regions if region.type == "WINDOW")
+    tile = Vector((tiles.x + 60, tiles.y + tiles.height - 60))
+    yield from hand.move(tile - Vector((2, 2)))
+    yield from hand.drag("LEFTMOUSE", tile, hand.on_screen((0, 0, 1.2)), (0.01, 0.03, 0.5, 0.99, 1))
+    yield from hand.until(lambda: house.modifiers, "the template")
+    yield from hand.click("e3d.join")
+    yield from settled(hand, 2, 0, "it has joined")
+    yield from hand.shot("asset-joined")
+    yield from hand.click("make_mesh")
+    yield from hand.until(lambda: "Sketch Mesh" in bpy.data.objects, "one mesh of both")
+    assert np.isclose(box_of(bpy.data.objects["Sketch Mesh"])[1, 2], box_of(house)[1, 2], atol=1e-3)
+
+
 if __name__ == "__main__":
     folder, name = sys.argv[sys.argv.index("--") + 1 :]
-    run({"house": house, "truck": truck, "well": well, "crate": crate}[name], Path(folder))
+    run({"house": house, "truck": truck, "well": well, "crate": crate, "asset": asset}[name], Path(folder))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import math
 import os
 import random
-import subprocess
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +16,7 @@ import bpy
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Euler, Vector
 from mathutils.geometry import convex_hull_2d
-from PIL import Image  # the extension brings it
+from PIL import Image, ImageGrab  # the extension brings it
 
 Steps = Iterator[None]
 PATIENCE = 90  # seconds: software rendering on a busy machine is slow
@@ -32,6 +30,7 @@ class Hand:
         self.folder, self.random = folder, random.Random(0)
         self.window = bpy.context.window_manager.windows[0]
         self.area = next(area for area in self.window.screen.areas if area.type == "VIEW_3D")
+        bpy.context.preferences.use_preferences_save = False
         self.place = Vector((400, 400))
         self.seen: dict[str, Vector] = {}  # where each button last was
 
@@ -82,10 +81,12 @@ class Hand:
         for line in lines:
             yield from self.stroke([self.on_screen(point) for point in line])
 
-    def drag(self, button: str, start: Sequence[float], end: Sequence[float]) -> Steps:
+    def drag(
+        self, button: str, start: Sequence[float], end: Sequence[float], shares: Sequence[float] = (0.3, 0.6, 1)
+    ) -> Steps:
         yield from self.move(start)
         yield from self.event(button, "PRESS")
-        for share in (0.3, 0.6, 1):
+        for share in shares:
             yield from self.move(Vector(start).lerp(Vector(end), share))
         yield from self.event(button, "RELEASE")
 
@@ -159,15 +160,16 @@ class Hand:
             yield from self.rest(1)
             yield from self.until(lambda: not self.window.modal_operators, "solved")
 
+    def picture(self) -> Image.Image:
+        """The 3D view as it is on the screen. Blender's own screenshot is black under Xvfb."""
+        left, top = self.area.x, self.window.height - self.area.y - self.area.height
+        return ImageGrab.grab((left, top, left + self.area.width, top + self.area.height)).convert("RGB")
+
     def shot(self, name: str) -> Steps:
-        """The 3D view, as a small PNG. Blender's own screenshot is black under Xvfb."""
+        """Save the 3D view as a small PNG."""
         self.area.tag_redraw()
         yield from self.rest()
-        grabbed = subprocess.run("xwd -root -silent | xwdtopnm -quiet | pnmtopng", shell=True, capture_output=True)
-        left, top = self.area.x, self.window.height - self.area.y - self.area.height
-        picture = Image.open(io.BytesIO(grabbed.stdout)).convert("RGB")
-        picture = picture.crop((left, top, left + self.area.width, top + self.area.height))
-        picture.quantize(method=Image.Quantize.FASTOCTREE).save(self.folder / f"{name}.png", optimize=True)
+        self.picture().quantize(method=Image.Quantize.FASTOCTREE).save(self.folder / f"{name}.png", optimize=True)
 
     def open_sidebar(self) -> Steps:
         yield from self.move(self.place)
@@ -177,13 +179,17 @@ class Hand:
         self.region("UI").active_panel_category = "E3D"
         yield from self.rest()
 
+    def lighten(self) -> None:
+        bpy.context.preferences.system.viewport_aa = "FXAA"  # a software renderer takes long over more
+        shading = self.area.spaces.active.shading
+        shading.light = "STUDIO"
+        shading.studio_light, shading.show_cavity = "outdoor.sl", True  # by default, sides are as dark as the ground
+
     def start_sketch(self, turn: Sequence[float], pivot: Sequence[float], distance: float) -> Steps:
         """Empty the scene, set the view, and take up the pen on a new sketch."""
         yield from self.open_sidebar()
         bpy.data.batch_remove(bpy.data.objects)
-        bpy.context.preferences.system.viewport_aa = "FXAA"  # a software renderer takes long over more
-        shading = self.area.spaces.active.shading
-        shading.studio_light, shading.show_cavity = "outdoor.sl", True  # by default, sides are as dark as the ground
+        self.lighten()
         self.view.view_rotation, self.view.view_location = Euler(turn).to_quaternion(), pivot
         self.view.view_distance = distance
         yield from self.click("new_sketch")

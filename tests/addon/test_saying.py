@@ -161,3 +161,24 @@ def test_a_free_form_joins_with_its_curve_and_cannot_be_handed_back(artist, solv
     assert part.template == "revolution" and np.allclose(part.vertices.max(0), [0.52, 0.52, 2.3], atol=1e-5)
     with pytest.raises(RuntimeError, match="never drawn"):
         artist.bpy.ops.e3d.lock()
+
+
+@pytest.mark.parametrize("link", [False, True])
+@pytest.mark.parametrize("name", ["Gable House", "Revolution"])
+def test_an_asset_that_is_dropped_on_a_mesh_joins_and_can_be_corrected(artist, solve, name, link):
+    from e3d.e3d_addon.library.groups import LIBRARY
+
+    ops, record = artist.bpy.ops, solve("base")
+    with artist.bpy.data.libraries.load(str(LIBRARY), link=link, assets_only=True) as (_, wanted):
+        wanted.node_groups = [name]
+    ops.mesh.primitive_cube_add(location=(0, 0, 1))
+    added = artist.bpy.context.object
+    added.modifiers.new(name, "NODES").node_group = wanted.node_groups[0]
+    volume, bounds = artist.volume(added), artist.bounds(added)
+    ops.e3d.join()
+    assert np.allclose(record.state.model.parts[-1].vertices.max(0), bounds[1], atol=1e-5)
+    ops.e3d.make_mesh()
+    assert artist.volume(artist.bpy.context.object) == pytest.approx(6 + volume, rel=1e-3)
+    artist.select(added)
+    ops.e3d.use_template(template="cuboid")
+    assert np.allclose(artist.bounds(added), bounds, atol=0.03)
