@@ -11,7 +11,7 @@ from ..scene import Scene
 from .choose import choose
 from .objects import Reader
 
-PATIENCE = 6  # a page whose largest figures, so many, show no solid is not searched further
+PATIENCE = 6  # a page is left when its figures that show no solid are so many more than those that do
 
 
 def select(
@@ -28,9 +28,12 @@ def select(
     outlook = given
     if is_room or (clusters and not (lone and len(clusters[0]) == 1) and is_tidy()):
         outlook = given.voted(scene.objects)
-        for tried, cluster in enumerate(clusters):
-            if sightings or tried < PATIENCE:
-                sightings += Reader(outlook, templates, lone).objects(cluster)
+        patience = PATIENCE
+        for cluster in clusters:
+            own = Reader(outlook, templates, lone).objects(cluster)
+            sightings += own
+            if not (patience := patience + (1 if own else -1)):
+                break
     if lone and len(sightings) < 2:
         drawing = clusters[0].cluster
         reading = choose(drawing, given.within(drawing), templates, is_tidy)
