@@ -17,7 +17,7 @@ from ..see.page import PIXELS, pixel_of, point_of
 from ..see.regions import WAYS
 from .edges import Edges
 from .evidence import Evidence
-from .objective import UNDRAWN, askew, undrawn_of
+from .objective import askew
 from .render import Layers
 
 DEEP = 0.2  # a pixel that is off by so much is wholly at another depth
@@ -38,8 +38,11 @@ class Flaws(NamedTuple):
     short: float  # of the page: how far the object reaches past the model, beyond what a hand may miss by
 
 
-def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
-    """Of one or more objects, each on the page of its own drawing."""
+def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> tuple[Flaws, list[Floats]]:
+    """Of one or more objects, each on the page of its own drawing, and how far each one's bodies (b,) are to blame.
+
+    A body's blame grows with the share of its visible edges that is not drawn. A hidden one is a guess.
+    """
     from scipy.spatial import KDTree
 
     surface, ink, reach = evidence.surface, evidence.figure.outlines, REACH * evidence.drawing.tolerance
@@ -58,7 +61,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         lines.append(Edges.of(layers, reading.see_through))
         covers.append(layers.whole[0] >= 0)
     if not len((edges := Edges.joined(lines)).points) or not len(facing):
-        return Flaws(1, 1, 1, 1, 1, 1)
+        return Flaws(1, 1, 1, 1, 1, 1), [np.ones(len(reading.bodies)) for _, reading in sightings]
     is_plain = len(sightings) == len(bodies) == 1  # ink on a hidden edge of one solid is no accident
     gaps = KDTree((Edges.of(layers, True) if is_plain else edges).points).query(ink.points)[0] / np.hypot(reach, 0.005)
     drawn = evidence.ink.agreement(
@@ -68,6 +71,10 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
     drawn[np.concatenate(behind)] = 1  # another object may hide these
     traced = set().union(*(drawing.strokes_of() for drawing, _ in sightings))
     is_traced = np.array([edge.sources[0] in traced for edge in evidence.drawing.edges])[ink.edges]
+    blames, missing = [], np.split(1 - drawn, np.cumsum([len(some.points) for some in lines]))
+    for (_, reading), some, lost in zip(sightings, lines, missing, strict=False):
+        undrawn, shown = (np.bincount(some.owners, some.lengths * part, len(reading.bodies)) for part in (lost, 1))
+        blames.append((undrawn + GUESSED / 2) / (shown + GUESSED))
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),
@@ -75,15 +82,7 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> Flaws:
         float(np.average(gaps**4 / (1 + gaps**4) * np.where(is_traced, 1, DROPPED), weights=ink.weights)),
         float(np.average(1 - drawn, weights=edges.lengths)),
         max(float(((point_of(surface.pixels) @ WAYS.T).max(0) - (edges.points @ WAYS.T).max(0)).max()) - MISSED, 0),
-    )
-
-
-def blame_of(sighting: Sighting, evidence: Evidence) -> Floats:
-    """(bodies,): grows with the share of each one's visible edges that is not drawn. A hidden one is a guess."""
-    layers = Layers.of(*on_page(evidence.drawing, *sighting))
-    edges = Edges.of(layers)
-    lengths = np.bincount(edges.owners, edges.lengths, len(layers.front))
-    return (undrawn_of(layers, evidence) / UNDRAWN + GUESSED / 2) / (lengths + GUESSED)
+    ), blames
 
 
 def on_page(page: Drawing, drawing: Drawing, reading: Reading) -> tuple[list[Body], View]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..blockout import block_out
 from ..blockout.evidence import Evidence
 from ..blockout.figures import Figure
 from ..blockout.flat import as_flat, seen_from
-from ..blockout.flaws import blame_of
+from ..blockout.flaws import Flaws
 from ..blockout.marks import with_marks
+from ..blockout.rods import rods_in
 from ..cameras.outlook import Outlook
 from ..catalogue import Template
 from ..core.reading import Sighting
@@ -18,16 +21,20 @@ from ..core.view import Loose
 from ..scene import Scene
 from ..select import PATIENCE
 from ..sketch import Hint, Sketch
-from .confidence import Signs, by_its_lines, confidence_of, with_confidence
-from .doubt import ROUGH, Rival
-from .subjects import Subject
+from .confidence import by_its_lines
+from .rivals import Rival
+from .subjects import NO_SOLID, Subject
 
-CLEAN, HOPELESS = 0.15, 0.8  # a reading with less doubt is not contested, and one with more is no better than none
-STRAY = 0.6  # beside other objects, strokes whose blockout has more are none
-SPECK = 0.025  # and so are those that the hand shakes by this share of their size
+SAFE = 0.85  # an exact reading with more confidence is not contested
+# Nor is one with fewer flaws in its lines: alone; among others, which the network knows little of; or a plain doodle.
+FAITHFUL, FAITHFUL_AMONG_OTHERS, FAITHFUL_DOODLE = 0.1, 0.15, 0.55
+OTHER_THING = 0.3  # a doodle is not plain if this share of its faces is turned from the maps'
+GRAVITY = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=1)  # of a blockout's flaws
+HOPELESS, STRAY = 0.72, 0.52  # strokes whose blockout has more are no object: alone, or beside others
+ROUGH = 0.008  # just any solid may lie near the lines of a hand with more shake
+SPECK = 0.025  # strokes that the hand shakes by this share of their size are no object beside others
 FOLLOWED = 0.7  # a body is what a hint calls for if they overlap so far in their strokes
 HEAP = 2  # more parts can follow any scribble
-NO_SOLID = 0.1  # and one can follow a face, but not where the network gives a solid less chance than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +73,8 @@ class Referee:
             if own or subject.hints or (refused < PATIENCE and _may_be_an_object(subject.figure, bool(found or exact))):
                 own = self._best(subject, own, outlook, False)
             found[subject], refused = own, refused + (not own)
+            if len(found) > 1:
+                subject.forget()
         return {subject: own for subject, own in found.items() if own}
 
     def _best(self, subject: Subject, exact: list[Sighting], outlook: Outlook, is_lone: bool) -> list[Sighting]:
@@ -80,14 +89,16 @@ class Referee:
             return [] if is_lone and any(len(one.bodies) > most and not one.see_through for _, one in exact) else exact
         lens = outlook.within(figure.drawing, Loose.ROTATION if is_lone else Loose.AZIMUTH)
         evidence = Evidence.of(figure, lens, subject.hints)
-        rivals = [Rival.exact(exact, evidence, is_lone)] if exact else []
-        if _are_doubtful(rivals) and (reading := block_out(evidence, self.templates)):
-            rivals.append(Rival.blocked_out((figure.drawing, reading), evidence))
-        best = min(rivals, key=lambda rival: rival.doubt, default=None)
-        if best is None or (best.doubt > (HOPELESS if is_lone else STRAY) and not exact and not subject.hints):
-            return []
-        is_past_the_maps = best.is_exact and best.doubt < CLEAN and (best.sightings[0][1].see_through or not is_lone)
-        return [with_marks(one, figure) for one in (best.sightings if is_past_the_maps else _judged(best, evidence))]
+        rivals = [Rival.of(exact, evidence, True, is_lone)] if exact else []
+        if exact and _is_faithful(rivals[0], evidence, is_lone):
+            is_past_the_maps = not is_lone or exact[0][1].see_through
+            return [with_marks(one, figure) for one in (exact if is_past_the_maps else rivals[0].sightings)]
+        if all(rival.confidence < SAFE for rival in rivals) and (reading := block_out(evidence, self.templates)):
+            rivals.append(Rival.of([(figure.drawing, reading)], evidence, False))
+            if np.dot(GRAVITY, rivals[0].flaws) > (HOPELESS if is_lone else STRAY) and not (exact or subject.hints):
+                return []
+        best = max(rivals, key=lambda rival: rival.confidence, default=None)
+        return [with_marks(one, figure) for one in best.sightings] if best else []
 
     def _flat(self, subjects: list[Subject]) -> tuple[list[Sighting], Outlook] | None:
         """The blockouts of a sketch that names its flat view. Beside a camera that is not binding, it may be wrong."""
@@ -99,7 +110,7 @@ class Referee:
         for subject in (subject for subject in subjects if subject.figure.maps.is_solid):
             evidence = Evidence.of(figure := as_flat(subject.figure), None, subject.hints)
             if reading := block_out(evidence, self.templates):
-                _, reading = _judged(Rival.blocked_out((figure.drawing, reading), evidence), evidence)[0]
+                _, reading = Rival.of([(figure.drawing, reading)], evidence, False).sightings[0]
                 if may_differ and side != "top" and reading.view.rotation[2, 2] > 0.5:  # a plan, drawn on a wall
                     return None
                 sightings.append(with_marks((figure.drawing, seen_from(side, reading)), figure))
@@ -113,14 +124,14 @@ def _may_be_an_object(figure: Figure, beside_solids: bool) -> bool:
     return figure.drawing.shake < SPECK and not (figure.maps.is_flat and beside_solids)
 
 
-def _are_doubtful(rivals: list[Rival]) -> bool:
-    return all(rival.doubt > CLEAN for rival in rivals)
-
-
-def _judged(rival: Rival, evidence: Evidence) -> list[Sighting]:
-    """Its objects, with the confidence that the evidence gives."""
-    confidence = confidence_of(Signs.of(rival.sightings, rival.flaws, evidence, rival.is_exact))
-    return [with_confidence(one, confidence, blame_of(one, evidence)) for one in rival.sightings]
+def _is_faithful(exact: Rival, evidence: Evidence, is_lone: bool) -> bool:
+    """Whether it follows the lines as well as can be hoped. A blockout would follow a doodle's every wobble."""
+    flaws, bodies = exact.flaws, sum(len(reading.bodies) for _, reading in exact.sightings)
+    if not is_lone:
+        return flaws.unexplained + flaws.undrawn < FAITHFUL_AMONG_OTHERS
+    is_plain = bodies <= HEAP and flaws.facing < OTHER_THING and not evidence.maps.is_flat
+    is_doodle = is_plain and evidence.drawing.shake > ROUGH and not rods_in(evidence)
+    return flaws.unexplained + flaws.undrawn < (FAITHFUL_DOODLE if is_doodle else FAITHFUL) and not exact.signs.floats
 
 
 def _follows(exact: list[Sighting], hint: Hint) -> bool:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..blockout.evidence import Evidence
-from ..blockout.flaws import Flaws
 from ..core.arrays import Floats
 from ..core.reading import Sighting
 from ..see import chance_of
 
+WEIGHTS = Path(__file__).with_name("weights.json")
 WHOLE, STEEPNESS = 0.95, 4  # for a reading that accounts for every line, and how fast that falls with its share
 
 
@@ -27,23 +29,22 @@ class Signs(NamedTuple):
     unexplained: float
     undrawn: float
     short: float
-    bodies: float  # the logarithm of their number
     unsure: float  # the logarithm of the error that the network expects in its depths
-    shake: float
-
-    @classmethod
-    def of(cls, sightings: list[Sighting], flaws: Flaws, evidence: Evidence, is_exact: bool) -> Signs:
-        bodies = np.log(sum(len(reading.bodies) for _, reading in sightings))
-        unsure = np.log(evidence.surface.errors.mean())
-        return cls._make([1, is_exact, *np.sqrt(flaws), bodies, unsure, 100 * evidence.drawing.shake])
+    bodies: float  # the logarithm of their number
+    hollows: float  # and of one more than the cutters, in a blockout: the maps say little of how deep they go
+    is_one_solid: float  # and exact
+    is_split: float  # strokes that hang together, alone on their page, are read as several objects
+    floats: float  # some solid does
 
 
-# Log odds for each sign. `scripts/try_kinds.py` fits them.
-WEIGHTS = Signs(-3.34, -0.33, -1.69, 0.23, -2.11, -2.27, -1.31, -1.7, -0.41, -2.02, 0.04)
+@cache
+def weights() -> Signs:
+    """Log odds for each sign. `scripts/try_kinds.py --fit` writes them."""
+    return Signs(**json.loads(WEIGHTS.read_text()))
 
 
 def confidence_of(signs: Signs) -> float:
-    return float(chance_of(np.dot(WEIGHTS, signs)))
+    return float(chance_of(np.dot(weights(), signs)))
 
 
 def by_its_lines(sighting: Sighting) -> Sighting:

@@ -19,6 +19,7 @@ from ..sketch import Hint, Sketch
 
 SLIGHT = 0.15  # strokes with less than this share of the largest subject's span are no object by the network alone
 BACKDROP = 0.3  # the least share of a room's lines that the network takes for clutter
+NO_SOLID = 0.1  # a solid can follow a face, but not where the network gives one less chance than this
 LIKELY, MARKED = 0.4, 0.5  # ink with this chance of being a mark or a rod is one, and so much of it is no accident
 SEE_THROUGH, DETAILED = 0.25, 0.35  # a wireframe has so many crossings for each edge, and a lesser share of marks
 
@@ -41,6 +42,10 @@ class Subject:
         """Those that have strokes in its figure."""
         hints = (hint for hint in self.sketch.hints if not self._set.isdisjoint(hint.strokes))
         return tuple(hint for hint in hints if np.isin(self.figure.strokes, hint.strokes).any())
+
+    def forget(self) -> None:
+        """Let go of what the network saw, which takes megabytes."""
+        vars(self).pop("figure", None)
 
     def own(self, sightings: Sequence[Sighting]) -> list[Sighting]:
         return [one for one in sightings if one[0].edges[0].sources[0] in self._set]
@@ -71,16 +76,16 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
 
 
 def is_tidy(scene: Scene, subjects: list[Subject]) -> bool:
-    """Whether the lines may all be edges: not if they show one object, and it is flat or has rods or marks."""
+    """Whether the lines may all be edges: not if they show one thing that is no solid, flat, or has rods or marks."""
     main = [subject for subject in subjects if not subject.is_slight]
-    if len(main) != 1 or scene.backdrop.corners or not (figure := main[0].figure).maps.is_solid:
+    if len(main) != 1 or scene.backdrop.corners:
         return True
+    figure, cluster = main[0].figure, scene.clusters[0].cluster
     rods, marks = figure.ink.weights @ (figure.maps.lines[:, [Line.ROD, Line.MARK]] > LIKELY)
-    cluster = scene.clusters[0].cluster  # the far edges of a wireframe look like marks
-    is_marked = marks > MARKED and (
-        marks > DETAILED * figure.ink.weights.sum() or Ink.of(cluster).crossings < SEE_THROUGH * len(cluster.edges)
-    )
-    return not (is_marked or rods > MARKED or figure.maps.is_flat)
+    if figure.maps.is_solid and (rods > MARKED or figure.maps.is_flat or marks > DETAILED * figure.ink.weights.sum()):
+        return False
+    is_doubtful = marks > MARKED if figure.maps.is_solid else figure.maps.chance < NO_SOLID
+    return not is_doubtful or Ink.of(cluster).crossings >= SEE_THROUGH * len(cluster.edges)  # as a wireframe may seem
 
 
 def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:

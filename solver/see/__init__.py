@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, norm
+from ..core.arrays import Floats, Ints
 from . import outputs as o
 from .network import Network, Pages, softmax
 from .page import PIXELS, inked, pixel_of
@@ -32,7 +32,6 @@ class Maps:
     pixels: Ints  # (n,): those that count as object
     values: Floats  # (n, PER_PIXEL): the outputs there
     lines: Floats  # (segments, 5): the chance that each segment of the drawing is each kind of `Line`
-    discord: Floats  # (3,): how far the two looks differ in what is object, in its points and in its normals
 
     @property
     def is_solid(self) -> bool:
@@ -62,14 +61,11 @@ def see(starts: Floats, stops: Floats, strengths: Floats, shake: float) -> Maps:
     features = network().look(Pages(*map(np.array, pairs)))
     cameras = features.page[:, o.CAMERA].reshape(2, 3, 4).astype(float)
     frontal = np.abs(cameras[:, 0, 1]) < FRONTAL * cameras[:, 0, 0]
-    odds = np.array([features.solid[0], features.solid[1, everywhere ^ (PIXELS - 1)]])
-    solid = whole(chance_of(odds.mean(0)), regions)
+    solid = whole(chance_of((features.solid[0] + features.solid[1, everywhere ^ (PIXELS - 1)]) / 2), regions)
     on_ink = pixel_of((starts + stops) / 2)
     asked = np.union1d(np.flatnonzero(solid > OBJECT), on_ink)
     values = network().at(features, np.arange(2)[:, None], np.array([asked, asked ^ (PIXELS - 1)]))
     values[1], cameras[1] = o.mirrored_pixels(values[1], frontal[1]), o.mirrored_camera(cameras[1], frontal[1])
-    apart = (norm(values[0, :, output] - values[1, :, output]).mean() for output in (o.POSITION, o.NORMAL))
-    discord = np.array([np.ptp(chance_of(odds), axis=0).sum() / len(asked), *apart], float)
     # Looks that disagree on which side is the front cannot be mixed, and the surer is taken.
     looks = [0, 1] if frontal[0] == frontal[1] else [int(values[..., o.ERRORS].sum((1, 2)).argmin())]
     values = values[looks].mean(0)
@@ -78,8 +74,7 @@ def see(starts: Floats, stops: Floats, strengths: Floats, shake: float) -> Maps:
     pixels, shown = asked[is_object], values[is_object]
     shown[:, o.NORMAL] = flattened(shown[:, o.NORMAL], regions[pixels])
     chance = float(chance_of(features.page[:, o.SOLID].mean()))
-    lines = lines[np.searchsorted(asked, on_ink)]
-    return Maps(chance, cameras[looks].mean(0), solid, regions, pixels, shown, lines, discord)
+    return Maps(chance, cameras[looks].mean(0), solid, regions, pixels, shown, lines[np.searchsorted(asked, on_ink)])
 
 
 def chance_of(log_odds: Floats) -> Floats:
