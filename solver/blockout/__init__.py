@@ -23,13 +23,14 @@ from .objective import askew, misfit, price, undrawn_of
 from .render import Layers
 from .rods import as_rods
 from .rows import in_rows
-from .search import SETTLED, Candidate, search
+from .search import MANY, SETTLED, Candidate, search
 from .state import State
 from .strokes import with_strokes
 from .symmetry import paired, pruned
 from .votes import FEWEST, Vote
 
-PASSES = 2
+PASSES = 3  # the last is for a model of many parts, if the one before has gained
+SETTLED_GAIN = 0.03  # as a share of the cost
 HOPELESS = 0.8  # no pass follows one that costs this much for each pixel
 
 
@@ -45,7 +46,9 @@ def block_out(evidence: Evidence, templates: Sequence[Template]) -> Reading | No
         evidence = _corrected(evidence, state.bodies, state.view)
         start = _as_candidates(state, evidence)
         tried.append((_cost(state, evidence), state, evidence))
-        if tried[-1][0] > HOPELESS * evidence.worth.sum():
+        cost = tried[-1][0]
+        is_settled = len(tried) > 1 and (len(start) < MANY or cost > (1 - SETTLED_GAIN) * tried[-2][0])
+        if is_settled or cost > HOPELESS * evidence.worth.sum():
             break
     if not tried:
         return None

@@ -73,8 +73,8 @@ def flaws_of(sightings: Sequence[Sighting], evidence: Evidence) -> tuple[Flaws, 
     is_traced = np.array([edge.sources[0] in traced for edge in evidence.drawing.edges])[ink.edges]
     blames, missing = [], np.split(1 - drawn, np.cumsum([len(some.points) for some in lines]))
     for (_, reading), some, lost in zip(sightings, lines, missing, strict=False):
-        undrawn, shown = (np.bincount(some.owners, some.lengths * part, len(reading.bodies)) for part in (lost, 1))
-        blames.append((undrawn + GUESSED / 2) / (shown + GUESSED))
+        undrawn, length = (np.bincount(some.owners, some.lengths * part, len(reading.bodies)) for part in (lost, 1))
+        blames.append((undrawn + GUESSED / 2) / (length + GUESSED))
     return Flaws(
         float((covered & (evidence.nearest[0] > 1)).sum() / len(facing) + np.mean(~covered[surface.pixels])),
         float(np.mean(facing * covered[surface.pixels])),

@@ -20,7 +20,7 @@ from .votes import Vote, gather
 
 WRONG, RIGHT = 0.6, 0.15  # a pixel that costs more is asked for its vote again, and those that cost less are not
 HARM = 4.0  # a part is tried without an end whose pixels cost so much more than they would without it
-ROUNDS = 3  # of a first search. One that starts from a model has one.
+ROUNDS, MANY = 3, 6  # a search that starts from a model of fewer parts has one round, and others have these
 INSIDE = 0.6  # a candidate may replace the parts that have this share of their boxes in its own
 CHANGED = 0.1  # and is tried again only if the cost of its pixels has changed by this share
 ALIGNED = 0.03  # two parts may be one if their boxes agree this well on two axes
@@ -49,12 +49,13 @@ def search(evidence: Evidence, start: Sequence[Candidate] = ()) -> list[Candidat
     given = [one.vote.surface.pixels for one in start if one.is_given]
     surface = evidence.surface[~np.isin(evidence.surface.pixels, np.concatenate([[], *given]))]
     chosen, votes, is_first = list(start), gather(surface), all(one.is_given for one in start)
-    if not is_first:
+    is_thorough = is_first or len(start) >= MANY
+    if not is_thorough:
         layers = Layers.of([one.body for one in start], evidence.view)
         costs = misfit(evidence, layers, layers.keys(), leeway=SETTLED)
         votes = [vote for vote in votes if costs[vote.surface.pixels].mean() > RIGHT]
     votes += [one for vote in votes for one in vote.split()] + _joins([one.vote for one in chosen if not one.is_given])
-    for rounds_left in reversed(range(ROUNDS if is_first else 1)):
+    for rounds_left in reversed(range(ROUNDS if is_thorough else 1)):
         pool = chosen + _candidates(votes, evidence)
         if len(pool) == len(chosen):
             break
