@@ -247,6 +247,8 @@ def _placed(state: State, before: State | None, page: Page, source: Any, scene: 
     has_stood = before and before.drawn_count and not before.behind_strokes and _same_page(before, state)
     if before and has_stood and (not before.under or before.resized):
         model = aligned(model, flipped(before.in_sketch) if before.flipped else before.in_sketch)
+    elif model.has_real_size:
+        model = beside(model, page.points, page.viewpoint.view_from_world[0, :3], 1 / scene.unit_settings.scale_length)
     elif adding.is_in_world(source, page.viewpoint):
         near = page.points.mean(0) * (1, 1, 0) + (0, 0, page.viewpoint.ground)
         model, state = under(model, camera, near), replace(state, under=True)

@@ -32,7 +32,7 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
     sketch = whole.as_hinted()
     drawing = trace(sketch)  # strokes become edges
     page = Page.of(sketch)  # unless it shows a lone object, each stroke gets a label and a thing
-    model = page and read_shot(page, drawing, partial(read, templates=templates, in_a_scene=True))
+    model = page and read_shot(page, partial(read, templates=templates, in_a_scene=True))
     model = model or read(sketch, drawing, templates)
     return with_hints(with_openings(model), whole, templates)  # closed marks become recesses
 

@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cameras.outlook import Outlook
 from ..core.arrays import norm
-from ..core.drawing import Drawing
 from ..core.world import MODEL_SIZE
 from ..edits.moves import bounds, foot, moved_model, similarity
 from ..edits.numbering import recut
@@ -26,15 +24,20 @@ from .streets import ground_of
 SPECK = 0.025  # of the page: a smaller thing is none
 HEIGHTS = {Label.FIGURE: 1.75, Label.DOOR: 2.05, Label.ROOM: 2.6}  # in metres. The first that is drawn sizes the set.
 LEVEL = 0.15  # the sine of the steepest tilt of a camera that is taken to be at the height of an eye
+HIGHEST_EYE = 60.0  # in metres: a figure that says more was misread
 NOTES = Label.HORIZON, Label.FRAME, Label.NOTHING
 
 
-def read_shot(page: Page, drawing: Drawing, read: Reader) -> Model | None:
-    """The set, if anything of one shows. `drawing` is the page as traced, and `read` reads a lone object."""
-    known = page.sketch.camera if Outlook.of(drawing, page.sketch.camera).lens else None
-    if not page.is_staged and not (known and known.view_from_world is not None):
+def read_shot(page: Page, read: Reader) -> Model | None:
+    """The set, if anything of one shows. `read` reads a lone object."""
+    known = page.sketch.camera
+    if page.sketch.view and (known is None or known.binding):
+        return None
+    camera, to_known = camera_of(page)
+    if not page.is_staged and to_known is None:
         return None  # nothing but the objects tells the camera, and `select` fits it to them
-    camera, to_known = camera_of(page, known)
+    if not camera.focal and camera.view_from_world[2, 2] < LEVEL:
+        return None  # nothing tells how far off things are
     room = Room.of(page, camera)
     things = [thing for thing in page.things if norm(np.ptp(thing.box, axis=0)) > SPECK * page.side]
     built = _things(things, page, camera, room, read)
@@ -45,7 +48,7 @@ def read_shot(page: Page, drawing: Drawing, read: Reader) -> Model | None:
         return None
     solids, panels = ([parts for thing, parts in built.items() if thing.is_flat == flat] for flat in (False, True))
     model = _with_marks(Model(camera, _numbered([*solids, stage, *panels])), page)
-    if known and known.view_from_world is not None:
+    if to_known is not None:
         return replace(moved_model(model, to_known), in_known_world=True)
     scale = _real_scale(built, room, page, camera)
     middle = foot(model.parts) * (1, 1, 0)
@@ -95,8 +98,9 @@ def _real_scale(built: dict[Thing, list[Part]], room: Room | None, page: Page, c
     heights[Label.DOOR] += _door_heights(built, page, camera)
     heights[Label.ROOM] = [room.height] if room else []
     for label, usual in HEIGHTS.items():
-        if heights[label] and np.median(heights[label]) > 0:
-            return usual / float(np.median(heights[label]))
+        drawn = float(np.median(heights[label] or 0))
+        if drawn > usual * np.linalg.inv(camera.view_from_world)[2, 3] / HIGHEST_EYE:
+            return usual / drawn
     is_level = camera.focal and abs(camera.view_from_world[2, 2]) < LEVEL and camera.centre[1] < page.bounds[1, 1]
     return 1.0 if is_level else None
 

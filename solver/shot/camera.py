@@ -23,11 +23,9 @@ AZIMUTH, ELEVATION, ROLL, CONVERGENCE, CENTRE_X, CENTRE_Y = range(6)
 # Each sort of camera: which numbers are free, and its price in nats.
 ONE_POINT, TWO_POINT = ((0, 0, 0, 1, 1, 1), 0.0), ((1, 0, 0, 1, 1, 1), 1.5)
 TILTED, PARALLEL = ((1, 1, 0, 1, 1, 1), 3.5), ((1, 1, 0, 0, 0, 0), 2.0)
-USUAL, LENSES, OFF_CENTRE = (
-    1.4,
-    0.45,
-    0.15,
-)  # a convergence; the spread of its logarithm; and that of the lens's centre
+GIVEN = (1, 0, 0, 0, 0, 0), -8.0  # but for how the set is turned before it
+USUAL, LENSES = 1.4, 0.45  # a convergence, and the spread of its logarithm
+OFF_CENTRE = 0.15  # the spread of the lens's centre about the middle of the frame
 WORTH = {Label.ROOM: 3, Label.GROUND: 2, Label.EDGE: 1, Label.DOOR: 1, Label.MARK: 1}  # of a line
 CLUE, MOST_LINES = 0.15, 120  # the length that counts as one measurement, and how many lines are asked
 FINEST, ROUGHEST, END_MISS = np.radians(0.4), np.radians(8), 0.002  # how far lines stray from their axes
@@ -41,27 +39,31 @@ EYE_HEIGHT, ACROSS = (
 Start = tuple[tuple[float, ...], tuple[int, ...], float]  # a camera, which of its numbers are free, and its price
 
 
-def camera_of(page: Page, known: KnownCamera | None) -> tuple[Camera, Floats]:
-    """The camera in a world whose axes are the set's and whose ground is z = 0, and the move (4, 4) to the known world.
+def camera_of(page: Page) -> tuple[Camera, Floats | None]:
+    """The camera in a world whose axes are the set's and whose ground is z = 0.
 
-    `known` is what is known of the camera and binds.
+    If that is the sketch's own camera, a move (4, 4) to the sketch's world comes with it.
     """
-    numbers, move = _fitted(page, known), np.eye(4)
-    if known and known.view_from_world is not None:
-        turn = (numbers[AZIMUTH] - angles_of(known.view_from_world[:3, :3])[0] + QUARTER / 2) % QUARTER - QUARTER / 2
-        move[:3, :3], move[2, 3] = rotation_by(np.array([0, 0, -turn * (abs(turn) > SQUARE)])), known.ground
-        return Camera(known.projection, known.view_from_world @ move, known.scale, known.centre, known.focal), move
+    known, (numbers, is_known) = page.sketch.camera, _fitted(page)
+    if is_known and known and (view := known.view_from_world) is not None:
+        turn = (numbers[AZIMUTH] - angles_of(view[:3, :3])[0] + QUARTER / 2) % QUARTER - QUARTER / 2
+        move, eye = np.eye(4), np.linalg.inv(view)[2, 3]
+        move[:3, :3] = rotation_by(np.array([0, 0, -turn * (abs(turn) > SQUARE)]))
+        move[2, 3] = eye - EYE_HEIGHT if known.focal and eye <= known.ground else known.ground  # or no ray leads there
+        return Camera(known.projection, view @ move, known.scale, known.centre, known.focal), move
     numbers[AZIMUTH] = (numbers[AZIMUTH] + QUARTER / 6) % QUARTER - QUARTER / 6  # the front faces the eye
     matrix, (x, y) = np.eye(4), page.middle + page.side * numbers[CENTRE_X:]
     matrix[:3, :3] = rotation_of(numbers[:3])
     if not numbers[CONVERGENCE]:
         matrix[2, 3] = -3 * ACROSS
-        return Camera("orthographic", matrix, page.side / ACROSS, (x, y)), move
+        return Camera("orthographic", matrix, page.side / ACROSS, (x, y)), None
     matrix[:3, 3] = -EYE_HEIGHT * matrix[:3, 2]
-    return Camera("perspective", matrix, 1.0, (x, y), page.side / numbers[CONVERGENCE]), move
+    return Camera("perspective", matrix, 1.0, (x, y), page.side / numbers[CONVERGENCE]), None
 
 
-def _fitted(page: Page, known: KnownCamera | None) -> Floats:
+def _fitted(page: Page) -> tuple[Floats, bool]:
+    """The likeliest camera (6,), and whether it is the one that the sketch gives."""
+    known = page.sketch.camera
     ends, labels = (page.segments - page.middle) / page.side, page.labels[page.strokes]
     lengths = norm(ends[:, 1] - ends[:, 0])
     worth = np.minimum(lengths / CLUE, 2) * [WORTH.get(label, 0) for label in labels]
@@ -77,6 +79,7 @@ def _fitted(page: Page, known: KnownCamera | None) -> Floats:
         sines = np.take_along_axis(sines, np.abs(sines[:, :1]).argmin(2)[:, :, None], 2)[:, :, 0]
         strays = sines / np.hypot(spread, END_MISS / lengths)
         doubts = _doubts(nudged, horizon, doubt, middle)
+        doubts[..., 1:] *= free[:, None, CONVERGENCE:]  # a lens that is not fitted is never unusual
         costs = (2 * strays[:, 0] ** 2 / (4 + strays[:, 0] ** 2)) @ worth + (doubts[:, 0] ** 2).sum(1) / 2 + prices
         if step < STEPS:
             errors = np.concatenate([doubts, strays * np.sqrt(worth) / (1 + strays[:, :1] ** 2 / 4)], 2)
@@ -87,7 +90,7 @@ def _fitted(page: Page, known: KnownCamera | None) -> Floats:
                 np.abs(sines[costs.argmin(), 0]).repeat(np.ceil(4 * worth).astype(int)).tolist() + [0], 0.6
             )
             cameras, spread = moved, np.clip(2 * usual, max(FINEST, 0.7 * spread), ROUGHEST)
-    return cameras[costs.argmin()]
+    return cameras[costs.argmin()], bool(prices[costs.argmin()] == GIVEN[1])
 
 
 def _horizon(page: Page) -> tuple[float, float]:
@@ -102,11 +105,13 @@ def _horizon(page: Page) -> tuple[float, float]:
 
 def _doubts(cameras: Floats, horizon: float, doubt: float, middle: Floats) -> Floats:
     """(..., 4): how unusual the lenses and the horizons of cameras (..., 6) are, in spreads."""
-    convergence, is_perspective = cameras[..., CONVERGENCE] + 1e-9, cameras[..., :1, CONVERGENCE] > 0
-    heights = cameras[..., CENTRE_Y] + np.tan(cameras[..., ELEVATION]) / convergence
-    usual = USUAL / (1 + max(horizon, 0))  # what is seen from high up is seen from far off
-    lens = np.log(convergence / usual) / LENSES, *np.moveaxis(cameras[..., CENTRE_X:] - middle, -1, 0) / OFF_CENTRE
-    return np.stack([(np.minimum(heights, HIGHEST) - horizon) / doubt, *(is_perspective * one for one in lens)], -1)
+    convergence, usual = (
+        cameras[..., CONVERGENCE:CENTRE_X] + 1e-9,
+        USUAL / (1 + max(horizon, 0)),
+    )  # from high up is far off
+    heights = np.minimum(cameras[..., CENTRE_Y:] + np.tan(cameras[..., ELEVATION:ROLL]) / convergence, HIGHEST)
+    lens = np.log(convergence / usual) / LENSES, (cameras[..., CENTRE_X:] - middle) / OFF_CENTRE
+    return np.concatenate([(heights - horizon) / doubt, *lens], -1)
 
 
 def _on_page(known: KnownCamera, page: Page) -> KnownCamera:
@@ -128,11 +133,11 @@ def _starts(horizon: float, middle: Floats, known: KnownCamera | None) -> tuple[
     if known and known.view_from_world is not None:
         _, *tilt = angles_of(known.view_from_world[:3, :3])
         lens = 1 / known.focal if known.focal else 0, *known.centre
-        starts = [((azimuth, *tilt, *lens), (1, 0, 0, 0, 0, 0), 0) for azimuth in azimuths]
+        starts = [((azimuth, *tilt, *lens), *GIVEN) for azimuth in azimuths] + starts * (not known.binding)
     elif known and known.focal:
         lens = 1 / known.focal, *known.centre
         starts = [((*start[0][:3], *lens), PARALLEL[0], 0) for start in tilted]
-    elif known:
+    elif known and known.projection != "oblique":
         starts = parallel if known.projection == "orthographic" else level + tilted
     cameras, free, prices = (np.array(column, float) for column in zip(*starts, strict=True))
     return cameras, free, prices

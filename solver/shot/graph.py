@@ -40,7 +40,7 @@ def segments_of(lines: Sequence[Floats], most: int) -> tuple[Floats, Ints]:
     """The longest segments (n, 2, 2) that follow some polylines, longest first, and the line (n,) of each."""
     paths = Paths([Line(points, ()) for points in lines])
     kept = np.unique(paths.skeleton(np.clip(STRAY[0] * paths.sizes, *STRAY[1:])))
-    pairs = np.c_[kept[:-1], kept[1:]][np.diff(paths.owner[kept]) == 0]
+    pairs = np.c_[kept[:-1], kept[1:]][(np.diff(paths.owner[kept]) == 0) & np.diff(paths.points[kept], axis=0).any(1)]
     ends = paths.points[pairs]
     order = np.argsort(-norm(ends[:, 1] - ends[:, 0]), kind="stable")[:most]
     return ends[order], paths.owner[pairs[order, 0]]

@@ -25,6 +25,7 @@ from .rays import at_depths, rays_of
 Reader = Callable[[Sketch, Drawing], Model]  # from a lone object, and its lines as traced
 
 PLAIN = 0.15  # where a block has fewer flaws, nothing else is tried
+HOPELESS = 0.005  # a block with less confidence is no better than nothing
 
 
 def objects_of(things: list[Thing], page: Page, camera: Camera, read: Reader) -> dict[Thing, list[Part]]:
@@ -41,11 +42,13 @@ def objects_of(things: list[Thing], page: Page, camera: Camera, read: Reader) ->
 
 
 def _object(thing: Thing, page: Page, camera: Camera, covers: list[Floats], read: Reader) -> list[Part]:
-    """The surer of its reading and its block. On a stage, too much is hidden or cut off to do without blocks."""
+    """The surer of its reading and its block. Off a stage, only what is hidden and unreadable is a block."""
     is_hinted = any(np.isin(hint.strokes, thing.strokes).any() for hint in page.sketch.hints)
     mass = mass_of(thing, page, camera, covers) if page.is_staged and not is_hinted else None
     parts = [] if mass and mass.flaws < PLAIN else _alone(thing, page, camera, covers, read)
-    if mass is None or mass.part.confidence < min((part.confidence for part in parts), default=0.01):
+    if not parts and not mass and covers:
+        mass = mass_of(thing, page, camera, covers)
+    if mass is None or mass.part.confidence < min((part.confidence for part in parts), default=HOPELESS):
         return parts
     rest = np.setdiff1d(thing.strokes, mass.part.strokes)
     return list(marked(Model(camera, (mass.part,)), dict(zip(rest.tolist(), page.lines(rest), strict=True))).parts)

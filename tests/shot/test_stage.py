@@ -42,7 +42,7 @@ def test_the_corner_of_a_room_gives_the_lens_and_the_walls(seed):
     eye = 6 * np.sin(np.radians(azimuth)), -6 * np.cos(np.radians(azimuth)), 1.6
     lines = [[(3, 0, z), (0, 0, z), (0, -3, z)] for z in (0, 2.8)] + [[(0, 0, 0), (0, 0, 2.8)]]
     page = page_of(Scene(eye_at(eye, azimuth, 0, focal), [], lines), Label.ROOM, seed)
-    camera, _ = camera_of(page, None)
+    camera, _ = camera_of(page)
     room = Room.of(page, camera)
     assert camera.focal == pytest.approx(focal, rel=0.15) and set(room.walls) == {0, 4}
     assert room.inside[[0, 4, 5]] == pytest.approx((-eye[0], -eye[1], 2.8), rel=0.15)
