@@ -11,7 +11,7 @@ from e3d.solver.core.arrays import Bools, Floats, Ints, Rows, across, box_of, co
 from e3d.solver.core.view import orbit
 from e3d.solver.model import Model
 from e3d.solver.see.outputs import Line
-from e3d.solver.sketch import Hint, Sketch, Stroke
+from e3d.solver.sketch import Hint, Meaning, Sketch, Stroke
 from manifold3d import Manifold, OpType
 from scipy.spatial import KDTree
 
@@ -29,28 +29,30 @@ RIGHT, ASTRAY = 0.92, 3.5  # the least F-score of the two surfaces, and how many
 POINTS, CELL = 8000, 0.025  # a surface is so many points, and those in a cell share one weight
 FRONT = np.radians(61)  # only what shows from within this angle of the drawn view has to be right
 GAP = 0.004  # pieces of a model that are nearer than this are joined
-JOINED = 0.006  # a hand's segments that end this near to each other are one stroke
+NO_EDGES: dict[Meaning, list[Line]] = {"mark": [Line.MARK], "nothing": [Line.CLUTTER, Line.HIDDEN]}
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     sketch: Sketch
-    hints: tuple[Hint, ...]  # true ones, for each part that has strokes
+    hints: tuple[Hint, ...]  # true ones, for each part that has strokes, and for the other strokes
     sitting: Sitting
     style: str
 
     @classmethod
     def of(cls, kind: str, rng: np.random.Generator, props: Sequence[Thing] = ()) -> Trial:
         sitting, manner, lines = seated(kind, Manner.random(rng), props, rng)
-        drawn = by_hand(_in_order(lines), manner, rng)
-        breaks = (np.diff(drawn.strokes) != 0) | (norm(drawn.ends[1:, 0] - drawn.ends[:-1, 1]) > JOINED)
-        runs = np.split(np.arange(len(drawn.labels)), np.flatnonzero(breaks) + 1)
+        drawn = by_hand(lines.in_order(), manner, rng)
+        runs = drawn.runs()
         strokes = tuple(Stroke(np.r_[drawn.ends[run, 0], drawn.ends[run[-1:], 1]]) for run in runs)
         owners = _owners(sitting, lines)[KDTree(lines.ends.mean(1)).query(drawn.ends.mean(1))[1]]
         hints = []
         for part in np.unique(owners[owners >= 0]):
             if own := tuple(i for i, run in enumerate(runs) if (owners[run] == part).any(1).mean() > 0.4):
                 hints.append(Hint(own, "cutter" if sitting.thing.parts.cutters[part] else "part"))
+        for meaning, labels in NO_EDGES.items():
+            if own := tuple(i for i, run in enumerate(runs) if np.isin(drawn.labels[run], labels).mean() > 0.5):
+                hints.append(Hint(own, meaning))
         return cls(Sketch(strokes), tuple(hints), sitting, manner.style)
 
     @cached_property
@@ -126,22 +128,6 @@ class Skin(Rows):
 
 def _azimuth(eye: Floats) -> float:
     return float(np.arctan2(eye[0], 1e-6 - eye[1]))
-
-
-def _in_order(lines: Lines) -> Lines:
-    """With each stroke's segments end to end. A stroke that is interrupted becomes several."""
-    keys = np.c_[lines.strokes.repeat(2), lines.ends.reshape(-1, 2).round(6)]
-    nodes = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-    waiting: dict[int, set[int]] = {}
-    for end, node in enumerate(nodes):
-        waiting.setdefault(node, set()).add(end)
-    order = []
-    for number, node in enumerate(sorted(waiting, key=lambda node: len(waiting[node]) % 2, reverse=True)):
-        while waiting[node]:
-            order.append((end := waiting[node].pop(), number))
-            waiting[node := nodes[end ^ 1]].remove(end ^ 1)
-    ends, strokes = np.array(order).T
-    return Lines(lines.ends.reshape(-1, 2)[np.c_[ends, ends ^ 1]], strokes, lines.labels[ends // 2])
 
 
 def _owners(sitting: Sitting, lines: Lines) -> Ints:

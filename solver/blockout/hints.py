@@ -69,6 +69,7 @@ def _owners(evidence: Evidence, inks: list[Bools]) -> Ints:
         inside = (reach <= (points[ink] @ WAYS.T).max(0) + 1 / PIXELS).all(1)
         shares = np.bincount(regions, near(points[ink], BORDER)) / borders
         shares *= np.bincount(regions, inside) / areas > INSIDE
+        shares *= 1 - inside.mean() / 4  # what two hints enclose is the smaller one's, such as the mouth of a vessel
         claims.append(np.where(regions > 0, shares[regions] * is_object, near(points[ink], 0)))
     return np.argmax(claims, axis=0) - 1
 
