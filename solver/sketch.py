@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from .core.arrays import Floats, bezier_points
+from .core.arrays import Floats, Ints, bezier_points
 
 CUBIC_STEPS = 16  # enough to pass for a curve
 
@@ -74,6 +74,12 @@ class Sketch:
     view: FlatView | None = None  # for a drawing that is known to be flat
     hints: tuple[Hint, ...] = ()
     frame: Frame | None = None
+
+    @property
+    def drawn(self) -> Ints:
+        """The numbers of the strokes that are lines, and more than a dot."""
+        lines = (one.role in ("line", "hidden") and (one.points[1:] != one.points[:1]).any() for one in self.strokes)
+        return np.flatnonzero(list(lines))
 
     def as_hinted(self) -> Sketch:
         """With the strokes that are said to be no edge as guides, and only the hints for the rest."""

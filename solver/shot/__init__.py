@@ -24,7 +24,7 @@ from .streets import ground_of
 SPECK = 0.025  # of the page: a smaller thing is none
 HEIGHTS = {Label.FIGURE: 1.75, Label.DOOR: 2.05, Label.ROOM: 2.6}  # in metres. The first that is drawn sizes the set.
 LEVEL = 0.15  # the sine of the steepest tilt of a camera that is taken to be at the height of an eye
-HIGHEST_EYE = 60.0  # in metres: a figure that says more was misread
+HIGHEST_EYE = 30.0  # in metres: a figure that says more was misread
 NOTES = Label.HORIZON, Label.FRAME, Label.NOTHING
 
 

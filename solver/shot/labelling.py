@@ -18,11 +18,13 @@ from .network import Label, ShotNetwork
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 FEWEST_SEGMENTS, MOST_SEGMENTS = 3, 400
-MOST_STROKES = 1500  # a page with more is no one panel
+MOST_STROKES, MOST_THINGS = 1500, 8  # a page with more strokes is no one panel, nor one with more objects and no stage
 SHOT = 0.9  # the least chance of being a shot, for a page to be read as one
-APART = 0.6  # groups of lines are two things if their lines have more chance of that, on average
+KNOWN = 0.83  # and the least mean chance of its lines' labels
+APART = 0.5  # groups of lines are two things if their lines have more chance of that, on average
+FEW, FAR_APART = 3, 0.9  # and so few lines are a thing by themselves only if they have this chance
 GAP = 0.08  # between two figures, at least, of the width of both
-SOLID = 0.25  # a thing with a lesser share of edges in its ink is drawn flat on something
+SOLID = 0.25, 0.6  # a thing with a lesser share of edges in its ink is drawn flat on something: outdoors, and in a room
 OF_THINGS = [Label.EDGE, Label.MARK, Label.DOOR, Label.FIGURE, Label.TREE]
 
 
@@ -61,29 +63,21 @@ class Page:
 
     @classmethod
     def of(cls, sketch: Sketch) -> Page | None:
-        """None unless the page shows more than one lone object."""
-        from scipy.spatial import KDTree
-
-        drawn = np.flatnonzero(
-            [one.role == "line" and (one.points[1:] != one.points[:1]).any() for one in sketch.strokes]
-        )
-        if not 0 < len(drawn) <= MOST_STROKES:
+        """None unless the page shows more than one lone object, and the network knows most of its lines."""
+        drawn = sketch.drawn
+        if not 0 < len(drawn) <= MOST_STROKES or any(stroke.role == "link" for stroke in sketch.strokes):
             return None
         lines = [sketch.strokes[i].points for i in drawn]
         middle, side = framing(np.concatenate(lines))
-        ends, owners = segments_of([(line - middle) / side for line in lines], MOST_SEGMENTS)
+        lines = [(line - middle) / side for line in lines]
+        ends, owners = segments_of(lines, MOST_SEGMENTS)
         if len(ends) < FEWEST_SEGMENTS:
             return None
         found = network().read(Graph.of(np.array([ends, ends * (-1, 1)]), np.array([neighbours_of(ends)] * 2)))
-        if chance_of(found.is_shot.mean()) < SHOT:
-            return None
-        # A stroke that is too short to have a segment goes with the nearest one.
-        nearest = KDTree(ends.mean(1)).query([(line.mean(0) - middle) / side for line in lines])[1]
-        shares = np.eye(len(lines))[owners].T * norm(ends[:, 1] - ends[:, 0])
-        shares[np.arange(len(lines)), nearest] += 1e-6 * ~shares.any(1)
-        lengths = shares.sum(1)
-        shares /= lengths[:, None]
+        shares, lengths = _shares(lines, ends, owners)
         chances = shares @ softmax(found.labels.mean(0))
+        if chance_of(found.is_shot.mean()) < SHOT or np.average(chances.max(1), weights=lengths) < KNOWN:
+            return None
         hinted = [np.flatnonzero(np.isin(drawn, hint.strokes)) for hint in sketch.hints]
         for own in hinted:
             chances[own] = np.eye(len(Label))[Label.EDGE]
@@ -94,11 +88,23 @@ class Page:
         labels, things = np.full(len(sketch.strokes), Label.NOTHING), []
         labels[drawn] = chances.argmax(1)
         for own in (some for group in groups for some in _side_by_side(group, lines, lengths[group] @ chances[group])):
-            weights, box = lengths[own] / lengths[own].sum(), box_of(np.concatenate([lines[i] for i in own]))
+            weights, box = (
+                lengths[own] / lengths[own].sum(),
+                middle + side * box_of(np.concatenate([lines[i] for i in own])),
+            )
             whole = box_of(np.r_[box, np.tensordot(weights, boxes[own], 1)])
-            things.append(Thing(*_kind(weights @ chances[own]), drawn[own], box, whole, float(weights @ raised[own])))
+            things.append(
+                Thing(
+                    *_kind(weights @ chances[own], Label.ROOM in labels),
+                    drawn[own],
+                    box,
+                    whole,
+                    float(weights @ raised[own]),
+                )
+            )
         horizon = float(middle[1] + side * found.horizon.mean())
-        return cls(sketch, labels, things, middle + side * ends, drawn[owners], horizon, middle, side)
+        page = cls(sketch, labels, things, middle + side * ends, drawn[owners], horizon, middle, side)
+        return page if page.is_staged or len(things) <= MOST_THINGS else None
 
     def strokes_of(self, *labels: Label) -> Ints:
         return np.flatnonzero(np.isin(self.labels, labels))
@@ -135,6 +141,19 @@ def network() -> ShotNetwork:
         return ShotNetwork({name: stored[name].astype(np.float32) for name in stored})
 
 
+def _shares(lines: list[Floats], ends: Floats, owners: Ints) -> tuple[Floats, Floats]:
+    """What share (lines, n) of each line is each of the segments (n, 2, 2), and the length (lines,) of its segments.
+
+    A line that is too short to have one goes with the nearest.
+    """
+    from scipy.spatial import KDTree
+
+    shares = (np.arange(len(lines))[:, None] == owners) * norm(ends[:, 1] - ends[:, 0])
+    nearest = KDTree(ends.mean(1)).query([line.mean(0) for line in lines])[1]
+    shares[np.arange(len(lines)), nearest] += 1e-6 * ~shares.any(1)
+    return shares / shares.sum(1, keepdims=True), shares.sum(1)
+
+
 def _groups(together: Floats, chances: Floats, hinted: list[Ints]) -> list[Ints]:
     """The strokes of each thing, from the chance (n, n) that two are of one, and the chances (n, labels) of each."""
     from scipy.cluster.hierarchy import fcluster, linkage
@@ -144,7 +163,10 @@ def _groups(together: Floats, chances: Floats, hinted: list[Ints]) -> list[Ints]
         return [own] * len(own)
     groups = np.zeros(len(chances), int)
     apart = (1 - together[own[:, None], own]).clip(0)[np.triu_indices(len(own), 1)]
-    groups[own] = fcluster(linkage(apart, "average"), APART, "distance")
+    merges = linkage(apart, "average")
+    sizes = np.r_[np.ones(len(own)), merges[:, 3]][merges[:, :2].astype(int)].min(1)
+    merges[(sizes <= FEW) & (merges[:, 2] < FAR_APART), 2] = 0
+    groups[own] = fcluster(merges, APART, "distance")
     pairs = np.array([(groups[some[0]], group) for some in hinted for group in groups[some]], int).reshape(-1, 2)
     groups = components(groups.max() + 1, pairs)[groups]
     return [np.flatnonzero(groups == group) for group in np.unique(groups[own])]
@@ -159,10 +181,12 @@ def _side_by_side(group: Ints, lines: list[Floats], chances: Floats) -> list[Int
     return [group[labels == label] for label in np.unique(labels)]
 
 
-def _kind(chances: Floats) -> tuple[Label, float]:
+def _kind(chances: Floats, indoors: bool = False) -> tuple[Label, float]:
     """The label of a thing whose ink has these mean chances (labels,), and its chance."""
     flat, edges = chances[[Label.MARK, Label.DOOR]].sum(), chances[Label.EDGE]
-    built = Label.EDGE if edges > SOLID * (edges + flat) else max(Label.MARK, Label.DOOR, key=chances.__getitem__)
+    built = (
+        Label.EDGE if edges > SOLID[indoors] * (edges + flat) else max(Label.MARK, Label.DOOR, key=chances.__getitem__)
+    )
     options = {built: edges + flat, Label.FIGURE: chances[Label.FIGURE], Label.TREE: chances[Label.TREE]}
     best = max(options, key=options.__getitem__)
     return best, float(options[best])

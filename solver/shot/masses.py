@@ -24,6 +24,7 @@ TRIED, ROUNDS = 4, 9
 # What counts against a block, where all of its ink being unexplained is one.
 UNDRAWN, OUTSIDE, OFF_GUESS, TURNED, LOPSIDED = 0.5, 3.0, 0.6, 0.08, 0.01
 GUESSED = 0.08  # of its size: a side that is guessed to lie so far past the ink counts half
+EVEN = 0.22  # a block with so many flaws is as likely wrong as right
 THINNEST = 0.02  # of its size
 ALONG = (np.arange(5)[:, None] + 0.5) / 5  # where each edge is looked for in the ink
 
@@ -98,7 +99,7 @@ def mass_of(thing: Thing, page: Page, camera: Camera, covers: list[Floats]) -> M
     on_edges = 0.6 - drawn.misses(*edges_of(boxes, camera)[:2], reach)[0].min(0)
     strokes = thing.strokes[np.bincount(drawn.strokes, on_edges, len(thing.strokes)) > 0]
     part = cuboid(box[:3], box[3:6], box[6])
-    return Mass(replace(part, strokes=tuple(strokes.tolist()), confidence=max(1 - flaws, 0) ** 3), flaws)
+    return Mass(replace(part, strokes=tuple(strokes.tolist()), confidence=1 / (1 + (flaws / EVEN) ** 4)), flaws)
 
 
 def _filling(box: Floats, camera: Camera) -> Floats:

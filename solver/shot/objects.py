@@ -25,7 +25,7 @@ from .rays import at_depths, rays_of
 Reader = Callable[[Sketch, Drawing], Model]  # from a lone object, and its lines as traced
 
 PLAIN = 0.15  # where a block has fewer flaws, nothing else is tried
-HOPELESS = 0.005  # a block with less confidence is no better than nothing
+HOPELESS = 0.01  # a block with less confidence is no better than nothing
 
 
 def objects_of(things: list[Thing], page: Page, camera: Camera, read: Reader) -> dict[Thing, list[Part]]:
