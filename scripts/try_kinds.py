@@ -16,7 +16,6 @@ from e3d.solver.finish import finish
 from e3d.solver.model import SURE
 from e3d.solver.referee.confidence import WEIGHTS, Signs
 from e3d.solver.referee.rivals import Rival
-from e3d.solver.scene.backdrop import Backdrop
 from e3d.solver.see import chance_of
 from e3d.solver.sketch import Sketch
 from training.drawing import PROP
@@ -54,7 +53,7 @@ def tried(trial: Trial, sketch: Sketch) -> tuple[bool, float, float, list[Rival]
 def merit(trial: Trial, rival: Rival) -> float:
     """From 0 to 1: half for being right, and half for its likeness."""
     drawing = rival.sightings[0][0]
-    model = finish(trial.sketch, rival.sightings, Backdrop(drawing, np.zeros(0, int)), Outlook(drawing, None))
+    model = finish(trial.sketch, rival.sightings, Outlook(drawing, None), False)
     right, likeness = trial.judge(model)
     return (right + max((likeness - NEARLY) / (1 - NEARLY), 0) ** 2) / 2
 

@@ -14,10 +14,9 @@ from .finish.hints import with_hints
 from .finish.openings import with_openings
 from .model import Model
 from .referee import Referee
-from .referee.subjects import believed, is_tidy, subjects_of
+from .referee.subjects import is_tidy, subjects_of
 from .refine import refine
 from .scene import Scene
-from .scene.backdrop import Backdrop
 from .select import select
 from .shot import read_shot
 from .shot.labelling import Page
@@ -39,10 +38,10 @@ def reconstruct(sketch: Sketch, extra_templates: Sequence[Template] = ()) -> Mod
 
 def read(sketch: Sketch, drawing: Drawing, templates: Sequence[Template], in_a_scene: bool = False) -> Model:
     """The objects of a checked sketch, which was traced as `drawing`."""
-    scene = Scene.of(believed(Backdrop.of(drawing), sketch))  # edges fall into a backdrop and objects
+    scene = Scene.of(drawing)  # edges fall into a backdrop and objects
     subjects = subjects_of(sketch, scene)  # and strokes into what the network may look at
     given = Outlook.of(drawing, sketch.camera)  # what is known of the view
     exact, outlook = select(scene, given, templates, cache(lambda: is_tidy(scene, subjects)))  # the best of `propose`
     exact = refine(exact, outlook, templates)  # one way up, exact relations and the simplest templates
     sightings, outlook = Referee(sketch, scene, given, templates).decide(subjects, exact, outlook)  # or a `blockout`
-    return finish(sketch, sightings, scene.backdrop, outlook, in_a_scene)  # parts on the ground, and their camera
+    return finish(sketch, sightings, outlook, in_a_scene)  # parts on the ground, and their camera

@@ -7,40 +7,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cameras.lenses import FRONT
 from ..cameras.outlook import QUARTER, Outlook, azimuth_of
 from ..core.drawing import Drawing
 from ..core.reading import Reading, Sighting
-from ..core.view import View, turned
+from ..core.view import turned
 from ..core.world import camera_of, centred, extent, stand
 from ..errors import E3DError
 from ..model import Camera, Model, Part
 from ..refine.level import SQUARE
-from ..scene.backdrop import Backdrop
 from ..sketch import Sketch
 from .groups import objects_of
 from .parts import parts_of
-from .rooms import Room
 
 
-def finish(sketch: Sketch, sightings: list[Sighting], backdrop: Backdrop, outlook: Outlook, in_a_scene: bool) -> Model:
-    """The readings stood on one ground, in their room if they have one: in the sketch's own world, or a new one."""
-    camera, ground = _stage(sketch, sightings, outlook)
-    standing = [
-        stand(reading, drawing, camera, None if outlook.keeps_height else ground) for drawing, reading in sightings
-    ]
-    room = Room.of(backdrop, camera, ground)
-    objects = [
-        (room.hung(bodies) if room else bodies, drawing)
-        for together, (drawing, _) in zip(standing, sightings, strict=True)
-        for bodies in objects_of(together, in_a_scene or len(sightings) > 1 or room is not None)
-    ]
-    objects += [(slabs, backdrop.drawing) for slabs in (room.slabs([bodies for bodies, _ in objects]) if room else ())]
-    if not objects:
+def finish(sketch: Sketch, sightings: list[Sighting], outlook: Outlook, in_a_scene: bool) -> Model:
+    """The readings stood on one ground: in the sketch's own world, or a new one."""
+    if not sightings:
         raise E3DError("the lines do not show a solid: draw it from a corner, so that two or three sides show")
+    camera, ground = _stage(sketch, sightings, outlook)
+    height, in_a_scene = None if outlook.keeps_height else ground, in_a_scene or len(sightings) > 1
+    objects = [
+        (bodies, drawing)
+        for drawing, reading in sightings
+        for bodies in objects_of(stand(reading, drawing, camera, height), in_a_scene)
+    ]
     placed, drawings = [bodies for bodies, _ in objects], [drawing for _, drawing in objects]
     if not outlook.in_known_world:
-        placed, camera = centred(placed, camera, ground if room else extent(sum(placed, ()))[0, 2])
+        placed, camera = centred(placed, camera, extent(sum(placed, ()))[0, 2])
     parts: list[Part] = []
     for group, (bodies, drawing) in enumerate(zip(placed, drawings, strict=True)):
         parts += parts_of(bodies, drawing, group, len(parts))
@@ -54,8 +47,6 @@ def _stage(sketch: Sketch, sightings: list[Sighting], outlook: Outlook) -> tuple
     known = sketch.camera
     if outlook.in_known_world and known and known.view_from_world is not None:
         return Camera(known.projection, known.view_from_world, known.scale, known.centre, known.focal), known.ground
-    if not sightings:
-        return camera_of(outlook.lens or View(FRONT), outlook.drawing), 0.0
     drawing, reading = sightings[0]
     quarters = (azimuth_of(reading.view.rotation) + SQUARE) // QUARTER * (len(sightings) > 1)  # the front faces the eye
     return camera_of(replace(reading.view, rotation=turned(reading.view.rotation, -quarters * QUARTER)), drawing), 0.0

@@ -28,7 +28,7 @@ from .subjects import NO_SOLID, Subject
 SAFE = 0.85  # an exact reading with more confidence is not contested
 # Nor is one with fewer flaws in its lines: alone; among others, which the network knows little of; or a plain doodle.
 FAITHFUL, FAITHFUL_AMONG_OTHERS, FAITHFUL_DOODLE = 0.1, 0.15, 0.55
-OTHER_THING = 0.3  # a doodle is not plain if this share of its faces is turned from the maps'
+OTHER_THING = 0.3  # a doodle is not plain if this share of its faces is turned from the maps', or twice that is air
 GRAVITY = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=1)  # of a blockout's flaws
 HOPELESS, STRAY = 0.72, 0.52  # strokes whose blockout has more are no object: alone, or beside others
 ROUGH = 0.008  # just any solid may lie near the lines of a hand with more shake
@@ -52,12 +52,12 @@ class Referee:
             return exact, voted
         if flat := self._flat(subjects):
             return flat
-        if len(subjects) > 1 or self.scene.backdrop.corners:
+        if len(subjects) > 1:
             outlook = voted if voted.is_shared else self.given.voted(self.scene.objects)
             if exact and outlook.lens and not outlook.in_known_world:
                 outlook = replace(outlook, lens=replace(outlook.lens, rotation=exact[0][1].view.rotation))
             found = self._among_others(subjects, exact, outlook)
-            if len(found) != 1 or self.scene.backdrop.corners:
+            if len(found) != 1:
                 return [one for own in found.values() for one in own], outlook
             subjects = list(found)
         best = self._best(subjects[0], exact, self.given, True)
@@ -129,7 +129,7 @@ def _is_faithful(exact: Rival, evidence: Evidence, is_lone: bool) -> bool:
     flaws, bodies = exact.flaws, sum(len(reading.bodies) for _, reading in exact.sightings)
     if not is_lone:
         return flaws.unexplained + flaws.undrawn < FAITHFUL_AMONG_OTHERS
-    is_plain = bodies <= HEAP and flaws.facing < OTHER_THING and not evidence.maps.is_flat
+    is_plain = bodies <= HEAP and max(flaws.facing, flaws.area / 2) < OTHER_THING and not evidence.maps.is_flat
     is_doodle = is_plain and evidence.drawing.shake > ROUGH and not rods_in(evidence)
     return flaws.unexplained + flaws.undrawn < (FAITHFUL_DOODLE if is_doodle else FAITHFUL) and not exact.signs.floats
 

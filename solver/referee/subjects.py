@@ -13,12 +13,10 @@ from ..core.arrays import Ints
 from ..core.ink import Ink
 from ..core.reading import Sighting
 from ..scene import Scene
-from ..scene.backdrop import Backdrop
 from ..see.outputs import Line
 from ..sketch import Hint, Sketch
 
 SLIGHT = 0.15  # strokes with less than this share of the largest subject's span are no object by the network alone
-BACKDROP = 0.3  # the least share of a room's lines that the network takes for clutter
 NO_SOLID = 0.1  # a solid can follow a face, but not where the network gives one less chance than this
 LIKELY, MARKED = 0.4, 0.5  # ink with this chance of being a mark or a rod is one, and so much of it is no accident
 SEE_THROUGH, DETAILED = 0.25, 0.35  # a wireframe has so many crossings for each edge, and a lesser share of marks
@@ -59,16 +57,15 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
     """The most ink first. A graph has none."""
     if sketch.edges:
         return []
-    backdrop, strokes, lines = scene.backdrop, sketch.strokes, _lines(sketch)
+    backdrop, strokes, lines = scene.backdrop, sketch.strokes, sketch.drawn
     clusters = [sorted(groups.cluster.strokes_of()) for groups in scene.clusters]
     clusters += [list(hint.strokes) for hint in sketch.hints]
-    staged = np.concatenate([backdrop.lines, *backdrop.panels])
-    behind = backdrop.drawing.strokes_of(staged).difference(*clusters)
+    behind = backdrop.drawing.strokes_of(backdrop.lines).difference(*clusters)
     front = np.setdiff1d(lines, list(behind))
     sets = hanging_together(strokes, front, clusters) if len(front) else []
     spans = np.array([np.ptp(np.concatenate([strokes[i].points for i in own]), axis=0).max() for own in sets])
     slight = spans < SLIGHT * spans.max(initial=0)
-    if behind and (~slight).sum() == 1 and not backdrop.corners:  # what seemed to be a backdrop may be its legs
+    if behind and (~slight).sum() == 1:  # what seemed to be a backdrop may be its legs
         main = slight.argmin()
         sets[main] = next(own for own in hanging_together(strokes, lines, clusters) if sets[main][0] in own)
     shake = backdrop.drawing.shake * backdrop.drawing.size
@@ -78,7 +75,7 @@ def subjects_of(sketch: Sketch, scene: Scene) -> list[Subject]:
 def is_tidy(scene: Scene, subjects: list[Subject]) -> bool:
     """Whether the lines may all be edges: not if they show one thing that is no solid, flat, or has rods or marks."""
     main = [subject for subject in subjects if not subject.is_slight]
-    if len(main) != 1 or scene.backdrop.corners:
+    if len(main) != 1:
         return True
     figure, cluster = main[0].figure, scene.clusters[0].cluster
     rods, marks = figure.ink.weights @ (figure.maps.lines[:, [Line.ROD, Line.MARK]] > LIKELY)
@@ -86,22 +83,3 @@ def is_tidy(scene: Scene, subjects: list[Subject]) -> bool:
         return False
     is_doubtful = marks > MARKED if figure.maps.is_solid else figure.maps.chance < NO_SOLID
     return not is_doubtful or Ink.of(cluster).crossings >= SEE_THROUGH * len(cluster.edges)  # as a wireframe may seem
-
-
-def believed(backdrop: Backdrop, sketch: Sketch) -> Backdrop:
-    """The backdrop, or none if the network takes the loose lines of its room for an object, such as one of sticks."""
-    from scipy.spatial import KDTree
-
-    whole = backdrop.drawing
-    if not backdrop.corners or (whole.degrees[backdrop.lines] == 1).sum() < 3:  # whole walls look like boards to it
-        return backdrop
-    figure, ink = Figure.of(sketch.strokes, _lines(sketch), 0, closely=False), Ink.of(whole, backdrop.lines)
-    places = (whole.origin + whole.size * ink.points - figure.drawing.origin) / figure.drawing.size
-    clutter = figure.maps.lines[KDTree(figure.ink.points).query(places)[1], Line.CLUTTER]
-    return Backdrop(whole, backdrop.lines[:0]) if figure.maps.is_solid and clutter.mean() < BACKDROP else backdrop
-
-
-def _lines(sketch: Sketch) -> Ints:
-    """The numbers of the strokes that are drawn lines."""
-    drawn = (one.role in ("line", "hidden") and (one.points[1:] != one.points[:1]).any() for one in sketch.strokes)
-    return np.flatnonzero(list(drawn))

@@ -17,8 +17,9 @@ class Scene:
     clusters: tuple[Overlaps, ...]  # the largest first, each in groups that are likely to be objects
 
     @classmethod
-    def of(cls, backdrop: Backdrop) -> Scene:
-        found = clusters(foreground) if (foreground := backdrop.foreground) else []
+    def of(cls, drawing: Drawing) -> Scene:
+        backdrop = Backdrop.of(drawing)
+        found = clusters(backdrop.foreground)
         return cls(backdrop, tuple(Overlaps.of(cluster) for cluster in found if not is_tangle(cluster)))
 
     @property

@@ -22,11 +22,11 @@ def select(
     The objects of a scene vote on one camera first. A lone object decides for itself all that is not given.
     Nothing is searched for parts unless the scene `is_tidy`.
     """
-    clusters, is_room = scene.clusters, bool(scene.backdrop.corners)
-    lone = len(clusters) == 1 and not is_room and (given.lens is not None or not scene.shows_lens)
+    clusters = scene.clusters
+    lone = len(clusters) == 1 and (given.lens is not None or not scene.shows_lens)
     sightings: list[Sighting] = []
     outlook = given
-    if is_room or (clusters and not (lone and len(clusters[0]) == 1) and is_tidy()):
+    if clusters and not (lone and len(clusters[0]) == 1) and is_tidy():
         outlook = given.voted(scene.objects)
         patience = PATIENCE
         for cluster in clusters:
