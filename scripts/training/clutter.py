@@ -116,10 +116,10 @@ def writing(rng: np.random.Generator) -> list[Floats]:
 
 def no_solid(rng: np.random.Generator) -> Lines:
     """A whole drawing of writing, a face, a flower or a sun, a spiral, scribble, or loose lines."""
-    match rng.integers(11):
+    match rng.integers(10):
         case 0:
             paths = [path + (0, 0.28 * row) for row in range(rng.integers(1, 4)) for path in writing(rng)]
-        case 1 | 9 | 10:
+        case 1 | 7 | 9:
             paths = _face(rng)
         case 2:
             count, r = rng.integers(4, 11), rng.uniform(0.03, 0.25)
@@ -146,12 +146,6 @@ def no_solid(rng: np.random.Generator) -> Lines:
             middles = rng.normal(0, 0.04, (len(paths), 2))
             rings = [arc(x, y, rng.uniform(0.1, 0.5) + rng.normal(0, 0.02, 2), 0, 360, 25) for x, y in middles]
             paths = rings if rng.random() < 0.3 else [*paths, arc(0, 0, r, 0, 360, 17)]
-        case 7:  # an empty room
-            foot, top = rng.normal((0, -0.1), 0.12), rng.uniform(0.3, 0.6)
-            corners = [foot + (way * rng.uniform(0.3, 0.7), -rng.uniform(0.05, 0.35)) for way in (-1, 1)]
-            paths = [np.array([foot, end]) for end in (*corners, foot + (0, top))]
-            rims = [np.array([foot + (0, top), end + (0, top * rng.uniform(1, 1.5)), end]) for end in corners]
-            paths += [rim[:count] for count in [rng.choice([0, 2, 3])] for rim in rims]
         case _:
             paths = [smoothed(rng.uniform(-0.5, 0.5, (rng.integers(2, 4), 2))) for _ in range(rng.integers(1, 9))]
     lines, waves = Lines.of(paths, Line.CLUTTER, 2).divided(0.03), rng.normal(0, 4, (2, 2))

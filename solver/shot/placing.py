@@ -16,7 +16,7 @@ from .rooms import Room
 
 RAISED = 0.2  # with this chance of being off the ground, an object that is drawn on a top stands on it
 OVERHANG = 0.1  # of the top's size
-BEYOND = 0.3  # an object hangs on a wall only if it would be this share of its size above the floor
+BEYOND, FAR_BEYOND = 0.3, 0.7  # of its size: how far above the floor an object hangs, if it seems raised and if not
 LEFT = 0.3  # a block that goes through a wall is cut short, if this share of it is left
 
 
@@ -28,6 +28,8 @@ def placed(objects: list[list[Part]], raised: list[float], camera: Camera, room:
         if raised[i] > RAISED:
             moves = _onto_a_top(objects[i], tops, camera) or (_onto_a_wall(objects[i], camera, room) if room else [])
             found[i] = _moved(objects[i], moves[0]) if moves else found[i]
+        elif room and (moves := _onto_a_wall(objects[i], camera, room, FAR_BEYOND)):
+            found[i] = _moved(objects[i], moves[0])
     return [_within(parts, room) for parts in found] if room else found
 
 
@@ -49,7 +51,7 @@ def _onto_a_top(parts: list[Part], others: list[Part], camera: Camera) -> list[F
     return [along_rays(camera, base, depth) for depth in sorted(depths)]
 
 
-def _onto_a_wall(parts: list[Part], camera: Camera, room: Room) -> list[Floats]:
+def _onto_a_wall(parts: list[Part], camera: Camera, room: Room, least: float = BEYOND) -> list[Floats]:
     """The move (4, 4) that puts an object's back on the wall behind it, if it is then well above the floor."""
     box = bounds(parts)
     (side,), _ = room.behind(camera.project(box.mean(0)[None]))
@@ -57,7 +59,7 @@ def _onto_a_wall(parts: list[Part], camera: Camera, room: Room) -> list[Floats]:
     depth = float(depths_at(camera, camera.project(back[None])[0], side % 3, room.inside[side]))
     move = along_rays(camera, back, depth)
     low, high = bounds(_moved(parts, move))
-    return [move] if side in room.walls and low[2] > BEYOND * norm(high - low) else []
+    return [move] if side in room.walls and low[2] > least * norm(high - low) else []
 
 
 def _within(parts: list[Part], room: Room) -> list[Part]:

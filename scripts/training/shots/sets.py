@@ -35,7 +35,13 @@ DOWN = np.array([0.0, 0, -1])
 def _variant(kind: str, number: int) -> Thing:
     kit = Kit(np.random.default_rng([number, *kind.encode()]), number % 3 == 0)
     kit.bevel *= number % 2
-    kit.box(1, kit.log(0.5, 2), kit.log(0.5, 2)) if kind == "block" else KINDS[kind](kit)
+    if kind == "block":
+        kit.box(1, kit.log(0.5, 2), kit.log(0.5, 2))
+    elif kind == "shell":
+        with kit.placed(turn=(0, 0, kit.pick(0, np.pi / 2))):
+            kit.template(kit.pick("gable_house", "gable_house", "gable_house", "hip_house", "shed"))
+    else:
+        KINDS[kind](kit)
     thing = built(kit)
     return thing.moved(1 / float(norm(np.ptp(thing.vertices, axis=0))))
 
@@ -84,6 +90,8 @@ def room(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     reach = np.array([(0, np.clip(staging.eye[1] + 1.5, -deep, -1), 0), (min(wide, 7), 0, high)])
     if rng.random() < 0.12:
         staging.draw([np.array([(x, 0, 0), (x, reach[0, 1], 0)]) for x in between(0, reach[1, 0], 7)], Label.GROUND)
+    if rng.random() < 0.06:
+        return staging
     for _ in range(rng.choice(7, p=(0.08, 0.17, 0.25, 0.2, 0.14, 0.1, 0.06))):
         _furnish(staging, reach, props)
     for _ in range(rng.integers(6)):
@@ -100,7 +108,7 @@ def _furnish(staging: Staging, reach: Floats, props: Sequence[Thing]) -> None:
     half = np.ptp(thing.vertices @ rotation_by(np.array([0, 0, turn])).T, axis=0) * scale / 2
     for _ in range(6):
         foot = np.clip(rng.uniform(*reach + [[-0.8], [0.8]]), reach[0] + half, reach[1] - half) * (1, 1, 0)
-        if kind in ("cabinet", "block") and half[2] < 0.5 and rng.random() < 0.15:  # on the wall
+        if kind in ("cabinet", "block") and half[2] < 0.55 and rng.random() < 0.3:  # on the wall
             foot[1:] = -half[1], 1.4
         if staging.has_room(foot + half * [[-1, -1, 0], [1, 1, 2]]):
             staging.put(thing, scale, turn, foot)
@@ -187,11 +195,11 @@ def _spot(staging: Staging) -> Floats:
 def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     """Along a street, or at a corner."""
     u, is_along = rng.uniform, rng.random() < 0.45
-    height = rng.choice([u(1.4, 2), u(1.4, 2), u(2, 5), -u(12, 35)])
+    height = rng.choice([u(1.4, 2), u(1.4, 2), u(2, 5), -u(8, 20), -u(12, 35)])
     road, pavement, storey = u(2.5, 6), u(1, 3), u(2.7, 3.5)
     target = np.array([u(-2, 2), 14 * is_along, u(1, 5)])
     staging = _seen_from(
-        target, rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68), height, u(11, 34), rng
+        target, rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68), height, u(11, 34) * (1.7 if height < 0 else 1), rng
     )
     rows = [((way * (road + pavement), staging.eye[1] + u(2, 14)), (way, 0), (0, 1)) for way in (-1, 1)]
     kerbs = [[(way * road, -40, 0), (way * road, u(40, 300), 0)] for way in (-1, 1)]
@@ -203,9 +211,9 @@ def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     first = np.zeros(2)
     for row, (start, back, along) in enumerate(rows):
         gone = 0 if is_along else first[1] * row
-        for number in range(rng.integers(1 - row * (not is_along), 5 if is_along else 3)):
+        for number in range(rng.integers(1 - row * (not is_along), 5 if is_along else 4)):
             size = np.array([u(4, 13), u(5, 10), storey * rng.choice([1, 1.5, 2, 2, 3, 4, 6]) * u(1, 1.2)])
-            gone += rng.choice([0, 0, u(1, 4)]) * (gone > 0)
+            gone += rng.choice([0, u(1, 5)]) * (gone > 0)
             corner = np.add(start, np.multiply(along, gone))
             _building(staging, box_of(np.array([(*corner, 0), (*corner + size[:2] @ (along, back), size[2])])), storey)
             first, gone = size[:2] if row + number == 0 else first, gone + size[0]
@@ -220,7 +228,7 @@ def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
 def _building(staging: Staging, bounds: Floats, storey: float) -> None:
     """It fills a box (2, 3). A plain block has doors and windows drawn on it."""
     rng, size = staging.rng, bounds[1] - bounds[0]
-    kind = rng.choice(["block", "house", "block_of_flats"], p=(0.77, 0.2, 0.03))
+    kind = rng.choice(["block", "shell", "house", "block_of_flats"], p=(0.6, 0.3, 0.08, 0.02))
     thing = _thing(str(kind), rng) if kind != "block" else _variant("block", 0)
     owner = staging.put(
         thing, size / np.ptp(thing.vertices, axis=0), 0, bounds.mean(0) * (1, 1, 0), 0.5 * (kind != "block")
@@ -291,4 +299,4 @@ def group(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     return staging
 
 
-SHARES = {room: 0.35, street: 0.28, field: 0.11, group: 0.26}
+SHARES = {room: 0.33, street: 0.33, field: 0.1, group: 0.24}
