@@ -8,8 +8,8 @@ from __future__ import annotations
 import io
 from pathlib import Path
 
+import draw_panels
 import numpy as np
-import storyboard
 from e3d import E3DError, reconstruct
 from e3d.formats import preview
 from PIL import Image, ImageDraw
@@ -39,7 +39,7 @@ def main() -> None:
     for i, kind in enumerate(HELD_OUT):
         sheet.paste(result_of(kind, rng), (i % 2 * WIDTH, i // 2 * (HEIGHT + CAPTION)))
     sheet.quantize(128).save(IMAGES / "results.png", optimize=True)
-    panel = storyboard.sketch_of("office")
+    panel = draw_panels.sketch_of("office")
     Image.open(io.BytesIO(preview.png(panel, reconstruct(panel)))).quantize(128).save(
         IMAGES / "shot.png", optimize=True
     )

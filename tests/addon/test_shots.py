@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from draw_panels import sketch_of
 from draw_scenes import eye_at
 
 SIZES = {1: (3, 2, 1), 20: (1, 2, 2.5), 40: (2, 2, 1)}
@@ -179,3 +180,14 @@ def test_what_is_hidden_for_another_reason_stays_hidden_on_its_own_frames(artist
         solve(names)
         assert not shown(artist, 0) and sorted(obj.name for obj in shown(artist, 1)) == rendered
     assert "Cube" not in artist.bpy.data.objects  # its drivers are no work of the artist's
+
+
+@pytest.mark.parametrize("as_shot", [True, False])
+def test_a_loose_panel_becomes_a_set_at_its_real_size(artist, board, as_shot):
+    lines = [np.insert((stroke.points - (400, 225)) / 120, 1, 0, axis=1) for stroke in sketch_of("corridor").strokes]
+    artist.draw(board, lines, frame=50)
+    artist.scene.frame_set(50)
+    make_shots(artist, board) if as_shot else artist.bpy.ops.e3d.reconstruct()
+    graph = artist.bpy.context.evaluated_depsgraph_get()
+    (head,) = (obj.evaluated_get(graph) for obj in shown(artist, 50) if obj.name.startswith("Spheroid"))
+    assert max((head.matrix_world @ vertex.co).z for vertex in head.data.vertices) == pytest.approx(1.75, abs=0.01)

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import draw_panels
 import numpy as np
 import pytest
-import storyboard
 from e3d import E3DError, Hint, read_sketch, reconstruct
 from e3d.formats import preview, result
 from e3d.solver.core.arrays import box_of
@@ -16,7 +16,7 @@ from e3d.solver.sketch import Stroke
 
 @cache
 def panel(name):
-    sketch = storyboard.sketch_of(name) if name in storyboard.PANELS else read_sketch(Path(__file__).parent / name)
+    sketch = draw_panels.sketch_of(name) if name in draw_panels.PANELS else read_sketch(Path(__file__).parent / name)
     return sketch, reconstruct(sketch)
 
 
@@ -81,7 +81,7 @@ def test_a_drawn_frame_is_the_cameras_and_a_given_one_comes_first():
 @pytest.mark.parametrize("frame", [(0, 0, 0, 1), (0, 1, 1, 0), (0, 0, 1), (0, 0, 1, np.nan)])
 def test_a_frame_that_holds_nothing_is_refused(frame):
     with pytest.raises(E3DError, match="frame"):
-        reconstruct(replace(storyboard.sketch_of("corridor"), frame=frame))
+        reconstruct(replace(draw_panels.sketch_of("corridor"), frame=frame))
 
 
 def test_a_figure_is_a_mannequin_of_the_drawn_height():

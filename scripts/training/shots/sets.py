@@ -199,7 +199,11 @@ def street(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
     road, pavement, storey = u(2.5, 6), u(1, 3), u(2.7, 3.5)
     target = np.array([u(-2, 2), 14 * is_along, u(1, 5)])
     staging = _seen_from(
-        target, rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68), height, u(11, 34) * (1.7 if height < 0 else 1), rng
+        target,
+        rng.choice([0, 0, rng.normal(0, 10)]) if is_along else u(22, 68),
+        height,
+        u(11, 34) * (1.7 if height < 0 else 1),
+        rng,
     )
     rows = [((way * (road + pavement), staging.eye[1] + u(2, 14)), (way, 0), (0, 1)) for way in (-1, 1)]
     kerbs = [[(way * road, -40, 0), (way * road, u(40, 300), 0)] for way in (-1, 1)]

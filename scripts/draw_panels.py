@@ -1,6 +1,6 @@
 """Storyboard panels that were composed on the page by eye, with no camera, and drawn by a simulated loose hand.
 
-uv run scripts/storyboard.py FOLDER
+uv run scripts/draw_panels.py FOLDER
 
 The page is 800 by 450 with y up. A path is its corners as "x,y x,y", and "o x,y rx,ry" is an ellipse. A path that
 starts with "~" is drawn as one curve, and any other with a stroke for each side.
