@@ -132,6 +132,7 @@ def beside(model: Model, page: Floats, right: Floats, scale: float) -> Model:
     """The model scaled, and stood on z = 0 clear of the page's world points, on their `right`."""
     right = level(right)
     start, middle = foot(model.parts), (page.min(0) + page.max(0)) / 2 * (1, 1, 0)
+    start[2] *= not model.has_real_size  # a set's floor is sunk into the ground
     reach = scale * max(((start - part.vertices) @ right).max() for part in model.parts)
     margin = PAGE_MARGIN * float(norm(np.ptp(page, axis=0)))
     end = middle + right * (((page - middle) @ right).max() + margin + reach)
