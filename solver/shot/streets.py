@@ -16,6 +16,7 @@ from .rays import on_ground
 MARGIN, SLAB, KERB = 0.08, 0.005, 0.001  # of the set's size: the ground round it, and two thicknesses
 ALONG, SHORTEST = 0.93, 0.06  # a kerb has this cosine to an axis on the ground, and this length on the page
 BEYOND = 1.3  # the ground goes on to so many times the distance of the farthest thing
+FOOT = 0.58  # of a thing's size, from its middle
 SAME = 0.5  # pavements that share so much of the smaller are one
 
 
@@ -36,6 +37,8 @@ def ground_of(page: Page, camera: Camera, things: list[Floats]) -> list[Part]:
     whole += MARGIN * size * np.array([[-1], [1]])
     is_kerb = np.abs(unit(ends[:, 1] - ends[:, 0])).max(1) > ALONG
     is_kerb &= norm(np.diff(page.segments[own], axis=1)[:, 0]) > SHORTEST * page.side
+    for low, high in things:  # the foot of a building is none
+        is_kerb &= ~((np.abs(ends.mean(1) - (low + high) / 2) < FOOT * (high - low))[:, :2]).all(1)
     parts = [cuboid(np.r_[whole[0], -SLAB * size], np.r_[whole[1], 0])]
     for box, kerbs in _pavements(ends[is_kerb, :, :2], whole, things):
         pavement = cuboid(np.r_[box[0], 0], np.r_[box[1], KERB * size])
