@@ -6,19 +6,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from e3d.solver.see.network import Network
-from e3d.solver.see.regions import WAYS
+from e3d.solver.see.operations import Operations
 from torch import Tensor
 from torch.nn import functional
 
 
-class InTorch(Network):
+class InTorch(Operations):
     def __init__(self, weights: Mapping[str, Any]) -> None:
         """With a copy of these weights, and random ones for the rest."""
         self.weights: dict[str, Tensor] = {
             name: torch.as_tensor(weight).detach().float().clone().requires_grad_() for name, weight in weights.items()
         }
-        self.ways = torch.tensor(WAYS).float()
+        self.zero = torch.zeros(())
         self.run_once()
 
     def run_once(self) -> None:
@@ -42,13 +41,13 @@ class InTorch(Network):
         return table.index_select(0, numbers.flatten()).reshape(*numbers.shape, -1)
 
     def numbers(self, count: int) -> Tensor:
-        return torch.arange(count, device=self.ways.device)
+        return torch.arange(count, device=self.zero.device)
 
     def largest(self, x: Tensor, axes: tuple[int, ...]) -> Tensor:
         return x.amax(axes)
 
     def sums(self, x: Tensor, groups: Tensor, count: int) -> Tensor:
-        return self.ways.new_zeros(count, x.shape[1]).index_add(0, groups, x.float())
+        return self.zero.new_zeros(count, x.shape[1]).index_add(0, groups, x.float())
 
     def like(self, x: Tensor, other: Tensor) -> Tensor:
         return x.to(other.dtype)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 from e3d.solver.see import outputs as o
-from e3d.solver.see.network import Pages
+from e3d.solver.see.network import Network, Pages
 from e3d.solver.see.page import INK_PIXELS, PIXELS
 from e3d.solver.see.regions import REGIONS, WAYS
 from torch import Tensor
@@ -19,8 +19,9 @@ WEIGHTS = {"solid": 6, "position": 14, "normal": 3.5, "sides": 10, "spread": 1, 
 WEIGHTS |= {"form": 0.4, "line": 0.4, "errors": 0.1, "camera": 8, "is solid": 0.5}
 
 
-class Trainable(InTorch):
+class Trainable(InTorch, Network):
     def run_once(self) -> None:
+        self.ways = torch.tensor(WAYS).float()
         regions, extents = torch.zeros(1, PIXELS**2).long(), torch.zeros(1, REGIONS, len(WAYS))
         first = torch.zeros(1).long()
         self.at(self.look(Pages(torch.zeros(1, INK_PIXELS, INK_PIXELS), regions, extents)), first, first)

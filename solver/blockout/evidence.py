@@ -13,7 +13,7 @@ from ..core.ink import Ink
 from ..core.view import View
 from ..see import Maps, chance_of
 from ..see import outputs as o
-from ..see.network import softmax
+from ..see.operations import softmax
 from ..see.outputs import Line
 from ..see.page import PIXELS, point_of
 from ..sketch import Hint

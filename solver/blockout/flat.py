@@ -11,7 +11,7 @@ from ..core.reading import Reading
 from ..core.view import orbit
 from ..core.world import moved
 from ..see import outputs as o
-from ..see.network import softmax
+from ..see.operations import softmax
 from ..see.page import PIXELS, point_of
 from ..sketch import FlatView
 from .figures import Figure

@@ -13,7 +13,7 @@ from ..catalogue.matching import matches, segments_of
 from ..core.arrays import QUARTER_TURNS, Floats, are_among
 from ..core.reading import Body
 from ..core.shape import Shape
-from ..refine.recasting import casts, rough_rotations
+from ..refine.template_fits import rough_rotations, template_fits
 from .state import Block
 
 ERROR, OF_SIZE = 0.006, 0.05  # of a vertex, and no more than this share of the body's middle dimension
@@ -35,8 +35,8 @@ def named(block: Block, templates: Sequence[Template]) -> Block:
         return block
     turns = np.einsum("bij,qij->bq", body.rotation.T @ rough_rotations(body, match), QUARTER_TURNS).argmax(1)
     error = min(ERROR, OF_SIZE * np.median(body.size)) * max(len(shape.basis) / shape.size, 1) ** 0.5
-    found = casts(body, match, body.rotation @ QUARTER_TURNS[turns], lambda change: change / error, turn=False)
-    ranked = [(cast.cost, cast.body) for cast in found]
+    found = template_fits(body, match, body.rotation @ QUARTER_TURNS[turns], lambda change: change / error, turn=False)
+    ranked = [(fit.cost, fit.body) for fit in found]
     if shape.template in FREE_FORMS or not ranked:
         ranked.append((FREE_FORM + shape.size * np.log(np.median(body.size) / ERROR / 3 + 3), body))
     return replace(block, body=min(ranked, key=lambda pair: pair[0])[1])

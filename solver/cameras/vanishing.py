@@ -31,12 +31,12 @@ def fitted(segments: Segments, cameras: Floats, free: Floats) -> Floats:
     for blur in BLURS:
         sines = sines_of(segments, cameras + nudges)
         sines = np.take_along_axis(sines, np.abs(sines[:1]).argmin(2)[:, :, None], 2)[:, :, 0]
-        errors, slopes = sines[0], (sines[1:] - sines[0]).swapaxes(0, 1) / NUDGE * free[..., None]
+        errors, jacobian = sines[0], (sines[1:] - sines[0]).swapaxes(0, 1) / NUDGE * free[..., None]
         room = segments.spreads**2 + blur**2
-        weighted = slopes * (worth * _fit(errors**2, room) ** 2.5 / segments.spreads**2)[:, None]
+        weighted = jacobian * (worth * _fit(errors**2, room) ** 2.5 / segments.spreads**2)[:, None]
         pull = dot(weighted, errors[:, None]) + (cameras - start) / SPREADS**2
-        stiffness = weighted @ slopes.swapaxes(1, 2) + np.diag(SPREADS**-2)
-        cameras = cameras - np.linalg.solve(stiffness, pull[..., None])[..., 0]
+        normal_matrix = weighted @ jacobian.swapaxes(1, 2) + np.diag(SPREADS**-2)
+        cameras = cameras - np.linalg.solve(normal_matrix, pull[..., None])[..., 0]
     return cameras
 
 

@@ -1,4 +1,4 @@
-"""Fit many candidates to their marks at once, by Gauss-Newton steps on one array."""
+"""Fit many candidates to their correspondences at once, by Gauss-Newton steps on one array."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, cross, dot
-from .reading import Body, Marks
+from .reading import Body, Correspondences
 from .shape import Shape
 from .view import View
 
-# Holds still what no mark sees, such as depth, as a share of the marks' mean stiffness.
+# Holds still what no correspondence sees, such as depth, as a share of the correspondences' mean weight.
 DAMPING = 1e-6
 
 
@@ -59,42 +59,47 @@ class Candidates:
 
 
 def linearise(
-    view: View, basis: Floats, marks: Marks, parameters: Floats, positions: Floats, rotations: Floats
+    view: View,
+    basis: Floats,
+    correspondences: Correspondences,
+    parameters: Floats,
+    positions: Floats,
+    rotations: Floats,
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """For b bodies with n marks each, whose `basis` is (b, n, 3, k), four weighted arrays:
+    """For b bodies with n correspondences each, whose `basis` is (b, n, 3, k), four weighted arrays:
 
-    the errors (b, n), and their slopes by the parameters (b, n, k), the position (b, n, 3) and a turn (b, n, 3).
+    the errors (b, n), and their Jacobian by the parameters (b, n, k), the position (b, n, 3) and a turn (b, n, 3).
     """
     count, n, _, k = basis.shape
     arms = (basis.reshape(count, 3 * n, k) @ parameters[..., None]).reshape(count, n, 3) @ rotations.swapaxes(1, 2)
     points = arms + positions[:, None]
-    errors = marks.weights * dot(marks.normals, view.project(points) - marks.points)
-    by_position = marks.weights[..., None] * view.gradient(points, marks.normals)
+    errors = correspondences.weights * dot(correspondences.normals, view.project(points) - correspondences.points)
+    by_position = correspondences.weights[..., None] * view.gradient(points, correspondences.normals)
     by_parameters = np.einsum("bni,bnik->bnk", by_position @ rotations, basis)
     return errors, by_parameters, by_position, cross(arms, by_position)
 
 
-def descend(errors: Floats, slopes: Floats, damping: float = DAMPING) -> Floats:
-    """The step (b, m) that best cancels errors (b, n) with slopes (b, n, m)."""
-    transposed = slopes.swapaxes(1, 2)
-    stiffness = transposed @ slopes
-    diagonal = stiffness.reshape(len(stiffness), stiffness.shape[1] ** 2)[:, :: stiffness.shape[1] + 1]
-    diagonal += damping * (diagonal.sum(1, keepdims=True) / stiffness.shape[1] + 1e-12)
-    return -np.linalg.solve(stiffness, transposed @ errors[..., None])[..., 0]
+def descend(errors: Floats, jacobian: Floats, damping: float = DAMPING) -> Floats:
+    """The step (b, m) that best cancels errors (b, n) with a Jacobian (b, n, m)."""
+    transposed = jacobian.swapaxes(1, 2)
+    normal_matrix = transposed @ jacobian
+    diagonal = normal_matrix.reshape(len(normal_matrix), normal_matrix.shape[1] ** 2)[:, :: normal_matrix.shape[1] + 1]
+    diagonal += damping * (diagonal.sum(1, keepdims=True) / normal_matrix.shape[1] + 1e-12)
+    return -np.linalg.solve(normal_matrix, transposed @ errors[..., None])[..., 0]
 
 
-def fit(view: View, candidates: Candidates, marks: Marks, damping: float = DAMPING) -> Candidates:
-    """One step of each candidate toward its marks (b, n), without turning. In a parallel view, it gets there."""
+def fit(view: View, candidates: Candidates, correspondences: Correspondences, damping: float = DAMPING) -> Candidates:
+    """One step of each candidate toward its correspondences (b, n), without turning. It is exact in a parallel view."""
     parameters, positions = candidates.parameters, candidates.positions
     errors, by_parameters, by_position, _ = linearise(
-        view, marks.basis(candidates.shape), marks, parameters, positions, candidates.rotations
+        view, correspondences.basis(candidates.shape), correspondences, parameters, positions, candidates.rotations
     )
     step = descend(errors, np.concatenate([by_parameters, by_position], axis=2), damping)
     return replace(candidates, parameters=parameters + step[:, :-3], positions=positions + step[:, -3:])
 
 
-def misfit(view: View, candidates: Candidates, marks: Marks) -> Floats:
-    """(b, n): each mark's weighted error."""
-    ends = candidates.vertices[np.arange(len(candidates))[:, None, None], marks.ends]
-    points = ends[:, :, 0] + marks.along[..., None] * (ends[:, :, 1] - ends[:, :, 0])
-    return marks.weights * dot(marks.normals, view.project(points) - marks.points)
+def misfit(view: View, candidates: Candidates, correspondences: Correspondences) -> Floats:
+    """(b, n): each correspondence's weighted error."""
+    ends = candidates.vertices[np.arange(len(candidates))[:, None, None], correspondences.ends]
+    points = ends[:, :, 0] + correspondences.along[..., None] * (ends[:, :, 1] - ends[:, :, 0])
+    return correspondences.weights * dot(correspondences.normals, view.project(points) - correspondences.points)

@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, across, cross2, dot, norm, pairs_within, resample_all, unit
 from .drawing import OUTLINE, Drawing
 from .lines import Samples
-from .reading import Marks
+from .reading import Correspondences
 
 SAMPLES_ACROSS = 120  # samples along the diagonal of the ink
 CELLS_ACROSS = 140  # cells of the table along that diagonal
@@ -143,7 +143,7 @@ class Ink:
         which = self.nearest(samples.points, samples.tangents)
         return which, self.agreement(which, samples.points, samples.tangents, tolerance)
 
-    def marks(self, samples: Samples, which: Ints, trust: Floats) -> Marks:
-        """Marks that pull each sample across its line onto its ink, as hard as its length and `trust` say."""
+    def correspondences(self, samples: Samples, which: Ints, trust: Floats) -> Correspondences:
+        """Correspondences that pull each sample across its line onto its ink, as hard as its length and `trust` say."""
         weights = np.sqrt(samples.lengths * trust)
-        return Marks(samples.ends, samples.along, self.points[which], across(samples.tangents), weights)
+        return Correspondences(samples.ends, samples.along, self.points[which], across(samples.tangents), weights)

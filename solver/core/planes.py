@@ -1,4 +1,4 @@
-"""A body's flat faces and its extremes, as rows over its state, from which ties are made."""
+"""A body's flat faces and its extremes, as rows over its state, from which constraints are made."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, box_of
-from .reading import Body, Tie
+from .reading import Body, Constraint
 
 PARALLEL = 1 - 1e-9
 
@@ -29,7 +29,7 @@ class Plane:
         """It keeps its slope whatever the body's dimensions."""
         return bool(np.abs(self.rows - self.rows[0]).max() < 1e-9)
 
-    def ties_to(self, other: Plane) -> list[Tie]:
+    def constraints_to(self, other: Plane) -> list[Constraint]:
         """What keeps the other face in this one's plane."""
         rows = other.rows[:1] if other.steady else other.rows
         sign = np.sign(self.normal @ other.normal)
@@ -48,7 +48,7 @@ def planes(index: int, body: Body) -> list[Plane]:
     return found
 
 
-def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
+def coplanar_constraints(bodies: Sequence[Body]) -> tuple[Constraint, ...]:
     """Ties that keep in one plane the faces that are exactly so now."""
     faces = [plane for i, body in enumerate(bodies) for plane in planes(i, body)]
     faces.sort(key=lambda plane: not plane.steady)
@@ -56,7 +56,12 @@ def coplanar_ties(bodies: Sequence[Body]) -> tuple[Tie, ...]:
     same = (np.abs(cosines) > PARALLEL) & (np.abs(gaps) < 1e-7)
     firsts = same.argmax(1) if faces else ()
     shared = [(faces[first], faces[i]) for i, first in enumerate(firsts) if same[i].sum() > 1]
-    return tuple(tie for first, face in shared if first is not face or not face.steady for tie in first.ties_to(face))
+    return tuple(
+        constraint
+        for first, face in shared
+        if first is not face or not face.steady
+        for constraint in first.constraints_to(face)
+    )
 
 
 def extremes(body: Body) -> Floats:

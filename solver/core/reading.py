@@ -1,4 +1,4 @@
-"""A reading of a drawing while the solver works on it: bodies, the evidence for each, and what ties them together."""
+"""A reading of a drawing while the solver works on it: bodies, the evidence for each, and their constraints."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ HOUSED, ROOM_TO_SPARE = 0.8, 1.6  # the share of a solid that is in a hollow, an
 
 
 @dataclass(frozen=True, eq=False)
-class Marks(Rows):
-    """Evidence: each row says that a point of a shape is drawn on a line of the page.
+class Correspondences(Rows):
+    """Each row says that a point of a shape is drawn on a line of the page.
 
     The point lies a share `along` the way between two vertices. A drawn corner is two rows, one for x and one for y.
     Arrays may have a leading batch axis.
@@ -28,15 +28,17 @@ class Marks(Rows):
     along: Floats  # (n,)
     points: Floats  # (n, 2): a point of the line
     normals: Floats  # (n, 2): unit, across the line
-    weights: Floats  # (n,): one over the expected error, up to a factor that all of a reading's marks share
+    weights: Floats  # (n,): one over the expected error, up to a factor that all of a reading's correspondences share
 
     def basis(self, shape: Shape) -> Floats:
-        """(n, 3, k): the marked points in the shape's own frame, linear in its parameters."""
+        """(n, 3, k): those points in the shape's own frame, linear in its parameters."""
         start, end = shape.basis[self.ends[..., 0]], shape.basis[self.ends[..., 1]]
         return start + self.along[..., None, None] * (end - start)
 
 
-NO_MARKS = Marks(np.zeros((0, 2), int), np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0))
+NO_CORRESPONDENCES = Correspondences(
+    np.zeros((0, 2), int), np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0)
+)
 
 
 class Mark(NamedTuple):
@@ -55,7 +57,7 @@ class Body:
     position: Floats  # (3,)
     rotation: Floats = field(default_factory=lambda: np.eye(3))  # world from the shape's frame
     cutter: bool = False  # it ends flush with the faces that it opens; the overshoot is added last of all
-    marks: Marks = NO_MARKS
+    correspondences: Correspondences = NO_CORRESPONDENCES
     edges: frozenset[int] = frozenset()  # the drawing's edges that it accounts for
     alternatives: tuple[Body, ...] = ()  # next-best readings, best first
     marked: tuple[Mark, ...] = ()
@@ -123,8 +125,8 @@ class Body:
         """With each face moved out by its distance (faces,), as nearly as the shape allows."""
         shape = self.shape
         normals = shape.normals(self.vertices)[shape.corner_faces]
-        slopes = np.einsum("ni,nik->nk", normals, self.linear(shape.basis[shape.loops[0]]))
-        return self.with_state(self.state + np.linalg.lstsq(slopes, distances[shape.corner_faces], rcond=1e-6)[0])
+        jacobian = np.einsum("ni,nik->nk", normals, self.linear(shape.basis[shape.loops[0]]))
+        return self.with_state(self.state + np.linalg.lstsq(jacobian, distances[shape.corner_faces], rcond=1e-6)[0])
 
     def slid(self, view: View, distance: float) -> Body:
         """Moved toward the eye, and in perspective shrunk, so that it is drawn just the same."""
@@ -138,7 +140,7 @@ def is_housed(size: Floats, shared: Floats, room: Floats, axis: int = 0) -> Bool
 
 
 # A relation that holds exactly: the sum of `row @ bodies[index].state` over its terms is zero.
-Tie = tuple[tuple[int, Floats], ...]
+Constraint = tuple[tuple[int, Floats], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,9 +149,9 @@ class Reading:
 
     view: View
     bodies: tuple[Body, ...]
-    ties: tuple[Tie, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
     see_through: bool = False  # hidden edges are drawn too
-    least_noise: float = 0.0  # of a mark, where there are too few of them to show it
+    least_noise: float = 0.0  # of a correspondence, where there are too few of them to show it
 
     @property
     def edges(self) -> frozenset[int]:

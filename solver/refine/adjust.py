@@ -1,4 +1,4 @@
-"""One least-squares problem over all bodies and the view, with the ties held exactly."""
+"""One least-squares problem over all bodies and the view, with the constraints held exactly."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, across, cross, dot, rotation_by, unit
 from ..core.fit import linearise
-from ..core.reading import Body, Marks, Reading, Tie
+from ..core.reading import Body, Constraint, Correspondences, Reading
 from ..core.view import ELEVATION, Loose, View
 
 # What is expected of a view before any line is seen, as a mean and a spread in radians. Exact lines outweigh it.
@@ -16,16 +16,16 @@ from ..core.view import ELEVATION, Loose, View
 LEVEL_SPREAD, ROLL_TAIL = np.radians(0.2), 0.35
 ELEVATION_SPREAD = np.radians(10)
 CONVERGENCE, CONVERGENCE_SPREAD = 0.5, 0.25  # the same for a lens that is guessed
-# How far a number that no mark sees may be from where it is, in diagonals of the drawing.
+# How far a number that no correspondence sees may be from where it is, in diagonals of the drawing.
 UNSEEN_SPREAD = 0.3
-# In perspective, a body that shrinks into the eye would meet any tie at no cost. It may shrink by about this share.
+# In perspective, a body that shrinks into the eye meets any constraint at no cost. It may shrink by about this share.
 SHRINK_SPREAD = 0.01
 # No fit is taken for better than this, in diagonals: round shapes are fitted as polygons.
 LEAST_NOISE = 2e-4
-ACROSS = 0.98  # the least cosine between a mark's pull and the normal of its edge, if it pulls across that
+ACROSS = 0.98  # the least cosine between a correspondence's pull and the normal of its edge, if it pulls across that
 # The view's six numbers, which are the last of the unknowns.
 ANGLES, LENS, SHEAR = slice(-6, -3), -3, slice(-2, None)
-AT_ODDS = 4.0  # a name or a tie that makes the errors this many times larger has crushed the bodies
+AT_ODDS = 4.0  # a name or a constraint that makes the errors this many times larger has crushed the bodies
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +34,13 @@ class Adjusted:
 
     reading: Reading
     starts: Ints  # (bodies + 1,): where each body's state starts, and where the view's does
-    covariance: Floats  # of the unknowns, given the ties
-    error: float  # the sum of the marks' squared weighted errors
-    noise: float  # the spread of one mark's weighted error
+    covariance: Floats  # of the unknowns, given the constraints
+    error: float  # the sum of the correspondences' squared weighted errors
+    noise: float  # the spread of one correspondence's weighted error
 
-    def row(self, tie: Tie) -> Floats:
-        """A tie as a row over the unknowns."""
-        return _row(tie, self.starts)
+    def row(self, constraint: Constraint) -> Floats:
+        """A constraint as a row over the unknowns."""
+        return _row(constraint, self.starts)
 
     @property
     def angle_variances(self) -> Floats:
@@ -56,32 +56,32 @@ class Adjusted:
 
 
 def adjust(reading: Reading, steps: int = 3) -> Adjusted:
-    """Fit the bodies, and what is loose of the view, to the bodies' marks. The noise is judged from the errors."""
+    """Fit the bodies, and what is loose of the view, to their correspondences. The errors give the noise."""
     starts = np.cumsum([0, *(body.shape.size + 3 for body in reading.bodies)])
-    ties = np.array([_row(tie, starts) for tie in reading.ties]).reshape(-1, starts[-1] + 6)
+    constraints = np.array([_row(constraint, starts) for constraint in reading.constraints]).reshape(-1, starts[-1] + 6)
     held = _held(reading.view)
-    ties = np.concatenate([ties, np.c_[np.zeros((len(held), starts[-1])), held]])
-    inverse, freedom = _solutions(ties)
-    weights = np.concatenate([body.marks.weights for body in reading.bodies])
+    constraints = np.concatenate([constraints, np.c_[np.zeros((len(held), starts[-1])), held]])
+    inverse, freedom = _solutions(constraints)
+    weights = np.concatenate([body.correspondences.weights for body in reading.bodies])
     least = LEAST_NOISE * float(np.sqrt(np.mean(weights**2))) if weights.any() else LEAST_NOISE
     least = max(least, reading.least_noise)
-    bases = [body.marks.basis(body.shape) for body in reading.bodies]
+    bases = [body.correspondences.basis(body.shape) for body in reading.bodies]
     for _ in range(steps):
-        errors, slopes = _linearised(reading, bases, starts)
-        onto_ties = -inverse @ (ties @ _state(reading))
-        errors, free_slopes = errors + slopes @ onto_ties, slopes @ freedom
-        stiffness, pull = free_slopes.T @ free_slopes, free_slopes.T @ errors
+        errors, jacobian = _linearised(reading, bases, starts)
+        onto_constraints = -inverse @ (constraints @ _state(reading))
+        errors, free_jacobian = errors + jacobian @ onto_constraints, jacobian @ freedom
+        normal_matrix, pull = free_jacobian.T @ free_jacobian, free_jacobian.T @ errors
         slides = _slides(reading, starts) @ freedom
         unseen = np.eye(len(pull)) / UNSEEN_SPREAD**2 + slides.T @ slides / SHRINK_SPREAD**2
-        left = errors - free_slopes @ np.linalg.solve(stiffness + least**2 * unseen, pull)
+        left = errors - free_jacobian @ np.linalg.solve(normal_matrix + least**2 * unseen, pull)
         spread = max(float(np.sqrt(left @ left / max(len(left) - len(pull), 0.25 * len(left), 1))), least)
-        view_errors, view_slopes = _expectations(reading.view)
-        view_slopes = view_slopes @ freedom[-6:]
-        inverse_stiffness = np.linalg.inv(stiffness / spread**2 + view_slopes.T @ view_slopes + unseen)
-        step = -inverse_stiffness @ (pull / spread**2 + view_slopes.T @ view_errors)
-        left = errors + free_slopes @ step
-        reading = _moved(reading, onto_ties + freedom @ step, starts)
-    return Adjusted(reading, starts, freedom @ inverse_stiffness @ freedom.T, float(left @ left), spread)
+        view_errors, view_jacobian = _expectations(reading.view)
+        view_jacobian = view_jacobian @ freedom[-6:]
+        inverse_normal_matrix = np.linalg.inv(normal_matrix / spread**2 + view_jacobian.T @ view_jacobian + unseen)
+        step = -inverse_normal_matrix @ (pull / spread**2 + view_jacobian.T @ view_errors)
+        left = errors + free_jacobian @ step
+        reading = _moved(reading, onto_constraints + freedom @ step, starts)
+    return Adjusted(reading, starts, freedom @ inverse_normal_matrix @ freedom.T, float(left @ left), spread)
 
 
 def _held(view: View) -> Floats:
@@ -103,9 +103,9 @@ def _slides(reading: Reading, starts: Ints) -> Floats:
     return rows
 
 
-def _row(tie: Tie, starts: Ints) -> Floats:
+def _row(constraint: Constraint, starts: Ints) -> Floats:
     row = np.zeros(starts[-1] + 6)
-    for index, terms in tie:
+    for index, terms in constraint:
         row[starts[index] : starts[index + 1]] += terms
     return row
 
@@ -114,9 +114,9 @@ def _state(reading: Reading) -> Floats:
     return np.concatenate([*(body.state for body in reading.bodies), np.zeros(6)])
 
 
-def _solutions(ties: Floats) -> tuple[Floats, Floats]:
-    """The ties' pseudo-inverse, and a basis of the changes that keep them."""
-    left, values, right = np.linalg.svd(ties)
+def _solutions(constraints: Floats) -> tuple[Floats, Floats]:
+    """The constraints' pseudo-inverse, and a basis of the changes that keep them."""
+    left, values, right = np.linalg.svd(constraints)
     rank = int((values > 1e-8).sum())
     return (right[:rank].T / values[:rank]) @ left[:, :rank].T, right[rank:].T
 
@@ -127,7 +127,7 @@ def _turning_axes(view: View) -> Floats:
 
 
 def _expectations(view: View) -> tuple[Floats, Floats]:
-    """How far the view is from a usual one, in spreads, and the slopes of that by its six numbers."""
+    """How far the view is from a usual one, in spreads, and the Jacobian of that by its six numbers."""
     up = view.rotation[:, 2]
     off = np.array([np.arctan2(up[2], up[1]) - ELEVATION, np.arctan2(-up[0], up[1]), view.convergence - CONVERGENCE])
     spreads = np.array([ELEVATION_SPREAD, np.hypot(LEVEL_SPREAD, ROLL_TAIL * off[1]), CONVERGENCE_SPREAD])
@@ -135,35 +135,39 @@ def _expectations(view: View) -> tuple[Floats, Floats]:
 
 
 def _linearised(reading: Reading, bases: list[Floats], starts: Ints) -> tuple[Floats, Floats]:
-    """All marks' errors, and their slopes by all unknowns."""
+    """All correspondences' errors, and their Jacobian by all unknowns."""
     view, axes = reading.view, _turning_axes(reading.view)
-    all_errors, all_slopes = [], []
+    all_errors, all_jacobian = [], []
     for body, basis, start, stop in zip(reading.bodies, bases, starts, starts[1:], strict=False):
-        marks = _squared(body, view)
+        correspondences = _squared(body, view)
         linearised = linearise(
-            view, basis[None], marks[None], body.parameters[None], body.position[None], body.rotation[None]
+            view, basis[None], correspondences[None], body.parameters[None], body.position[None], body.rotation[None]
         )
         errors, by_parameters, by_position, by_turn = (array[0] for array in linearised)
         points = (basis @ body.parameters) @ body.rotation.T + body.position
         placed = view.place(points)
-        nearness = marks.weights * placed[:, 2]
-        slopes = np.zeros((len(errors), starts[-1] + 6))
-        slopes[:, start : stop - 3], slopes[:, stop - 3 : stop] = by_parameters, by_position
-        slopes[:, ANGLES] = by_turn @ axes.T + by_position @ cross(axes, body.position).T
-        slopes[:, LENS] = nearness * dot(marks.normals, placed[:, :2] - view.centre)
-        slopes[:, SHEAR] = nearness[:, None] * marks.normals
+        nearness = correspondences.weights * placed[:, 2]
+        jacobian = np.zeros((len(errors), starts[-1] + 6))
+        jacobian[:, start : stop - 3], jacobian[:, stop - 3 : stop] = by_parameters, by_position
+        jacobian[:, ANGLES] = by_turn @ axes.T + by_position @ cross(axes, body.position).T
+        jacobian[:, LENS] = nearness * dot(correspondences.normals, placed[:, :2] - view.centre)
+        jacobian[:, SHEAR] = nearness[:, None] * correspondences.normals
         all_errors.append(errors)
-        all_slopes.append(slopes)
-    return np.concatenate(all_errors), np.concatenate(all_slopes)
+        all_jacobian.append(jacobian)
+    return np.concatenate(all_errors), np.concatenate(all_jacobian)
 
 
-def _squared(body: Body, view: View) -> Marks:
-    """Marks that pull across an edge, turned to stay square to it. Or else stretching the edge would seem to help."""
-    marks = body.marks
-    start, end = view.project(body.vertices)[marks.ends.T]
+def _squared(body: Body, view: View) -> Correspondences:
+    """Correspondences that pull across an edge, turned square to it, or stretching the edge would seem to help."""
+    correspondences = body.correspondences
+    start, end = view.project(body.vertices)[correspondences.ends.T]
     square = across(unit(end - start))
-    is_across = (np.abs(dot(square, marks.normals)) > ACROSS) & (marks.along > 0) & (marks.along < 1)
-    return replace(marks, normals=np.where(is_across[:, None], square, marks.normals))
+    is_across = (
+        (np.abs(dot(square, correspondences.normals)) > ACROSS)
+        & (correspondences.along > 0)
+        & (correspondences.along < 1)
+    )
+    return replace(correspondences, normals=np.where(is_across[:, None], square, correspondences.normals))
 
 
 def _moved(reading: Reading, step: Floats, starts: Ints) -> Reading:

@@ -11,12 +11,12 @@ import numpy as np
 from ..catalogue import Template
 from ..catalogue.matching import laid, segments_of
 from ..core.arrays import QUARTER_TURNS, Floats, Ints, components, dot, norm
-from ..core.reading import Body, Marks, Reading
+from ..core.reading import Body, Correspondences, Reading
 from ..core.shape import Shape
 from .adjust import Adjusted
 from .certainty import covariance
 from .limits import adjust_within_limits
-from .recasting import Cast, as_it_is, carried, casts, independent, whitener
+from .template_fits import TemplateFit, as_it_is, carried, independent, template_fits, whitener
 
 GRAZING = 0.1  # a solid that holds less than this share of a cutter loses nothing if that is gone
 TWO_PARTS = 4.0  # nats: one part is preferred to two
@@ -32,8 +32,8 @@ def hollowed(reading: Reading, templates: Sequence[Template]) -> Reading:
         is_own = len(inside) == 1 and sum(bodies[inside[0]].share_in(b) > GRAZING for b in bodies if not b.cutter) == 1
         if is_own and (options := _options(solid, bodies[inside[0]], tuple(templates))):
             adjusted = adjust_within_limits(reading, steps=1)
-            if cast := _best(adjusted, i, inside[0], options):
-                merged = _merged(adjusted.reading, i, inside[0], cast)
+            if fit := _best(adjusted, i, inside[0], options):
+                merged = _merged(adjusted.reading, i, inside[0], fit)
                 return hollowed(adjust_within_limits(merged).reading, templates)
     return reading
 
@@ -75,40 +75,43 @@ def _hollow_shapes(templates: tuple[Template, ...], segments: int) -> list[tuple
     return found
 
 
-def _best(adjusted: Adjusted, i: int, j: int, options: list[tuple[Shape, Ints, Floats]]) -> Cast | None:
+def _best(adjusted: Adjusted, i: int, j: int, options: list[tuple[Shape, Ints, Floats]]) -> TemplateFit | None:
     """The best of the options, if it is better than the two bodies."""
     solid, cutter = adjusted.reading.bodies[i], adjusted.reading.bodies[j]
     pair = _as_one(solid, cutter)
     own = np.concatenate([np.arange(adjusted.starts[k], adjusted.starts[k + 1]) for k in (i, j)])
     whiten = whitener(pair, np.pad(covariance(adjusted)[np.ix_(own, own)], (0, 3)))
     found = [
-        cast
+        fit
         for shape, order, turn in options
-        for cast in casts(pair, laid(shape, tuple(order)), turn[None], whiten, False)
+        for fit in template_fits(pair, laid(shape, tuple(order)), turn[None], whiten, False)
     ]
-    best = min(found, key=lambda cast: cast.cost, default=None)
+    best = min(found, key=lambda fit: fit.cost, default=None)
     return best if best and best.cost < as_it_is(pair, whiten) + TWO_PARTS else None
 
 
 def _as_one(solid: Body, cutter: Body) -> Body:
-    """A body with the vertices and marks of both, whose parameters are their two states. It has no faces."""
+    """A body with the vertices and correspondences of both, whose parameters are their two states. It has no faces."""
     first, second = (body.linear(body.shape.basis) for body in (solid, cutter))
     basis = np.concatenate(
         [np.pad(first, ((0, 0), (0, 0), (0, second.shape[2]))), np.pad(second, ((0, 0), (0, 0), (first.shape[2], 0)))]
     )
-    state, later = np.r_[solid.state, cutter.state], replace(cutter.marks, ends=cutter.marks.ends + len(first))
-    marks = Marks.joined([solid.marks, later])
+    state, later = (
+        np.r_[solid.state, cutter.state],
+        replace(cutter.correspondences, ends=cutter.correspondences.ends + len(first)),
+    )
+    correspondences = Correspondences.joined([solid.correspondences, later])
     shape = Shape(basis, (), np.zeros(0, int), state, np.zeros((0, len(state))))
-    return Body(shape, state, np.zeros(3), marks=marks, edges=solid.edges | cutter.edges)
+    return Body(shape, state, np.zeros(3), correspondences=correspondences, edges=solid.edges | cutter.edges)
 
 
-def _merged(reading: Reading, i: int, j: int, cast: Cast) -> Reading:
+def _merged(reading: Reading, i: int, j: int, fit: TemplateFit) -> Reading:
     solid, cutter = reading.bodies[i], reading.bodies[j]
-    outer, inner = np.split(cast.order, [len(solid.vertices)])
-    ties = carried(carried(reading.ties, i, solid, cast.body, outer), j, cutter, cast.body, inner)
+    outer, inner = np.split(fit.order, [len(solid.vertices)])
+    constraints = carried(carried(reading.constraints, i, solid, fit.body, outer), j, cutter, fit.body, inner)
     number = [k - (k > j) for k in range(len(reading.bodies))]
     number[j] = number[i]
-    whole = replace(cast.body, alternatives=(replace(solid, alternatives=()),))
+    whole = replace(fit.body, alternatives=(replace(solid, alternatives=()),))
     bodies = tuple(whole if k == i else body for k, body in enumerate(reading.bodies) if k != j)
-    ties = tuple(tuple((number[k], row) for k, row in tie) for tie in ties)
-    return replace(reading, bodies=bodies, ties=independent(ties, bodies))
+    constraints = tuple(tuple((number[k], row) for k, row in constraint) for constraint in constraints)
+    return replace(reading, bodies=bodies, constraints=independent(constraints, bodies))

@@ -14,16 +14,16 @@ from ..core.arrays import QUARTER_TURNS
 from ..core.reading import Body, Reading
 from .certainty import covariance
 from .limits import adjust_within_limits
-from .recasting import (
+from .template_fits import (
     FAR_FETCHED,
     TURNED,
-    Cast,
+    TemplateFit,
     Whiten,
     as_it_is,
     carried,
-    casts,
     independent,
     rough_rotations,
+    template_fits,
     whitener,
 )
 
@@ -38,20 +38,22 @@ def name(reading: Reading, templates: Sequence[Template]) -> Reading:
         return reading
     adjusted = adjust_within_limits(reading, steps=1)
     spread, reading = covariance(adjusted), adjusted.reading
-    bodies, ties = list(reading.bodies), reading.ties
+    bodies, constraints = list(reading.bodies), reading.constraints
     for i, (body, match) in enumerate(zip(reading.bodies, found, strict=True)):
         if match:
             own = slice(adjusted.starts[i], adjusted.starts[i + 1])
             best, *others = _names(body, match, whitener(body, spread[own, own]))
             bodies[i] = replace(best.body, alternatives=_alternatives(best, others, body))
             if best.body is not body:
-                ties = carried(ties, i, body, best.body, best.order)
+                constraints = carried(constraints, i, body, best.body, best.order)
     if any(old.shape is not new.shape for old, new in zip(reading.bodies, bodies, strict=True)):
-        renamed = adjust_within_limits(replace(reading, bodies=tuple(bodies), ties=independent(ties, bodies)))
-        # Names that each fit may still be at odds with each other, through the ties.
+        renamed = adjust_within_limits(
+            replace(reading, bodies=tuple(bodies), constraints=independent(constraints, bodies))
+        )
+        # Names that each fit may still be at odds with each other, through the constraints.
         reading = reading if renamed.is_at_odds_with(adjusted) else renamed.reading
     else:
-        reading = replace(reading, bodies=tuple(bodies), ties=ties)
+        reading = replace(reading, bodies=tuple(bodies), constraints=constraints)
     return replace(reading, bodies=tuple(map(_with_alternatives_in_place, reading.bodies)))
 
 
@@ -65,7 +67,7 @@ def _matches(body: Body, templates: Sequence[Template]) -> Matches | None:
     return None if match is None else match[match.sizes <= shape.size] or None
 
 
-def _names(body: Body, match: Matches, whiten: Whiten) -> list[Cast]:
+def _names(body: Body, match: Matches, whiten: Whiten) -> list[TemplateFit]:
     """The body itself and the best pose of each template, cheapest first."""
     shape, free = body.shape, body.shape.template in (None, *FREE_FORMS)
     cost = as_it_is(body, whiten)
@@ -73,20 +75,20 @@ def _names(body: Body, match: Matches, whiten: Whiten) -> list[Cast]:
         cost += FREE_FORM if shape.template else PLAIN_MESH
     else:
         cost += rarity(shape) + LYING * (body.rotation[2, 2] < STANDS)
-    names = [Cast(cost - 1e-6, body, np.arange(len(shape.basis)))]
+    names = [TemplateFit(cost - 1e-6, body, np.arange(len(shape.basis)))]
     rotations = rough_rotations(body, match)
     frame = np.eye(3) if np.abs(body.rotation).max(0).min() > 1 - 1e-9 else body.rotation
     square = frame @ QUARTER_TURNS[np.einsum("bij,qij->bq", frame.T @ rotations, QUARTER_TURNS).argmax(1)]
-    names += casts(body, match, square, whiten, turn=False)
+    names += template_fits(body, match, square, whiten, turn=False)
     if free and min(name.cost for name in names) > cost - TURNED:
-        names += casts(body, match, rotations, whiten, turn=True)
-    best: dict[str | None, Cast] = {}
+        names += template_fits(body, match, rotations, whiten, turn=True)
+    best: dict[str | None, TemplateFit] = {}
     for option in sorted(names, key=lambda name: name.cost):
         best.setdefault(option.body.shape.template, option)
     return list(best.values())
 
 
-def _alternatives(best: Cast, others: list[Cast], old: Body) -> tuple[Body, ...]:
+def _alternatives(best: TemplateFit, others: list[TemplateFit], old: Body) -> tuple[Body, ...]:
     """The next best names, then the readings that the body came with."""
     near = [other.body for other in others if other.cost < best.cost + FAR_FETCHED]
     kinds = {(best.body.shape.template, best.body.cutter, old.edges): best.body}

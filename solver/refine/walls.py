@@ -9,14 +9,14 @@ import numpy as np
 
 from ..core.arrays import Floats, overlap
 from ..core.planes import extremes
-from ..core.reading import Body, Tie
+from ..core.reading import Body, Constraint
 
 GRAZING = 0.1  # a solid that holds less than this share of a cutter is not one of its walls
 SIDE_BY_SIDE = 0.5  # two cutters face each other over this share of the larger, each way
 
 
-def walls_of(bodies: Sequence[Body]) -> Iterator[tuple[Tie, tuple[int, Floats]]]:
-    """Each wall's thickness as the terms of a tie, and the breadth of its solid that way as one term."""
+def walls_of(bodies: Sequence[Body]) -> Iterator[tuple[Constraint, tuple[int, Floats]]]:
+    """Each wall's thickness as the terms of a constraint, and the breadth of its solid that way as one term."""
     hosts = {
         i: solids
         for i, cutter in enumerate(bodies)

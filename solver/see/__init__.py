@@ -10,7 +10,8 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from . import outputs as o
-from .network import Network, Pages, softmax
+from .network import Network, Pages
+from .operations import softmax
 from .page import PIXELS, inked, pixel_of
 from .regions import MIRRORED_WAYS, extents_of, flattened, regions_of, whole
 
@@ -45,8 +46,7 @@ class Maps:
 
 @cache
 def network() -> Network:
-    with np.load(WEIGHTS, allow_pickle=False) as stored:
-        return Network({name: stored[name].astype(np.float32) for name in stored})
+    return Network.load(WEIGHTS)
 
 
 def see(starts: Floats, stops: Floats, strengths: Floats, shake: float) -> Maps:

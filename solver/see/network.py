@@ -1,28 +1,21 @@
-"""The network: a U-Net with attention at its bottom, and a small perceptron that answers for one pixel at a time.
-
-The layers are written for any array library. `Network` runs them in numpy, and training overrides the few
-operations that PyTorch spells differently. Pictures are (batch, rows, columns, channels).
-"""
+"""The network: a U-Net with attention at its bottom, and a small perceptron that answers for one pixel at a time."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from .operations import Array, Operations, normalised
 from .outputs import NEARNESS, PER_PAGE, PER_PIXEL, POSITION
 from .page import PIXELS
 from .regions import REGIONS, WAYS
-
-Array = Any  # of numpy or of PyTorch
 
 FOLD = 4  # squares of so many pixels of ink become the channels of one cell
 GAIN = 4  # ink is sparse
 WIDTHS = 24, 48, 64, 160  # channels at 64, 32, 16 and 8 cells across
 FINE, FINEST, HIDDEN = 32, 8, 96  # channels on the way out: at 64 cells, at 128, and in the perceptron
-BLOCKS, HEADS = 4, 2
+BLOCKS = 4
 
 
 class Pages(NamedTuple):
@@ -44,9 +37,8 @@ class Features(NamedTuple):
     of_regions: Array  # (b * REGIONS, HIDDEN)
 
 
-class Network:
-    def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.weights, self.ways = weights, WAYS.astype(np.float32)
+class Network(Operations):
+    ways: Array = WAYS.astype(np.float32)
 
     def look(self, pages: Pages) -> Features:
         ink, extents = pages.ink, pages.extents.reshape(-1, len(WAYS))
@@ -130,18 +122,6 @@ class Network:
         inner = self.relu(self.convolution(f"{name}.in", self.relu(x), x.shape[3]))
         return x + self.convolution(f"{name}.out", inner, x.shape[3])
 
-    def transformer(self, name: str, picture: Array) -> Array:
-        x = picture.reshape(len(picture), -1, picture.shape[3])
-        count, tokens, width = x.shape
-        mixed = (
-            self.linear(f"{name}.qkv", normalised(x), 3 * width).reshape(count, tokens, 3 * HEADS, -1).swapaxes(1, 2)
-        )
-        query, key, value = mixed[:, :HEADS], mixed[:, HEADS : 2 * HEADS], mixed[:, 2 * HEADS :]
-        attention = self.softmax(normalised(query) @ key.swapaxes(2, 3) * (HEADS / width) ** 0.5)
-        x = x + self.linear(f"{name}.attention.out", (attention @ value).swapaxes(1, 2).reshape(x.shape), width)
-        x = x + self.linear(f"{name}.out", self.relu(self.linear(f"{name}.in", normalised(x), 2 * width)), width)
-        return x.reshape(picture.shape)
-
     def doubled(self, name: str, x: Array, width: int) -> Array:
         """A picture with twice as many rows and columns."""
         count, cells = x.shape[:2]
@@ -151,53 +131,3 @@ class Network:
     def placed(self, name: str, x: Array) -> Array:
         """The picture, with each cell told where it is."""
         return x + self.like(self.weight(name, tuple(x.shape[1:])), x)
-
-    def linear(self, name: str, x: Array, width: int) -> Array:
-        rows = x.reshape(-1, x.shape[-1]) @ self.weight(name, (width, x.shape[-1])).T
-        return (rows + self.weight(f"{name}.bias", (width,))).reshape(*x.shape[:-1], width)
-
-    def weight(self, name: str, shape: tuple[int, ...]) -> Array:
-        """Training makes a weight of this shape when it is first asked for."""
-        return self.weights[name]
-
-    def convolution(self, name: str, x: Array, width: int, stride: int = 1) -> Array:
-        """Three by three, with zeros round the picture."""
-        windows = sliding_window_view(np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0))), (1, 3, 3, x.shape[3]))
-        windows = windows[:, ::stride, ::stride]
-        return self.linear(name, windows.reshape(*windows.shape[:3], -1), width)
-
-    def rows(self, table: Array, numbers: Array) -> Array:
-        return table[numbers]
-
-    def numbers(self, count: int) -> Array:
-        return np.arange(count)
-
-    def largest(self, x: Array, axes: tuple[int, ...]) -> Array:
-        return x.max(axes)
-
-    def sums(self, x: Array, groups: Array, count: int) -> Array:
-        """(count, c): of the rows (n, c) in each of their groups (n,)."""
-        return np.array([np.bincount(groups, column, count) for column in x.T], x.dtype).T
-
-    def like(self, x: Array, other: Array) -> Array:
-        return x.astype(other.dtype)
-
-    def joined(self, some: Sequence[Array]) -> Array:
-        return np.concatenate(some, -1)
-
-    def relu(self, x: Array) -> Array:
-        return np.maximum(x, 0)
-
-    def softmax(self, x: Array) -> Array:
-        return softmax(x)
-
-
-def softmax(x: Array) -> Array:
-    """Shares along the last axis, from their logarithms."""
-    powers = np.exp(x - x.max(-1, keepdims=True))
-    return powers / powers.sum(-1, keepdims=True)
-
-
-def normalised(x: Array) -> Array:
-    """With a mean square of one along the last axis."""
-    return x * ((x * x).mean(-1)[..., None] + 1e-5) ** -0.5

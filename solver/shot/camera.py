@@ -83,8 +83,8 @@ def _fitted(page: Page) -> tuple[Floats, bool]:
         costs = (2 * strays[:, 0] ** 2 / (4 + strays[:, 0] ** 2)) @ worth + (doubts[:, 0] ** 2).sum(1) / 2 + prices
         if step < STEPS:
             errors = np.concatenate([doubts, strays * np.sqrt(worth) / (1 + strays[:, :1] ** 2 / 4)], 2)
-            slopes = 1e6 * (errors[:, 1:] - errors[:, :1]).swapaxes(1, 2) * free[:, None]
-            moved = cameras + descend(errors[:, 0], slopes, 1e-4).clip(-0.2, 0.2)
+            jacobian = 1e6 * (errors[:, 1:] - errors[:, :1]).swapaxes(1, 2) * free[:, None]
+            moved = cameras + descend(errors[:, 0], jacobian, 1e-4).clip(-0.2, 0.2)
             moved[:, CONVERGENCE] = np.maximum(moved[:, CONVERGENCE], cameras[:, CONVERGENCE] / 2)
             usual = np.quantile(
                 np.abs(sines[costs.argmin(), 0]).repeat(np.ceil(4 * worth).astype(int)).tolist() + [0], 0.6

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, box_of, components, norm, overlap
 from ..see import chance_of
-from ..see.network import softmax
+from ..see.operations import softmax
 from ..see.page import framing
 from ..sketch import Sketch
 from .graph import Graph, neighbours_of, segments_of
@@ -137,8 +137,7 @@ class Page:
 
 @cache
 def network() -> ShotNetwork:
-    with np.load(WEIGHTS, allow_pickle=False) as stored:
-        return ShotNetwork({name: stored[name].astype(np.float32) for name in stored})
+    return ShotNetwork.load(WEIGHTS)
 
 
 def _shares(lines: list[Floats], ends: Floats, owners: Ints) -> tuple[Floats, Floats]:

@@ -1,11 +1,11 @@
-"""The network that says what each line of a page is, and which lines are of one thing. See `see/network.py`."""
+"""The network that says what each line of a page is, and which lines are of one thing."""
 
 from __future__ import annotations
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..see.network import Array, Network, normalised
+from ..see.operations import Array, Operations, normalised
 from .graph import Graph
 
 WIDTH, MESSAGE, ROUNDS = 64, 32, 5
@@ -40,7 +40,7 @@ class Outputs(NamedTuple):
 HIGHEST = 1.5
 
 
-class ShotNetwork(Network):
+class ShotNetwork(Operations):
     """Segments pass messages to their neighbours, and now and then attend to the whole page."""
 
     def read(self, graph: Graph) -> Outputs:

@@ -10,7 +10,7 @@ from e3d.solver.core.drawing import Drawing, Edge
 from e3d.solver.core.fit import Candidates, fit
 from e3d.solver.core.ink import Ink
 from e3d.solver.core.lines import sample_lines
-from e3d.solver.core.reading import Body, Marks, Reading
+from e3d.solver.core.reading import Body, Correspondences, Reading
 from e3d.solver.core.view import Loose, View, angles_of, orbit, rotation_of
 from e3d.solver.refine.adjust import adjust
 from e3d.solver.select.energy.figure import NOTHING, Figure
@@ -32,12 +32,12 @@ def cuboid(size=(0.6, 0.4, 0.3), at=(0, 0, -0.2)):
     return Body(CATALOGUE["cuboid"].shape(), np.array(size, float), np.array(at, float))
 
 
-def corner_marks(body, view):
+def corner_correspondences(body, view):
     """Two rows for each vertex."""
     numbers = np.arange(len(body.vertices)).repeat(2)
     normals = np.tile(np.eye(2), (len(body.vertices), 1))
     points = view.project(body.vertices)[numbers]
-    return Marks(np.c_[numbers, numbers], np.zeros(len(numbers)), points, normals, np.ones(len(numbers)))
+    return Correspondences(np.c_[numbers, numbers], np.zeros(len(numbers)), points, normals, np.ones(len(numbers)))
 
 
 def drawing_of(body, view):
@@ -64,15 +64,15 @@ def test_a_batch_of_rough_boxes_settles_on_the_ink(view, rng):
     candidates = Candidates.of([box.with_state(box.state + rng.normal(0, 0.008, 6)) for _ in range(30)])
     for _ in range(4):
         samples = sample_lines(box.shape, view.project(candidates.vertices), 48, see_through=True)
-        candidates = fit(view, candidates, ink.marks(samples, *ink.match(samples, 0.03)))
+        candidates = fit(view, candidates, ink.correspondences(samples, *ink.match(samples, 0.03)))
     assert np.median(np.abs(view.project(candidates.vertices) - view.project(box.vertices))) < 1e-3
 
 
-def test_the_joint_fit_finds_the_view_and_holds_its_ties():
+def test_the_joint_fit_finds_the_view_and_holds_its_constraints():
     view, lower, upper = VIEWS["perspective"], cuboid(), cuboid((0.2, 0.2, 0.2), (0, 0, 0.1))
     bodies = (
-        replace(lower, marks=corner_marks(lower, view)),
-        replace(upper.slid(view, 0.05), marks=corner_marks(upper, view)),
+        replace(lower, correspondences=corner_correspondences(lower, view)),
+        replace(upper.slid(view, 0.05), correspondences=corner_correspondences(upper, view)),
     )
     rests = ((0, np.array([0, 0, 1.0, 0, 0, 1])), (1, np.array([0, 0, 0, 0, 0, -1.0])))
     start = Reading(replace(view, rotation=orbit(0.65, 0.5), convergence=0.4), bodies, (rests,))
@@ -111,7 +111,7 @@ def test_a_page_is_level_unless_its_lines_plainly_lean(roll, noise, within, rng)
     body, rotation = cuboid(), rotation_of(np.array([0.6, 0.45, np.radians(roll)]))
     rows = np.arange(8).repeat(2)
     points = View(rotation).project(body.vertices[rows]) + noise * rng.standard_normal((16, 2))
-    marks = Marks(np.c_[rows, rows], np.zeros(16), points, np.tile(np.eye(2), (8, 1)), np.ones(16))
+    correspondences = Correspondences(np.c_[rows, rows], np.zeros(16), points, np.tile(np.eye(2), (8, 1)), np.ones(16))
     start = View(rotation_of(np.array([0.6, 0.45, np.radians(0.8 * roll + 0.5)])))
-    fitted = adjust(Reading(start, (replace(body, marks=marks),))).reading.view
+    fitted = adjust(Reading(start, (replace(body, correspondences=correspondences),))).reading.view
     assert np.degrees(angles_of(fitted.rotation)[2]) == pytest.approx(roll, abs=within)

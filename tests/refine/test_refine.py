@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from draw_examples import box, cut
 from e3d.solver.catalogue import CATALOGUE, extrusion
-from e3d.solver.core.reading import Body, Marks, Reading
+from e3d.solver.core.reading import Body, Correspondences, Reading
 from e3d.solver.core.view import View, orbit
 from e3d.solver.refine.hollows import hollowed
 from e3d.solver.refine.naming import name
-from e3d.solver.refine.recasting import independent
 from e3d.solver.refine.relations import relate
+from e3d.solver.refine.template_fits import independent
 from wireframes import solid
 
 TEMPLATES = tuple(CATALOGUE.values())
@@ -19,14 +19,14 @@ VIEW = View(orbit(0.6, 0.45))
 
 
 def drawn(bodies, rng, noise=0.002, seen=lambda body: np.arange(len(body.vertices))):
-    """A reading whose bodies each have marks at their vertices, a little off."""
+    """A reading whose bodies each have correspondences at their vertices, a little off."""
     marked = []
     for body in bodies:
         rows = seen(body).repeat(2)
         points = VIEW.project(body.vertices[rows]) + noise * rng.standard_normal((len(rows), 2))
         normals = np.tile(np.eye(2), (len(rows) // 2, 1))
-        marks = Marks(np.c_[rows, rows], np.zeros(len(rows)), points, normals, np.ones(len(rows)))
-        marked.append(replace(body, marks=marks))
+        correspondences = Correspondences(np.c_[rows, rows], np.zeros(len(rows)), points, normals, np.ones(len(rows)))
+        marked.append(replace(body, correspondences=correspondences))
     return Reading(VIEW, tuple(marked))
 
 
@@ -76,19 +76,21 @@ def test_an_extrusion_becomes_a_template_standing_on_its_base(rng, ridge, expect
     assert expected == "extrusion" or body.rotation[2, 2] == pytest.approx(1)
 
 
-def test_an_end_that_no_mark_sees_stays_where_it_was_put(rng):
+def test_an_end_that_no_correspondence_sees_stays_where_it_was_put(rng):
     leg = box(0.06, 0.06, 0.5, (0, 0, 0))
     (body,) = name(drawn([leg], rng, seen=lambda body: np.flatnonzero(body.vertices[:, 2] < 0.1)), TEMPLATES).bodies
     assert (body.shape.template, body.parameters[-1]) == ("post", pytest.approx(0.5, abs=0.02))
 
 
-def test_naming_keeps_the_ties(rng):
+def test_naming_keeps_the_constraints(rng):
     top, *legs = name(relate(drawn(table(), rng)), TEMPLATES).bodies
     assert [leg.shape.template for leg in legs] == ["post"] * 4
     assert [leg.bounds[1, 2] for leg in legs] == pytest.approx([top.bounds[0, 2]] * 4, abs=1e-9)
 
 
-@pytest.mark.parametrize("floor, offset, expected", [(0, 0, ["tube"]), (0.1, 0, ["cup"]), (0, 0.07, ["cylinder"] * 2)])
+@pytest.mark.parametrize(
+    "floor, offset, expected", [(0, 0, ["tube"]), (0.1, 0, ["cup"]), (0, 0.07, ["cylinder"] * 2)]
+)
 def test_a_cylinder_with_a_coaxial_cutter_is_one_part(rng, floor, offset, expected):
     inner = cut(solid("cylinder", (offset, 0, floor), radius=0.2, height=0.6 - floor))
     reading = drawn([solid("cylinder", radius=0.3, height=0.6), inner], rng, seen=lambda body: np.arange(0, 128, 8))
@@ -102,19 +104,22 @@ def test_a_block_with_a_tunnel_along_the_ground_is_no_tray(seed):
     assert [body.cutter for body in reading.bodies] == [False, True]
 
 
-def test_a_tie_that_differs_from_another_by_rounding_is_dropped():
+def test_a_constraint_that_differs_from_another_by_rounding_is_dropped():
     bodies = table()[:2]
     touching = ((0, np.array([0, 0, 0, 0, 0, 1.0])), (1, np.array([0, 0, -1.0, 0, 0, -1])))
     again = (touching[0], (1, touching[1][1] + (1e-5, 0, 0, 0, 0, 0)))
     centred = ((0, np.eye(6)[3]), (1, -np.eye(6)[3]))
-    assert [id(tie) for tie in independent((touching, again, centred), bodies)] == [id(touching), id(centred)]
+    assert [id(constraint) for constraint in independent((touching, again, centred), bodies)] == [
+        id(touching),
+        id(centred),
+    ]
 
 
 @pytest.mark.parametrize("rounding", [0, 3e-6, -3e-6])
-def test_a_pocket_that_is_tied_flush_to_within_rounding_gets_no_lid(rng, rounding):
+def test_a_pocket_that_is_constrained_flush_to_within_rounding_gets_no_lid(rng, rounding):
     bodies = [box(0.7, 0.5, 0.3, (0, 0, 0)), cut(box(0.2, 0.15, 0.1, (0.1, 0.05, 0.2)))]
     flush = ((0, np.array([0, 0, 1, 0, 0, 1.0])), (1, np.array([rounding, 0, -1, 0, 0, -1.0])))
-    block, pocket = relate(replace(drawn(bodies, rng, 0.004), ties=(flush,), see_through=True)).bodies
+    block, pocket = relate(replace(drawn(bodies, rng, 0.004), constraints=(flush,), see_through=True)).bodies
     assert block.size == pytest.approx(bodies[0].size, abs=0.03)
     assert pocket.bounds[1, 2] == pytest.approx(block.bounds[1, 2], abs=1e-5)
 

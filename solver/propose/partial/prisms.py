@@ -100,12 +100,12 @@ def _linear_profile(points: Floats, is_corner: Bools) -> tuple[Floats, Floats]:
     coordinates, following = np.eye(2 * count).reshape(count, 2, -1), np.arange(1, count + 1) % count
     steps = starts[following] - starts
     along_axis = np.abs(steps) < np.maximum(np.sin(SQUARE) * norm(steps), LEVEL)[:, None]
-    ties = [np.zeros((1, 2 * count)), (coordinates[following] - coordinates)[along_axis]]
+    constraints = [np.zeros((1, 2 * count)), (coordinates[following] - coordinates)[along_axis]]
     apart = norm(starts[:, None] * (-1, 1) - starts)
     twins = apart.argmin(1)
     if apart.min(1).max() < MIRRORED * np.ptp(starts, axis=0).max() and (twins[twins] == np.arange(count)).all():
-        ties.append((coordinates - coordinates[twins] * [[-1], [1]]).reshape(-1, 2 * count))
-    _, sizes, ways = np.linalg.svd(np.concatenate(ties))
+        constraints.append((coordinates - coordinates[twins] * [[-1], [1]]).reshape(-1, 2 * count))
+    _, sizes, ways = np.linalg.svd(np.concatenate(constraints))
     free = ways[(sizes > 1e-6).sum() :]
     corners = np.column_stack([free.T, np.zeros(2 * count)]).reshape(count, 2, -1)
     chords, step = (corners[following] - corners)[side], steps[side]

@@ -61,7 +61,7 @@ def _is_turned(match: Match, templates: Sequence[Template]) -> bool:
 def _concentric(drawing: Drawing) -> Drawing | None:
     """If the drawing is two curved figures that do not meet, the same with the smaller moved to the larger's middle.
 
-    Nothing ties a hole's lines to the outline around them, so they drift as a whole.
+    Nothing constraints a hole's lines to the outline around them, so they drift as a whole.
     """
     figures = [[drawing.edges[i] for i in np.flatnonzero(drawing.webs == web)] for web in np.unique(drawing.webs)]
     if len(figures) != 2 or any(all(edge.straight for edge in figure) for figure in figures):

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints, Rows, across, cross2, dot, norm
 from ...core.fit import descend, linearise
 from ...core.ink import Ink
-from ...core.reading import Marks
+from ...core.reading import Correspondences
 from ...core.shape import Shape
 from ...core.view import ELEVATION, View
 from .guesses import Guesses, Traces
@@ -23,7 +23,7 @@ FREEDOM = 14  # about how many independent errors a drawing of one solid has
 STRIDE = 0.25  # a usual step of a dimension, or of an angle in radians: it holds still what no line sees
 PULL = 4.0  # a pair that is this many times the usual distance apart is half trusted
 ASKEW, ASKEW_WHEN_ROUGH = 0.3, 5.0  # the sine at which lines half agree, and more for each unit of tolerance
-HELD = 1e4  # the stiffness of what may not move
+HELD = 1e4  # in the normal matrix, for what may not move
 INK_REACH, OWN_REACH = 0.6, 0.3  # the share of its length that a sample reaches to ink, and of that to find its own
 MOST_ROOM_USED = 0.7  # by one step, of what is left before a limit
 NOISE_IN_SPREADS = 1.5
@@ -137,19 +137,19 @@ def stepped(
     """One Gauss-Newton step of the solids and their cameras, toward lines through `targets` with errors of `noise`."""
     count, k = guesses.parameters.shape
     weights = np.sqrt(FREEDOM * trust / (trust.sum(1, keepdims=True) + 1e-12)) / noise[:, None]
-    marks = Marks(np.zeros(0), np.zeros(0), targets, normals, weights)
+    correspondences = Correspondences(np.zeros(0), np.zeros(0), targets, normals, weights)
     errors, by_size, by_position, by_turn = linearise(
-        lens, batch.points, marks, guesses.parameters, guesses.positions, guesses.maps
+        lens, batch.points, correspondences, guesses.parameters, guesses.positions, guesses.maps
     )
     views, roll = guesses.views, guesses.cameras[:, 2]
     axes = np.stack([-views[:, :, 2], np.c_[np.cos(roll), np.sin(roll), 0 * roll], np.tile([0, 0, 1], (count, 1))], 2)
     by_shear = by_position[..., :2] * guesses.placed(batch.points)[..., 2:] if guesses.oblique.any() else 0 * normals
-    slopes = np.concatenate([by_size, by_position[..., :2], by_turn @ axes, by_shear], axis=2)
-    stiffness, expected = _expectations(guesses, noise)
+    jacobian = np.concatenate([by_size, by_position[..., :2], by_turn @ axes, by_shear], axis=2)
+    normal_matrix, expected = _expectations(guesses, noise)
     step = descend(
-        np.hstack([errors, expected]), np.concatenate([slopes, stiffness[:, None] * np.eye(k + 7)], 1), 1e-12
+        np.hstack([errors, expected]), np.concatenate([jacobian, normal_matrix[:, None] * np.eye(k + 7)], 1), 1e-12
     )
-    step[:, -5:] *= stiffness[:, -5:] < HELD
+    step[:, -5:] *= normal_matrix[:, -5:] < HELD
     room, used = batch.limits @ guesses.parameters[..., None], -batch.limits @ step[:, :k, None]
     step /= np.maximum((used / (MOST_ROOM_USED * room + 1e-12)).max(1), 1)
     positions = guesses.positions + step[:, [k, k + 1, k]] * (1, 1, 0)
@@ -164,17 +164,17 @@ def stepped(
 def _expectations(guesses: Guesses, noise: Floats) -> tuple[Floats, Floats]:
     """For each unknown, one over its spread, and how many spreads it is from where it is expected."""
     oblique = guesses.oblique[:, None]
-    stiffness = np.full((len(guesses), guesses.parameters.shape[1] + 7), 1 / STRIDE)
-    stiffness[:, -5:] = np.where(
+    normal_matrix = np.full((len(guesses), guesses.parameters.shape[1] + 7), 1 / STRIDE)
+    normal_matrix[:, -5:] = np.where(
         oblique,
         [HELD, HELD, 1 / ROLL_SPREAD, 2 / STRIDE, 2 / STRIDE],
         [1 / STRIDE, 1 / ELEVATION_SPREAD, 1 / ROLL_SPREAD, HELD, HELD],
     )
-    stiffness[:, -3] = 1 / (ROLL_SPREAD + LEAN * noise)
-    expected = np.zeros_like(stiffness)
-    expected[:, -4:-2] = (guesses.cameras[:, 1:3] - ~oblique * [ELEVATION, 0]) * stiffness[:, -4:-2]
-    stiffness[guesses.level, -4:-2], expected[guesses.level] = HELD, 0
-    return stiffness, expected
+    normal_matrix[:, -3] = 1 / (ROLL_SPREAD + LEAN * noise)
+    expected = np.zeros_like(normal_matrix)
+    expected[:, -4:-2] = (guesses.cameras[:, 1:3] - ~oblique * [ELEVATION, 0]) * normal_matrix[:, -4:-2]
+    normal_matrix[guesses.level, -4:-2], expected[guesses.level] = HELD, 0
+    return normal_matrix, expected
 
 
 def aligned(guesses: Guesses, batch: Batch, gaps: Gaps, ink: Ink, lens: View, least: float) -> tuple[Guesses, Gaps]:

@@ -11,7 +11,7 @@ from ...catalogue import CATALOGUE, Template
 from ...core.arrays import WAYS, Floats, middle_and_diagonal
 from ...core.drawing import Drawing, Edge
 from ...core.ink import Ink
-from ...core.reading import Body, Marks, Reading
+from ...core.reading import Body, Correspondences, Reading
 from ...core.view import Loose, View
 from .doubt import doubt
 from .guesses import POSES
@@ -105,7 +105,9 @@ def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: flo
     kind = found.kinds[guess.kinds[0]]
     shape, rotation, n = kind.fine, guess.views[0], traces.along.shape[1]
     targets, trust = gaps.pulls(AGREEMENT * found.tolerance)
-    marks = Marks(traces.ends, traces.along, middle + size * targets, gaps.normals, np.sqrt(trust * size))[0]
+    correspondences = Correspondences(
+        traces.ends, traces.along, middle + size * targets, gaps.normals, np.sqrt(trust * size)
+    )[0]
     missed, lengths = gaps.misses(AGREEMENT * found.tolerance)[0] > 0.5, gaps.lengths[0] + 1e-12
     parameters = guess.parameters[0, : shape.size]
     if shape.template in SPECIAL_BOXES:
@@ -115,7 +117,7 @@ def _match(found: Found, i: int, ink: Ink, page: View, middle: Floats, size: flo
         size * parameters,
         size * guess.positions[0] @ rotation,
         POSES[guess.poses[0]],
-        marks=marks[np.flatnonzero(trust[0] > 0)],
+        correspondences=correspondences[np.flatnonzero(trust[0] > 0)],
         edges=frozenset(np.flatnonzero(np.bincount(ink.edges, np.where(missed[n:], -1, 1)) > 0).tolist()),
     )
     view = replace(

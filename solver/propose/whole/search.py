@@ -17,7 +17,7 @@ from .kinds import Kind
 from .prices import prices
 
 SEEDS = 56
-HEATS = (3, 20, 3), (4, 7, 1)  # the steps of each, how many guesses go on from it, and how many of one kind
+PRUNING_ROUNDS = (3, 20, 3), (4, 7, 1)  # the steps of each, how many guesses go on from it, and how many of one kind
 FINALS = 3, 2  # steps at full resolution, with the lines drawn anew before each run of them
 FINE_SAMPLES = 128
 # A thumbnail's likeness, from 0 to 1, is lowered by this for each better one of its kind, and if its kind is rare.
@@ -61,7 +61,7 @@ class SolidSearch:
     def run(self) -> Found:
         guesses, batch = self._seeds()
         least, gaps = max(self.shake, COARSE_NOISE), Gaps.between(self.coarse, *batch.drawn(guesses, self.lens))
-        for steps, count, repeats in HEATS:
+        for steps, count, repeats in PRUNING_ROUNDS:
             for _ in range(steps):
                 guesses, gaps = aligned(guesses, batch, gaps, self.coarse, self.lens, least)
             costs = self._costs(guesses, gaps, self._tolerance(guesses, gaps, least))

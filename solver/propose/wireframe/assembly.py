@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from ...core.arrays import Floats
-from ...core.reading import Body, Reading, Tie
+from ...core.reading import Body, Constraint, Reading
 from ...core.view import View
 from ...refine.adjust import Adjusted
 from ...refine.limits import adjust_within_limits
@@ -21,7 +21,7 @@ from .contacts import COINCIDENCE, LINKED, PARALLEL, TOO_DEEP, Contact, Face, co
 RETRIES = 3  # contacts that may be taken back
 UNLIKELY = 3.5  # nats: a contact with no link is not made at this price...
 UNLIKELY_SIDEWAYS = -0.5  # ...or at this, if it would hang one built-up thing on the side of another
-NEAR = 4  # in slacks: a face this near to another of its own group may be tied to it
+NEAR = 4  # in slacks: a face this near to another of its own group may be constrained to it
 
 
 class Assembly:
@@ -30,7 +30,7 @@ class Assembly:
     def __init__(self, bodies: Sequence[Body], view: View) -> None:
         self.bodies, self.view = list(bodies), view
         self.groups = list(range(len(bodies)))
-        self.ties: list[Tie] = []
+        self.constraints: list[Constraint] = []
 
     def members(self, index: int) -> list[int]:
         return [i for i, group in enumerate(self.groups) if group == self.groups[index]]
@@ -47,12 +47,14 @@ class Assembly:
         return len(self.bodies) - 1
 
     def adjust(self) -> Adjusted:
-        """Fit all bodies and the view, with the ties so far."""
-        adjusted = adjust_within_limits(Reading(self.view, tuple(self.bodies), tuple(self.ties), see_through=True))
-        self.bodies, self.view, self.ties = (
+        """Fit all bodies and the view, with the constraints so far."""
+        adjusted = adjust_within_limits(
+            Reading(self.view, tuple(self.bodies), tuple(self.constraints), see_through=True)
+        )
+        self.bodies, self.view, self.constraints = (
             list(adjusted.reading.bodies),
             adjusted.reading.view,
-            list(adjusted.reading.ties),
+            list(adjusted.reading.constraints),
         )
         return adjusted
 
@@ -60,12 +62,12 @@ class Assembly:
         normal = host.plane.normal
         return slide(self.view, self._middle(guest), normal, float(normal @ self._middle(host)))
 
-    def tie(self, guest: Face, host: Face) -> None:
+    def constrain(self, guest: Face, host: Face) -> None:
         normal, terms = host.plane.normal, []
         for face, sign in ((guest, 1), (host, -1)):
             body = self.bodies[face.plane.body]
             terms.append((face.plane.body, sign * normal @ body.linear(body.shape.basis[face.plane.corners]).mean(0)))
-        self.ties.append(tuple(terms))
+        self.constraints.append(tuple(terms))
 
     def _middle(self, face: Face) -> Floats:
         return self.bodies[face.plane.body].vertices[face.plane.corners].mean(0)
@@ -135,7 +137,7 @@ def _greedily(assembly: Assembly, contacts: list[Contact], linked: bool) -> tupl
             near = abs(gap * (contact.host.plane.normal @ assembly.view.eye)) < NEAR * contact.slack
             if not near or not (contact.links - obeyed or contact.through and not linked and guest in hosts):
                 continue
-        assembly.tie(contact.guest, contact.host)
+        assembly.constrain(contact.guest, contact.host)
         obeyed |= contact.links
         made.append(contact)
         if guest != host:

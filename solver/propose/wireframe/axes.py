@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from ...core.arrays import Floats, dot, norm
-from ...core.reading import Body, Tie
+from ...core.reading import Body, Constraint
 from .assembly import Assembly
 from .belief import Piece
 from .contacts import slack_between
@@ -31,8 +31,10 @@ def share_axes(assembly: Assembly, pieces: Sequence[Piece], noise: float) -> Non
     for *_, slack, i, j in sorted(options):
         if assembly.groups[i] != assembly.groups[j]:
             assembly.join(i, j, _toward_axis(assembly, i, j)[0])
-            assembly.ties += [((i, _middle(bodies[i])[axis]), (j, -_middle(bodies[j])[axis])) for axis in range(2)]
-            assembly.ties += [] if _is_ball(bodies[j]) else _cupped(assembly, i, j, slack)
+            assembly.constraints += [
+                ((i, _middle(bodies[i])[axis]), (j, -_middle(bodies[j])[axis])) for axis in range(2)
+            ]
+            assembly.constraints += [] if _is_ball(bodies[j]) else _cupped(assembly, i, j, slack)
 
 
 def _toward_axis(assembly: Assembly, i: int, j: int) -> tuple[float, Floats]:
@@ -52,8 +54,8 @@ def _middle(body: Body) -> Floats:
     return body.linear(body.shape.basis.mean(0)[None])[0]
 
 
-def _cupped(assembly: Assembly, ball: int, other: int, slack: float) -> list[Tie]:
-    """A tie that keeps the nearer end rim of a coaxial part on a ball, if it is drawn about there."""
+def _cupped(assembly: Assembly, ball: int, other: int, slack: float) -> list[Constraint]:
+    """A constraint that keeps the nearer end rim of a coaxial part on a ball, if it is drawn about there."""
     held, body = assembly.bodies[ball], assembly.bodies[other]
     (radius, height), centre = held.parameters, held.bounds.mean(0)
     side = np.sign(body.bounds[:, 2].mean() - centre[2])

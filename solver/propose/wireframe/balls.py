@@ -8,7 +8,7 @@ import numpy as np
 
 from ...catalogue import CATALOGUE
 from ...core.arrays import Floats, arc_length, norm, resample
-from ...core.reading import Body, Marks
+from ...core.reading import Body, Correspondences
 from .belief import Belief, Piece
 from .graph import Component, Line
 from .stacks import STEADY
@@ -19,7 +19,7 @@ LEAST_SHARE = 0.6  # of the ellipse has to be drawn
 FLATTEST = 0.62  # a loop that is lower than this for its width is a level circle
 STRAY = 0.04  # of its radius, plus the noise: how far the outline may be from the ellipse
 LEAST_BOW = 0.5  # that of half a circle
-MARK_WEIGHT = 0.7  # beside a corner's: an outline is placed less surely
+RIM_WEIGHT = 0.7  # beside a corner's: an outline is placed less surely
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Ball:
         return float(np.abs(norm((line.points - self.centre) / self.radii) - 1).mean())
 
     def piece(self, belief: Belief) -> Piece:
-        """An upright spheroid. Its marks are where its outermost vertices are when it has just this outline."""
+        """An upright spheroid. Its outermost vertices correspond to where they are when it has just this outline."""
         view, (radius, tall) = belief.view, self.radii
         sine, cosine = view.rotation[2, 2], view.rotation[1, 2]
         half = np.sqrt(max(tall**2 - (radius * sine) ** 2, 0.01 * radius**2)) / max(cosine, 0.1)
@@ -45,8 +45,8 @@ class Ball:
         out = STEADY if self.part.trusted and not view.convergence else 1
         along = (1 + out * np.array([1, -1, 1, -1])) / 2
         points = drawn[ends[:, 0]] + along[:, None] * (drawn[ends[:, 1]] - drawn[ends[:, 0]])
-        weights = np.full(4, MARK_WEIGHT / self.part.spans.mean())
-        body = replace(body, marks=Marks(ends, along, points, np.eye(2).repeat(2, axis=0), weights))
+        weights = np.full(4, RIM_WEIGHT / self.part.spans.mean())
+        body = replace(body, correspondences=Correspondences(ends, along, points, np.eye(2).repeat(2, axis=0), weights))
         return settled(self.part, body, ((),) * len(self.part.points), belief)
 
 

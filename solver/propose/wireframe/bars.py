@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Floats, norm, unit
-from ...core.reading import Body, Tie
+from ...core.reading import Body, Constraint
 from .assembly import Assembly
 from .belief import Belief, Piece
 from .seats import ANGLES, Bar, Seat
@@ -56,7 +56,7 @@ def seat_bars(assembly: Assembly, pieces: Sequence[Piece], stacks: Sequence[Stac
             i = assembly.add(body, seat.host)
             host = assembly.bodies[seat.host]
             outward = seat.frame[:, 2] if seat.profile is None else unit(np.cross(normal, seat.frame[:, 2]))
-            assembly.ties += [held_apart(i, body, seat.host, host, ends, way) for way in (normal, outward)]
+            assembly.constraints += [held_apart(i, body, seat.host, host, ends, way) for way in (normal, outward)]
 
 
 def _likeliest(costs: Floats) -> float:
@@ -66,8 +66,8 @@ def _likeliest(costs: Floats) -> float:
     return float(weights @ around / weights.sum() * ANGLES[1])
 
 
-def held_apart(i: int, guest: Body, j: int, host: Body, places: Floats, way: Floats) -> Tie:
-    """A tie that keeps two bodies as far apart along `way` at some places as now, in proportion to the guest."""
+def held_apart(i: int, guest: Body, j: int, host: Body, places: Floats, way: Floats) -> Constraint:
+    """A constraint that keeps two bodies as far apart along `way` at some places as now, in proportion to the guest."""
     nearest = [norm(body.vertices - places[:, None]).argmin(1) for body in (guest, host)]
     ours, theirs = (way @ b.linear(b.shape.basis[v]).mean(0) for b, v in zip((guest, host), nearest, strict=True))
     apart = ours @ guest.state - theirs @ host.state

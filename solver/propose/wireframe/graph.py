@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints, components, cross2, dot, norm, unit
 from ...core.drawing import Drawing
-from ...core.reading import Marks
+from ...core.reading import Correspondences
 
 SMOOTH = np.cos(np.radians(10))  # two lines that meet this straight, with no third, are one
 CUSP = np.cos(np.radians(120))  # two that turn back this far are not
@@ -90,11 +90,11 @@ class Component:
         return spans if self.trusted else np.sqrt(USUAL_SPAN * spans)
 
     @cached_property
-    def marks(self) -> Marks:
+    def correspondences(self) -> Correspondences:
         """The x and the y of each vertex."""
         rows = np.arange(len(self.points)).repeat(2)
         normals = np.tile(np.eye(2), (len(self.points), 1))
-        return Marks(np.c_[rows, rows], np.zeros(len(rows)), self.points[rows], normals, 1 / self.spans[rows])
+        return Correspondences(np.c_[rows, rows], np.zeros(len(rows)), self.points[rows], normals, 1 / self.spans[rows])
 
 
 def lines_of(drawing: Drawing) -> list[Line]:

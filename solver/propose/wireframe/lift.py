@@ -98,23 +98,23 @@ def _lifted(hull: Hull, labels: Ints, belief: Belief) -> Piece:
     # Each corner lies on its ray, and two directions square to the ray measure how far off it is.
     across = view.gradient(starts[:, None], np.eye(2)) / part.spans[:, None, None]
     rows = np.concatenate([across, SHALLOW * rays[:, None]], axis=1)
-    slopes, targets = (rows @ freedom).reshape(len(rows) * 3, -1), (rows @ starts[..., None]).ravel()
-    stiffness, pull = slopes.T @ slopes, slopes.T @ targets
+    jacobian, targets = (rows @ freedom).reshape(len(rows) * 3, -1), (rows @ starts[..., None]).ravel()
+    normal_matrix, pull = jacobian.T @ jacobian, jacobian.T @ targets
     leaning = UPRIGHT * np.diff(freedom[part.ends, :2], axis=1).reshape(-1, freedom.shape[2])
-    stiffness += leaning.T @ leaning
+    normal_matrix += leaning.T @ leaning
     if view.convergence:
         depth = view.rotation[2] @ freedom.mean(0) * FLATNESS
-        stiffness += np.outer(depth, depth)
-    points = freedom @ np.linalg.solve(stiffness, pull)
+        normal_matrix += np.outer(depth, depth)
+    points = freedom @ np.linalg.solve(normal_matrix, pull)
     for firmness in (0.01, 1, 1, 1) if (labels >= 3).any() else ():
         bends = np.concatenate([bending for *_, bending in _bendings(points, hull.faces, labels, freedom)])
         if np.abs(bends).max() < 1e-7:
             break
-        points = freedom @ np.linalg.solve(stiffness + (firmness * FLATNESS) ** 2 * bends.T @ bends, pull)
+        points = freedom @ np.linalg.solve(normal_matrix + (firmness * FLATNESS) ** 2 * bends.T @ bends, pull)
     slanted = np.count_nonzero(labels >= 3)
     size = freedom.shape[2] - 3 - (np.linalg.matrix_rank(bends, 1e-6) if slanted else 0)
     body = polyhedron(points, hull.faces, flat_freedom(points, hull.faces, labels, freedom))
-    body = replace(body, marks=part.marks, edges=part.edges)
+    body = replace(body, correspondences=part.correspondences, edges=part.edges)
     errors = ((view.project(body.vertices) - part.points) / part.spans[:, None]).ravel()
     # What slants two ways is no extrusion, and has to save more than two dimensions to be preferred to a template.
     awkward = len(set(labels[labels >= 3])) > 1 or FREE in labels

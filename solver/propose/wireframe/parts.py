@@ -1,4 +1,4 @@
-"""The blocks of a split polyhedron as editable bodies, each with its share of the polyhedron's marks."""
+"""The blocks of a split polyhedron as editable bodies, each with its share of the polyhedron's correspondences."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ def blocks_of(piece: Piece, body: Body, view: View) -> list[Body]:
         made = _extruded(block, curves, body.vertices, view) if block.ends else _plain(block)
         distances = norm(body.vertices[:, None] - made.vertices)
         shared = distances.min(1) < 10 * TINY
-        marks = body.marks[(shared & unclaimed)[body.marks.ends[:, 0]]]
+        correspondences = body.correspondences[(shared & unclaimed)[body.correspondences.ends[:, 0]]]
         unclaimed &= ~shared
-        marks = replace(marks, ends=distances.argmin(1)[marks.ends])
+        correspondences = replace(correspondences, ends=distances.argmin(1)[correspondences.ends])
         edges = frozenset().union(*(line.edges for line in part.lines if shared[list(line.ends)].any()))
-        parts.append(replace(made, cutter=block.cutter != body.cutter, marks=marks, edges=edges))
+        parts.append(replace(made, cutter=block.cutter != body.cutter, correspondences=correspondences, edges=edges))
     return parts
 
 

@@ -49,7 +49,7 @@ def _place(assembly: Assembly, ours: list[int], theirs: list[int]) -> None:
         heights = [
             bodies[i].linear(bodies[i].shape.basis)[bodies[i].vertices[:, 2].argmin(), 2] for i in (ours[0], theirs[0])
         ]
-        assembly.ties.append(((ours[0], heights[0]), (theirs[0], -heights[1])))
+        assembly.constraints.append(((ours[0], heights[0]), (theirs[0], -heights[1])))
         return
     # Of the depths at which it touches, the one nearest to the eye has it on top of its peer or in front.
     apart = gaps(SLIDES)
@@ -58,7 +58,9 @@ def _place(assembly: Assembly, ours: list[int], theirs: list[int]) -> None:
     peer = theirs[int(apart[best].argmin())]
     resting = slide(view, foot, UP, bodies[peer].bounds[1, 2])
     assembly.join(ours[0], peer, resting if abs(resting - SLIDES[best]) < 3 * SUNK else SLIDES[best])
-    assembly.ties.append(held_apart(ours[0], bodies[ours[0]], peer, bodies[peer], _lowest(assembly, ours[0])[None], UP))
+    assembly.constraints.append(
+        held_apart(ours[0], bodies[ours[0]], peer, bodies[peer], _lowest(assembly, ours[0])[None], UP)
+    )
 
 
 def _has_base(assembly: Assembly, index: int) -> bool:

@@ -11,13 +11,13 @@ from ...catalogue import FREE_FORMS, Template
 from ...catalogue.skin import volume
 from ...core.arrays import Floats
 from ...core.drawing import Drawing
-from ...core.planes import coplanar_ties
+from ...core.planes import coplanar_constraints
 from ...core.reading import Reading
 from ...core.view import Loose, View, angles_of
 from ...refine.adjust import Adjusted, adjust
-from ...refine.hunches import face_hunches
-from ...refine.recasting import independent
+from ...refine.candidates import face_candidates
 from ...refine.relations import accept, reach_of
+from ...refine.template_fits import independent
 from .assembly import Assembly, join_at_faces
 from .axes import share_axes
 from .bars import leaning, seat_bars
@@ -31,7 +31,7 @@ from .solids import Solids, solids_of
 from .wholes import CLEAN_COST, SURE_COST, Other, second_opinion, whole_of
 
 OUTLIER = 2.5  # times the noise
-GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare marks
+GUESS_WORTH = 2  # an earlier guess at the noise counts as this many spare correspondences
 FLAT = 1e-8  # a body with no more volume than this was read from lines that show no depth
 SHEET = 0.2  # in tolerances: a thinner body is one face of a part that tracing has broken up
 SAME_VIEW = np.radians(2)
@@ -138,8 +138,10 @@ def _weighed(pieces: list[Piece], belief: Belief) -> list[Piece]:
     most = OUTLIER * max(belief.noise, sorted(piece.noise for piece in pieces)[(len(pieces) - 1) // 2])
     weighed = []
     for piece in pieces:
-        marks = replace(piece.body.marks, weights=piece.body.marks.weights / max(piece.noise / most, 1) ** 2)
-        weighed.append(replace(piece, body=replace(piece.body, marks=marks)))
+        correspondences = replace(
+            piece.body.correspondences, weights=piece.body.correspondences.weights / max(piece.noise / most, 1) ** 2
+        )
+        weighed.append(replace(piece, body=replace(piece.body, correspondences=correspondences)))
     return weighed
 
 
@@ -147,7 +149,7 @@ def _learnt(belief: Belief, adjusted: Adjusted) -> Belief:
     """What a joint fit says of the view and the noise."""
     spreads = np.minimum(np.sqrt(adjusted.angle_variances) + 1e-3 + belief.least_noise, USUAL_SPREADS)
     angles = angles_of(adjusted.reading.view.rotation)
-    spare = max(sum(len(body.marks.along) - body.shape.size - 2 for body in adjusted.reading.bodies) - 3, 0)
+    spare = max(sum(len(body.correspondences.along) - body.shape.size - 2 for body in adjusted.reading.bodies) - 3, 0)
     noise = adjusted.noise * (belief.noise / adjusted.noise) ** (GUESS_WORTH / (spare + GUESS_WORTH))
     noise = max(noise, belief.least_noise)
     return replace(belief, angles=angles, spreads=spreads, noise=noise, doubt=min(belief.doubt, 0.2 + 2 / (spare + 1)))
@@ -157,11 +159,19 @@ def _in_parts(adjusted: Adjusted, pieces: list[Piece]) -> Reading:
     """The reading with each plain polyhedron split into parts, once its level faces have been made so."""
     if all(body.shape.template for body in adjusted.reading.bodies):
         return adjusted.reading
-    hunches = face_hunches(adjusted.reading.bodies, reach_of(adjusted), see_through=True)
-    reading = accept(adjusted, (hunch for hunch in hunches if hunch.tie[0][0] == hunch.tie[1][0])).reading
+    candidates = face_candidates(adjusted.reading.bodies, reach_of(adjusted), see_through=True)
+    reading = accept(
+        adjusted, (candidate for candidate in candidates if candidate.constraint[0][0] == candidate.constraint[1][0])
+    ).reading
     kept = {old: new for new, old in enumerate(i for i, body in enumerate(reading.bodies) if body.shape.template)}
     bodies = [reading.bodies[i] for i in kept]
     for i, body in enumerate(reading.bodies):
         bodies += [] if i in kept else blocks_of(pieces[i], body, reading.view)
-    ties = [tuple((kept[i], row) for i, row in tie) for tie in reading.ties if all(i in kept for i, _ in tie)]
-    return replace(reading, bodies=tuple(bodies), ties=independent((*ties, *coplanar_ties(bodies)), bodies))
+    constraints = [
+        tuple((kept[i], row) for i, row in constraint)
+        for constraint in reading.constraints
+        if all(i in kept for i, _ in constraint)
+    ]
+    return replace(
+        reading, bodies=tuple(bodies), constraints=independent((*constraints, *coplanar_constraints(bodies)), bodies)
+    )

@@ -58,11 +58,11 @@ def best_example(part: Component, faces: Faces, templates: Sequence[Template], b
     if not len(poses.match):
         return None
     for step, count in enumerate((*KEPT, KEPT[-1])):
-        costs, noises, errors, slopes = _judged(part, poses, belief)
+        costs, noises, errors, jacobian = _judged(part, poses, belief)
         order = np.argsort(costs, kind="stable")[: count if step else None]
         poses, costs, noises = poses[order], costs[order], noises[order]
         if step < len(KEPT):
-            change = descend(errors[order], slopes[order], 1e-9)
+            change = descend(errors[order], jacobian[order], 1e-9)
             poses = replace(
                 poses,
                 parameters=poses.parameters + change[:, :-6],
@@ -107,13 +107,13 @@ def _opening(belief: Belief) -> float:
 
 
 def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each candidate's price and noise, and its errors and their slopes over their spreads, expectations included."""
+    """Each candidate's price and noise, and its errors and their Jacobian over their spreads, expectations included."""
     match, cameras = poses.match, rotation_of(poses.angles)
     count, k = match.nominal.shape
     errors, by_parameters, by_position, by_turn = linearise(
         replace(belief.lens, rotation=np.eye(3)),
         match.basis.repeat(2, axis=1),
-        part.marks[None],
+        part.correspondences[None],
         poses.parameters,
         poses.positions,
         cameras @ poses.stands,
@@ -121,20 +121,20 @@ def _judged(part: Component, poses: _Poses, belief: Belief) -> tuple[Floats, Flo
     off = poses.off(belief)
     costs, noises = belief.weigh(dot(errors, errors), errors.shape[1], match.seen, off)
     axes = np.stack([-cameras[:, :, 2], *np.broadcast_to(np.eye(3)[[0, 2], None], (2, count, 3))], axis=2)
-    slopes = (
+    jacobian = (
         np.concatenate([by_parameters, np.broadcast_to(by_position, by_turn.shape), by_turn @ axes], axis=2)
         / noises[:, None, None]
     )
 
-    stiffness = 1 / np.sqrt(belief.spreads_at(noises) ** 2 + off**2 / TAIL)
+    normal_matrix = 1 / np.sqrt(belief.spreads_at(noises) ** 2 + off**2 / TAIL)
     cramped = np.minimum(match.margins(poses.parameters) / poses.scales[:, None] - ROOM, 0) / ROOM_SPREAD
     expected = np.zeros((count, 3 + cramped.shape[1], k + 6))
-    expected[:, :3, -3:] = stiffness[:, None] * np.eye(3)
+    expected[:, :3, -3:] = normal_matrix[:, None] * np.eye(3)
     expected[:, 3:, :k] = match.limits * ((cramped < 0) / (ROOM_SPREAD * poses.scales[:, None]))[..., None]
     costs += dot(cramped, cramped) / 2 + match.rarity + LYING * (poses.stands[:, 2, 2] < 1)
     costs += ASKEW[1] * (poses.angles[:, 1] * _opening(belief) < 0)
-    errors = np.concatenate([errors / noises[:, None], off * stiffness, cramped], axis=1)
-    return costs, noises, errors, np.concatenate([slopes, expected], axis=1)
+    errors = np.concatenate([errors / noises[:, None], off * normal_matrix, cramped], axis=1)
+    return costs, noises, errors, np.concatenate([jacobian, expected], axis=1)
 
 
 def _piece(part: Component, poses: _Poses, i: int, belief: Belief, cost: float, noise: float) -> Piece:
@@ -151,7 +151,7 @@ def _piece(part: Component, poses: _Poses, i: int, belief: Belief, cost: float, 
         poses.parameters[i, : shape.size],
         world_from_view @ poses.positions[i],
         rotation @ poses.stands[i],
-        marks=replace(part.marks, ends=order[part.marks.ends]),
+        correspondences=replace(part.correspondences, ends=order[part.correspondences.ends]),
         edges=part.edges,
     )
     corners = tuple((vertex,) for vertex in order.tolist())

@@ -9,7 +9,7 @@ import numpy as np
 from ...catalogue import CATALOGUE, sweep
 from ...catalogue.template import SEGMENTS
 from ...core.arrays import Floats, arc_length, cross2, dot, norm, resample, unit
-from ...core.reading import Body, Marks
+from ...core.reading import Body, Correspondences
 from ...core.view import View
 from .stacks import Stack
 
@@ -61,8 +61,11 @@ def tube(path: Floats, normal: Floats, radius: float, slack: float, sunk: bool) 
 
 
 def held_in_place(body: Body, view: View, span: float) -> Body:
-    """The body with marks where its outermost vertices are drawn now."""
+    """The body with correspondences where its outermost vertices are drawn now."""
     drawn = view.project(body.vertices)
     rows = np.r_[drawn.argmin(0), drawn.argmax(0)].repeat(2)
     normals = np.tile(np.eye(2), (4, 1))
-    return replace(body, marks=Marks(np.c_[rows, rows], np.zeros(8), drawn[rows], normals, np.full(8, 0.5 / span)))
+    return replace(
+        body,
+        correspondences=Correspondences(np.c_[rows, rows], np.zeros(8), drawn[rows], normals, np.full(8, 0.5 / span)),
+    )

@@ -10,7 +10,7 @@ from ...catalogue import CATALOGUE, revolution
 from ...catalogue.template import SEGMENTS
 from ...core.arrays import Floats, across, cross2, dot, norm, resample, unit
 from ...core.fit import Candidates, fit, misfit
-from ...core.reading import Body, Marks
+from ...core.reading import Body, Correspondences
 from ...core.view import View
 from .belief import Belief, Piece
 from .graph import Component, Line
@@ -18,7 +18,7 @@ from .stacks import AXIS_COSTS, STEADY, TILTED, Stack
 
 SIDE_POINTS = 11  # in the profile of a side that curves
 LEAST_TILT = np.radians(1)  # nobody means a smaller one, however exact the drawing is
-DOME_WEIGHT = 1.5  # beside a corner's: the top of a dome has only one mark
+DOME_WEIGHT = 1.5  # beside a corner's: the top of a dome has only one correspondence
 
 
 def turned_piece(stack: Stack, belief: Belief) -> Piece:
@@ -51,7 +51,7 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
     rows = []
     for ring, rim, ellipse in zip(rings, stack.rims, ellipses, strict=True):
         stretch = STEADY if part.trusted and not view.convergence else 1
-        rows += rim_marks(body, view, ring, ellipse, way, rim.doubt(way, belief.noise), stretch)
+        rows += rim_correspondences(body, view, ring, ellipse, way, rim.doubt(way, belief.noise), stretch)
     if stack.tip is not None:
         tip = len(body.vertices) - 1
         span = part.spans[stack.outlines[-1][0].ends[1]]
@@ -64,13 +64,15 @@ def about(stack: Stack, axis: Floats, belief: Belief) -> Piece:
         tuple(SEGMENTS * ring for ring, rim in zip(rings, stack.rims, strict=True) if v in rim.vertices)
         for v in range(len(part.points))
     )
-    return settled(part, replace(body, marks=Marks(*map(np.array, zip(*rows, strict=True)))), corners, belief)
+    return settled(
+        part, replace(body, correspondences=Correspondences(*map(np.array, zip(*rows, strict=True)))), corners, belief
+    )
 
 
 def settled(part: Component, body: Body, corners: tuple[tuple[int, ...], ...], belief: Belief) -> Piece:
-    """A body fitted to its marks, unless that breaks it, and priced."""
-    fitted = fit(belief.view, Candidates.of([body]), body.marks[None])
-    errors = misfit(belief.view, fitted, body.marks[None])
+    """A body fitted to its correspondences, unless that breaks it, and priced."""
+    fitted = fit(belief.view, Candidates.of([body]), body.correspondences[None])
+    errors = misfit(belief.view, fitted, body.correspondences[None])
     (cost,), _ = belief.weigh(dot(errors, errors), errors.shape[1], np.array([body.shape.size]))
     noise = norm(errors[0]) / np.sqrt(max(errors.shape[1] - body.shape.size - 2, 1))
     if fitted.valid[0]:
@@ -130,10 +132,10 @@ def frame_of(axis: Floats) -> Floats:
     return np.stack([x, np.cross(axis, x), axis], axis=1).round(12)
 
 
-def rim_marks(
+def rim_correspondences(
     body: Body, view: View, ring: int, ellipse: Floats, way: Floats, span: float, stretch: float
 ) -> list[tuple[tuple[int, int], float, Floats, Floats, float]]:
-    """Rows of marks for a rim's width, its height and its tilt, each on a line through the centre of a ring.
+    """Rows of correspondences for a rim's width, its height and its tilt, each on a line through the centre of a ring.
 
     A point `stretch` radii out along such a line says `stretch` times more of the radius than of the centre.
     """

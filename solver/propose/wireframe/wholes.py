@@ -27,7 +27,7 @@ SUSPICIOUS = 18  # rims that are this many times further from square than from e
 CLOSE = 0.003  # in diagonals: a reading this near to the ink needs no second opinion
 FAR_BETTER = 2.8  # a template with more freedom always lies somewhat nearer to noisy ink
 LEAST_GAIN = 0.006  # in diagonals: and a lean that explains less than this is a slip of the hand
-MARKS = 24  # as many as the corners of a prism would give
+CORRESPONDENCES = 24  # as many as the corners of a prism would give
 # A drawn vertex stands for the body's vertices that are this share of its span further than the nearest.
 ON_A_FACE = 0.05
 
@@ -43,14 +43,16 @@ class Other:
         turn = view.rotation.T @ self.reading.view.rotation
         # A solid of revolution is the same however it is spun, so its axis counts for most.
         likeness = np.einsum("qij,ij,j->q", QUARTER_TURNS, turn @ body.rotation, (1, 1, 3))
-        marks = body.marks[np.linspace(0, len(body.marks.along) - 1, MARKS).astype(int)]
-        marks = replace(marks, weights=np.full(MARKS, 1 / self.part.spans.mean()))
+        correspondences = body.correspondences[
+            np.linspace(0, len(body.correspondences.along) - 1, CORRESPONDENCES).astype(int)
+        ]
+        correspondences = replace(correspondences, weights=np.full(CORRESPONDENCES, 1 / self.part.spans.mean()))
         as_drawn = body.vertices @ turn.T
         body = replace(body, rotation=QUARTER_TURNS[likeness.argmax()], position=turn @ body.position)
         order = np.arange(len(as_drawn))
         if profile_of(body) is not None:  # it has been spun, so other vertices are where the marked ones were
             order = norm(as_drawn[:, None] - body.vertices).argmin(1)
-        body = replace(body, marks=replace(marks, ends=order[marks.ends]))
+        body = replace(body, correspondences=replace(correspondences, ends=order[correspondences.ends]))
         distances = norm(self.part.points[:, None] - self.reading.view.project(self.reading.bodies[0].vertices))
         near = distances < distances.min(1, keepdims=True) + ON_A_FACE * self.part.spans[:, None]
         return settled(self.part, body, tuple(tuple(order[row]) for row in near), belief)

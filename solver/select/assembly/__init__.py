@@ -24,8 +24,8 @@ from ..energy.figure import FLUSH
 from ..energy.layout import Layout
 from ..energy.page import Page
 from .copies import with_copies
+from .correspondences import reading_of
 from .grow import grown, tucked_under
-from .marks import reading_of
 from .pool import Pool
 from .search import MOST_EFFORT, Search
 

@@ -98,7 +98,7 @@ class Pool:
         inked, undrawn = (self._inked * sides).sum(2), (self._undrawn * sides).sum(2)
         return float((inked[1] * (inked > ALL_BUT_DRAWN * undrawn).all(0)).max())
 
-    def hopes(self, figures: Iterable[Figure], explained: Floats) -> tuple[Floats, Floats]:
+    def estimates(self, figures: Iterable[Figure], explained: Floats) -> tuple[Floats, Floats]:
         """What each entry might gain if it joined these figures and they hid what it does not show, and its doubts."""
         covered = np.any([np.zeros(GRID * GRID, bool), *map(self._shadow, figures)], axis=0)
         behind = BEHIND_WIRES if self.page.see_through else BEHIND_MODEL

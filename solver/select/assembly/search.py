@@ -17,9 +17,9 @@ TRIALS = 8  # figures tried for one place in the model
 MOST_EFFORT = 1500  # figures drawn in trials, for a start and again to finish: a tangle gets the best found by then
 CAUTION = 8.0  # how heavily a figure's doubts count against its gain when the next one is chosen
 REPEAT = 1.5  # a figure like one already chosen ranks this much higher, unless gain alone is to decide
-SURPRISE = 0.04  # how much more than its hope a figure may gain
-OPTIMISM = 0.2  # and by what share its hope may be too low, and its doubts too high
-LEARNING = 0.8  # an entry that falls short of its hope is ranked lower by this share of the shortfall
+SURPRISE = 0.04  # how much more than its estimate a figure may gain
+OPTIMISM = 0.2  # and by what share its estimate may be too low, and its doubts too high
+LEARNING = 0.8  # an entry that falls short of its estimate is ranked lower by this share of the shortfall
 FLAWLESS, USUAL_INK = 0.035, 7.0  # as a share of the ink. In a dense drawing, that much could be a whole part.
 FAULTY = 0.05  # a figure with more undrawn than this may span several parts, and so may all that are like it
 CHEAPEST = 0.06  # no figure adds less than this to a layout's description
@@ -125,26 +125,26 @@ class Search:
     def _add(
         self, layout: Layout | None, caution: float, letdowns: Floats, allowed: Bools | bool, least: float
     ) -> Layout | None:
-        """The best layout with one more figure, of those that hope to gain at least so much. Updates `letdowns`."""
+        """The best layout with one more figure, of those estimated to gain at least so much. Updates `letdowns`."""
         figures, cost = (layout.figures, layout.cost) if layout else ((), self.total)
         explained = layout.explained if layout else np.zeros(len(self.ink.weights))
-        hopes, doubts = self.pool.hopes(figures, explained)
+        estimates, doubts = self.pool.estimates(figures, explained)
         favour = np.where(self.pool.repeats(figures), REPEAT if caution else 1, 1)
-        hoped = favour * _worth(hopes, doubts, caution)
-        ranks, hopeful = hoped - letdowns, np.flatnonzero((hopes > least) & allowed)
+        expected = favour * _worth(estimates, doubts, caution)
+        ranks, promising = expected - letdowns, np.flatnonzero((estimates > least) & allowed)
         at_best = (
-            favour * _worth(hopes + OPTIMISM * (doubts + hopes / 2), (1 - OPTIMISM) * doubts, caution)
+            favour * _worth(estimates + OPTIMISM * (doubts + estimates / 2), (1 - OPTIMISM) * doubts, caution)
             - letdowns
             + SURPRISE
         )
         best, most = None, -np.inf
-        for entry in hopeful[np.argsort(-ranks[hopeful], kind="stable")[:TRIALS]].tolist():
+        for entry in promising[np.argsort(-ranks[promising], kind="stable")[:TRIALS]].tolist():
             if at_best[entry] < most or self.effort > MOST_EFFORT or (figure := self.pool.figure(entry)) in figures:
                 continue
             tried = self._plus(layout, figure)
             gain, new_ink = cost - tried.cost, (tried.explained - explained) @ self.ink.weights
             worth = favour[entry] * _worth(np.array(gain), np.maximum(tried.doubts[-1], new_ink - gain), caution)
-            letdowns[entry] = LEARNING * max(hoped[entry] - worth, 0)
+            letdowns[entry] = LEARNING * max(expected[entry] - worth, 0)
             if gain > PROGRESS and worth > most:
                 best, most = tried, worth
         return best

@@ -41,7 +41,9 @@ def settled(candidates: Candidates, page: Page) -> Candidates:
         trust = quality * whole**2 * np.where(samples.facing | page.see_through, 1, UNSEEN_TRUST)
         inked, length = (quality * samples.lengths).sum(1), samples.lengths.sum(1)
         good = inked > LEAST_INKED * length
-        candidates = fit(page.view, candidates[good], page.ink.marks(samples, which, trust)[good], damping=DAMPING)
+        candidates = fit(
+            page.view, candidates[good], page.ink.correspondences(samples, which, trust)[good], damping=DAMPING
+        )
         sound = candidates.valid & (np.ptp(candidates.vertices, axis=1).min(1, initial=1) > page.tolerance)
         candidates, merit = candidates[sound], (2 * inked - length)[good][sound]
         if not len(candidates):

@@ -23,7 +23,7 @@ GROUND_HOLD = 0.7  # of two bodies that both stand on the ground
 REACH = 0.5  # an open end's hold on a face falls off by this for each unit that it has to grow
 # In tolerances, how far a hand misses: a common middle, the ground, and the face that a hidden end stops at.
 OFF_CENTRE, OFF_GROUND, OVERSHOT = 1.2, 1.3, 4.0
-FACING = 0.3  # the share of the smaller of two faces that has to be over the other, for them to be tied
+FACING = 0.3  # the share of the smaller of two faces that has to be over the other, for them to be constrained
 TOUCHES, LOCKED = 0.2, 0.5  # the holds at which two bodies touch, and at which neither can slide alone
 
 

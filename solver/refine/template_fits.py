@@ -1,6 +1,6 @@
-"""Fit templates to what is known of a body, so that it can be recast as one of them.
+"""Fit templates to what is known of a body, so that it can be refitted as one of them.
 
-The joint fit leaves a Gaussian over each body's vertices, which holds all that its marks and its ties say. Templates
+The joint fit leaves a Gaussian over each body's vertices, which holds all that its evidence says. Templates
 are fitted to that, so a leg whose top is hidden is judged as surely as one that is drawn in full.
 """
 
@@ -15,20 +15,20 @@ from ..catalogue.matching import Matches
 from ..catalogue.rarity import LYING, STANDS
 from ..core.arrays import LEVI_CIVITA, Bools, Floats, Ints, dot, norm, rotation_by
 from ..core.fit import descend
-from ..core.reading import Body, Tie
+from ..core.reading import Body, Constraint
 
 EXACT = 1e-5  # in diagonals: how far a template may be from every solid that the body could be
 TURNED = 4.0  # nats, for a template that is not square to the body's own axes
 # Before it is measured, a dimension is known to within a share of itself and a share of the body's size.
 OWN_RANGE, SIZE_RANGE = 0.5, 0.05
-FOLLOWS = 0.01  # a tie is about one long; with less than this left, it adds nothing
+FOLLOWS = 0.01  # a constraint is about one long; with less than this left, it adds nothing
 FAR_FETCHED = 12.0  # nats behind the best: no longer worth keeping
 
 Whiten = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class Cast:
+class TemplateFit:
     cost: float  # in nats
     body: Body
     order: Ints  # its vertex for each of the old body's
@@ -53,69 +53,75 @@ def rough_rotations(body: Body, match: Matches) -> Floats:
     return left @ right
 
 
-def casts(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: bool) -> list[Cast]:
+def template_fits(body: Body, match: Matches, rotations: Floats, whiten: Whiten, turn: bool) -> list[TemplateFit]:
     """The best valid fit of each template that comes near."""
     count, points, _, k = match.basis.shape
     target, shifts = body.vertices.reshape(-1, 1), np.broadcast_to(np.eye(3), (count, points, 3, 3))
     for _ in range(4 if turn else 0):
-        slopes = np.concatenate([rotations[:, None] @ match.basis, shifts], axis=3)
-        states = descend(np.broadcast_to(-target.T, (count, 3 * points)), slopes.reshape(count, -1, k + 3), 1e-12)
-        arms = (slopes[..., :k] @ states[:, None, :k, None])[..., 0]
-        slopes = np.concatenate([slopes, np.einsum("ijk,bnk->bnij", LEVI_CIVITA, arms)], axis=3)
+        jacobian = np.concatenate([rotations[:, None] @ match.basis, shifts], axis=3)
+        states = descend(np.broadcast_to(-target.T, (count, 3 * points)), jacobian.reshape(count, -1, k + 3), 1e-12)
+        arms = (jacobian[..., :k] @ states[:, None, :k, None])[..., 0]
+        jacobian = np.concatenate([jacobian, np.einsum("ijk,bnk->bnij", LEVI_CIVITA, arms)], axis=3)
         errors = (arms + states[:, None, k:] - body.vertices).reshape(count, -1)
-        rotations = rotation_by(descend(errors, slopes.reshape(count, -1, k + 6), 1e-12)[:, -3:]) @ rotations
+        rotations = rotation_by(descend(errors, jacobian.reshape(count, -1, k + 6), 1e-12)[:, -3:]) @ rotations
     linear = np.concatenate([rotations[:, None] @ match.basis, shifts], axis=3).reshape(count, -1, k + 3)
-    slopes, wanted = whiten(linear), np.broadcast_to(whiten(target).T, (count, 3 * points))
-    states = descend(-wanted, slopes, 1e-15)
-    errors = (slopes @ states[..., None])[..., 0] - wanted
-    costs = dot(errors, errors) / 2 + _occam(slopes, states[:, :k], body) + match.rarity
+    jacobian, wanted = whiten(linear), np.broadcast_to(whiten(target).T, (count, 3 * points))
+    states = descend(-wanted, jacobian, 1e-15)
+    errors = (jacobian @ states[..., None])[..., 0] - wanted
+    costs = dot(errors, errors) / 2 + _occam(jacobian, states[:, :k], body) + match.rarity
     costs += TURNED * turn + LYING * (rotations[:, 2, 2] < STANDS) - 1e-9 * np.einsum("bii->b", rotations)
     valid: Bools = (match.margins(states[:, :k]) > EXACT).all(1)  # a wall of no thickness is an opening
     valid &= costs < costs[valid].min(initial=np.inf) + FAR_FETCHED
-    names: dict[object, Cast] = {}
+    names: dict[object, TemplateFit] = {}
     for i in np.flatnonzero(valid)[np.argsort(costs[valid], kind="stable")]:
         shape, order = match.shapes[i], match.order[i]
         if shape not in names:
             placed = Body(shape, states[i, : shape.size], states[i, k:], rotations[i], body.cutter)
-            marks = replace(body.marks, ends=order[body.marks.ends])
-            names[shape] = Cast(float(costs[i]), replace(placed, marks=marks, edges=body.edges), order)
+            correspondences = replace(body.correspondences, ends=order[body.correspondences.ends])
+            names[shape] = TemplateFit(
+                float(costs[i]), replace(placed, correspondences=correspondences, edges=body.edges), order
+            )
     return list(names.values())
 
 
-def _occam(slopes: Floats, parameters: Floats, body: Body) -> Floats:
+def _occam(jacobian: Floats, parameters: Floats, body: Body) -> Floats:
     """(b,): in nats, how much of the room that a shape's dimensions had is ruled out by the drawing."""
     ranges = OWN_RANGE * np.abs(parameters) + SIZE_RANGE * norm(body.size)
-    scaled = slopes * np.c_[ranges, np.ones((len(ranges), 3))][:, None]
+    scaled = jacobian * np.c_[ranges, np.ones((len(ranges), 3))][:, None]
     return np.linalg.slogdet(np.eye(scaled.shape[2]) + scaled.swapaxes(1, 2) @ scaled)[1] / 2
 
 
 def as_it_is(body: Body, whiten: Whiten) -> float:
-    """What the body's own freedom costs, on the scale of `casts`."""
-    slopes = whiten(body.linear(body.shape.basis).reshape(1, -1, body.shape.size + 3))
-    return float(_occam(slopes, body.parameters[None], body)[0])
+    """What the body's own freedom costs, on the scale of `template_fits`."""
+    jacobian = whiten(body.linear(body.shape.basis).reshape(1, -1, body.shape.size + 3))
+    return float(_occam(jacobian, body.parameters[None], body)[0])
 
 
-def carried(ties: tuple[Tie, ...], index: int, old: Body, new: Body, order: Ints) -> tuple[Tie, ...]:
-    """The ties, with their terms for one body written for a new one, which has its vertices at `order`."""
+def carried(
+    constraints: tuple[Constraint, ...], index: int, old: Body, new: Body, order: Ints
+) -> tuple[Constraint, ...]:
+    """The constraints, with their terms for one body written for a new one, which has its vertices at `order`."""
     before = old.linear(old.shape.basis).reshape(-1, old.shape.size + 3)
     after = new.linear(new.shape.basis[order]).reshape(len(before), -1)
     old_from_new = np.linalg.lstsq(before, after, rcond=None)[0]
-    return tuple(tuple((i, row @ old_from_new if i == index else row) for i, row in tie) for tie in ties)
+    return tuple(
+        tuple((i, row @ old_from_new if i == index else row) for i, row in constraint) for constraint in constraints
+    )
 
 
-def independent(ties: tuple[Tie, ...], bodies: Sequence[Body]) -> tuple[Tie, ...]:
-    """The ties less those that all but follow from earlier ones, or from the bodies' new shapes.
+def independent(constraints: tuple[Constraint, ...], bodies: Sequence[Body]) -> tuple[Constraint, ...]:
+    """The constraints less those that all but follow from earlier ones, or from the bodies' new shapes.
 
-    What would be left of such a tie is rounding error, and holding that to zero would crush the bodies.
+    What would be left of such a constraint is rounding error, and holding that to zero would crush the bodies.
     """
     starts = np.cumsum([0, *(body.shape.size + 3 for body in bodies)])
     kept, spanned = [], np.zeros((0, starts[-1]))
-    for tie in ties:
+    for constraint in constraints:
         row = np.zeros(starts[-1])
-        for index, terms in tie:
+        for index, terms in constraint:
             row[starts[index] : starts[index + 1]] += terms
         row -= spanned.T @ (spanned @ row)
         if norm(row) > FOLLOWS:
-            kept.append(tie)
+            kept.append(constraint)
             spanned = np.vstack([spanned, row / norm(row)])
     return tuple(kept)

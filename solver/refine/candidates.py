@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import norm, overlap
 from ..core.planes import PARALLEL, apart, extremes, planes
-from ..core.reading import Body, Tie
+from ..core.reading import Body, Constraint
 
 # The odds that a relation holds, where it nearly could.
 TOUCHING = 20.0
@@ -32,14 +32,14 @@ MOST_TWINS = 3  # a body is compared with this many of its nearest twins
 
 
 @dataclass(frozen=True, eq=False)
-class Hunch:
-    tie: Tie
+class CandidateConstraint:
+    constraint: Constraint
     odds: float
     spread: float  # how far from zero its left side would be if it did not hold
     is_repeated: bool = False  # it is one of several that hold or fail together, so one odd line may not refute it
 
 
-def face_hunches(bodies: Sequence[Body], reach: float, see_through: bool) -> Iterator[Hunch]:
+def face_candidates(bodies: Sequence[Body], reach: float, see_through: bool) -> Iterator[CandidateConstraint]:
     """Faces within `reach` of one plane may touch, be flush, or stand on one ground.
 
     A cutter that leaves a thin skin may have been meant to go through, or into the next. A wireframe would show that.
@@ -64,10 +64,10 @@ def face_hunches(bodies: Sequence[Body], reach: float, see_through: bool) -> Ite
             odds = FLUSH if shared > -reach and first.cutter == second.cutter else 0
         if odds:
             size = max(np.abs(a.normal) @ body.size for body in (first, second))
-            yield Hunch(a.ties_to(b)[0], odds, RANGE * size)
+            yield CandidateConstraint(a.constraints_to(b)[0], odds, RANGE * size)
 
 
-def body_hunches(bodies: Sequence[Body], reach: float) -> Iterator[Hunch]:
+def body_candidates(bodies: Sequence[Body], reach: float) -> Iterator[CandidateConstraint]:
     """Neighbours may be centred on each other, and like bodies may be equal, in line and mirrored."""
     boxes = [_Box(i, body) for i, body in enumerate(bodies) if np.abs(body.rotation).max() > PARALLEL]
     bounds = np.reshape([box.body.bounds for box in boxes], (-1, 2, 3))
@@ -90,7 +90,7 @@ class _Box:
         self.middle, self.size = body.bounds.mean(0), body.size
         self.middle_rows, self.size_rows = (low + high) / 2, high - low
 
-    def in_line(self, other: _Box, axis: int) -> Tie:
+    def in_line(self, other: _Box, axis: int) -> Constraint:
         return (self.index, self.middle_rows[axis]), (other.index, -other.middle_rows[axis])
 
     def is_round_across(self, axis: int) -> bool:
@@ -106,33 +106,37 @@ class _Box:
         return len(ours.vertices) == BOX_CORNERS or ours.shape.curved or np.allclose(ours.rotation, theirs.rotation)
 
 
-def _centred(first: _Box, second: _Box, reach: float) -> Iterator[Hunch]:
+def _centred(first: _Box, second: _Box, reach: float) -> Iterator[CandidateConstraint]:
     pocket = first.body.cutter != second.body.cutter
     for axis in np.flatnonzero(np.abs(first.middle - second.middle) < reach).tolist():
         if pocket and np.abs(first.body.bounds - second.body.bounds)[:, axis].min() < 1e-7:
             continue  # it would take the pocket's floor out
         square = (CENTRED if axis < 2 else FLUSH) * (POCKET if pocket else 1)
         odds = (square, 2 * CENTRED, COAXIAL)[first.is_round_across(axis) + second.is_round_across(axis)]
-        yield Hunch(first.in_line(second, axis), odds, RANGE * max(first.size[axis], second.size[axis]))
+        yield CandidateConstraint(first.in_line(second, axis), odds, RANGE * max(first.size[axis], second.size[axis]))
 
 
-def _matched(first: _Box, second: _Box, neighbours: list[_Box], reach: float, is_repeated: bool) -> Iterator[Hunch]:
+def _matched(
+    first: _Box, second: _Box, neighbours: list[_Box], reach: float, is_repeated: bool
+) -> Iterator[CandidateConstraint]:
     """Twins are equal, and on each axis either in line or mirrored about a neighbour that they share."""
     i, j, apart = first.index, second.index, np.abs(first.middle - second.middle)
     for axis in range(3):
         equal = (i, first.size_rows[axis]), (j, -second.size_rows[axis])
-        yield Hunch(equal, EQUAL, 2 * RANGE * first.size[axis], is_repeated)
+        yield CandidateConstraint(equal, EQUAL, 2 * RANGE * first.size[axis], is_repeated)
         if apart[axis] < reach:
-            yield Hunch(first.in_line(second, axis), IN_LINE, RANGE * apart.max())
+            yield CandidateConstraint(first.in_line(second, axis), IN_LINE, RANGE * apart.max())
             continue
         for mirror in neighbours:
             if abs(mirror.middle - (first.middle + second.middle) / 2)[axis] < reach:
                 halves = ((box.index, box.middle_rows[axis] / 2) for box in (first, second))
-                yield Hunch((*halves, (mirror.index, -mirror.middle_rows[axis])), MIRRORED, RANGE * apart.max())
+                yield CandidateConstraint(
+                    (*halves, (mirror.index, -mirror.middle_rows[axis])), MIRRORED, RANGE * apart.max()
+                )
     shape = first.body.shape
     if shape is second.body.shape and shape.size > 3:
         for row, value in zip(np.eye(shape.size + 3), first.body.parameters, strict=False):
-            yield Hunch(((i, row), (j, -row)), FLUSH, 2 * RANGE * abs(value))
+            yield CandidateConstraint(((i, row), (j, -row)), FLUSH, 2 * RANGE * abs(value))
 
 
 def _twins(boxes: list[_Box], reach: float) -> list[tuple[int, int]]:
