@@ -67,9 +67,7 @@ OBJECTS = {
 
 
 @pytest.mark.parametrize("name", OBJECTS)
-@pytest.mark.parametrize(
-    "view", [camera(), camera(62, 30), camera(focal=1000)], ids=["left", "right", "perspective"]
-)
+@pytest.mark.parametrize("view", [camera(), camera(62, 30), camera(focal=1000)], ids=["left", "right", "perspective"])
 def test_an_object_comes_back_from_its_visible_lines(name, view):
     model = read(OBJECTS[name], view)
     assert len(model.parts) == len(OBJECTS[name])
@@ -106,18 +104,16 @@ def test_a_rim_on_a_face_is_a_hole_that_goes_through_and_may_have_a_floor():
     assert any(other.cuts and other.vertices[:, 2].min() > low for other in hole.alternatives)
 
 
-def test_a_line_on_a_part_is_its_correspondence_and_a_line_in_the_air_is_reported():
+def test_a_line_on_a_part_is_its_mark_and_a_line_in_the_air_is_reported():
     view = camera()
     sketch = sketch_of(Scene(view, table()), 0, HAND)
     scratch = np.array([[-0.3, -0.1, 0.91], [-0.1, 0.25, 0.91]])
     more = (Stroke(view.project(line)) for line in (scratch, scratch + (0, 0, 0.8)))
     model = reconstruct(replace(sketch, strokes=(*sketch.strokes, *more)))
     assert model.unexplained == (len(sketch.strokes) + 1,) and len(model.parts) == 5
-    ((top, correspondence),) = [
-        (part, correspondence) for part in model.parts for correspondence in part.correspondences
-    ]
-    assert correspondence[:, 2] == pytest.approx(top.vertices[:, 2].max())
-    assert model.camera.project(correspondence[[0, -1]]) == pytest.approx(view.project(scratch), abs=1)
+    ((top, mark),) = [(part, mark) for part in model.parts for mark in part.marks]
+    assert mark[:, 2] == pytest.approx(top.vertices[:, 2].max())
+    assert model.camera.project(mark[[0, -1]]) == pytest.approx(view.project(scratch), abs=1)
 
 
 def test_a_box_drawn_over_an_edge_that_was_not_erased_stands_on_the_table():

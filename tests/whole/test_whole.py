@@ -47,9 +47,7 @@ def turned(*rims, tilt=0.4):
 
 
 @pytest.mark.parametrize("see_through", [False, True])
-@pytest.mark.parametrize(
-    "name", ["cuboid", "ramp", "gable_house", "hexagonal_prism", "square_frustum", "hip_roof"]
-)
+@pytest.mark.parametrize("name", ["cuboid", "ramp", "gable_house", "hexagonal_prism", "square_frustum", "hip_roof"])
 def test_a_planar_solid_comes_back_with_its_dimensions(name, see_through):
     parameters = CATALOGUE[name].random(np.random.default_rng(1))
     drawing = drawn(name, parameters, see_through=see_through)
@@ -147,7 +145,7 @@ def test_a_flat_figure_is_no_solid(name):
 @pytest.mark.parametrize(
     ("subject", "seed"), [("box", 1), ("box", 5), ("box", 10), ("can", 5), ("mug", 2), ("tent", 1)]
 )
-def test_correspondences_and_wobble_make_no_parts(subject, seed):
+def test_marks_and_wobble_make_no_parts(subject, seed):
     assert doodles.is_read_as_meant(subject, seed)
 
 
