@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import norm
 from ..core.world import MODEL_SIZE
-from ..edits.moves import bounds, foot, moved_model, similarity
+from ..edits.moves import bounds, foot, groups, moved_model, similarity
 from ..edits.numbering import recut
 from ..finish.hints import marked
 from ..model import Camera, Model, Part
@@ -42,8 +42,9 @@ def read_shot(page: Page, read: Reader) -> Model | None:
     things = [thing for thing in page.things if norm(np.ptp(thing.box, axis=0)) > SPECK * page.side]
     built = _things(things, page, camera, room, read)
     boxes = [bounds(parts) for parts in built.values()]
+    loose = np.setdiff1d(page.strokes_of(Label.EDGE), [i for own in built.values() for one in own for i in one.strokes])
     has_ground = len(page.strokes_of(Label.GROUND, Label.HORIZON)) > 0
-    stage = room.slabs(boxes) if room else ground_of(page, camera, boxes) if has_ground and boxes else []
+    stage = room.slabs(boxes, loose) if room else ground_of(page, camera, boxes) if has_ground and boxes else []
     if not built and not stage:
         return None
     solids, panels = ([parts for thing, parts in built.items() if thing.is_flat == flat] for flat in (False, True))
@@ -74,8 +75,9 @@ def _numbered(objects: list[list[Part]]) -> tuple[Part, ...]:
     """The parts of objects that each number their own, as those of one model."""
     parts: list[Part] = []
     for own in objects:
+        ranks = {group: rank for rank, group in enumerate(groups(own))}
         numbers, first = {i: len(parts) + i for i in range(len(own))}, 1 + max((one.group for one in parts), default=-1)
-        parts += [replace(recut(part, numbers), group=first + part.group) for part in own]
+        parts += [replace(recut(part, numbers), group=first + ranks[part.group]) for part in own]
     return tuple(parts)
 
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Floats, box_of, overlap, unit
+from ..core.arrays import Floats, box_of, components, overlap, unit
 from ..core.drawing import Drawing, outlines_of
 from ..core.rays import depth_of
 from ..core.view import orbit
-from ..edits.numbering import mapped_hints, renumbered
+from ..edits.moves import bounds, groups, touch
+from ..edits.numbering import mapped_hints, only, renumbered
 from ..errors import E3DError
 from ..finish.hints import marked
 from ..model import Camera, Model, Part
@@ -31,14 +32,23 @@ HOPELESS = 0.01  # a block with less confidence is no better than nothing
 def objects_of(things: list[Thing], page: Page, camera: Camera, read: Reader) -> dict[Thing, list[Part]]:
     """The parts of each object that has any, at no particular depth. The nearest are read first, and hide the rest."""
     shapes = {thing: np.concatenate(page.lines(thing.strokes)) for thing in things}
-    found = {}
+    found: dict[Thing, list[Part]] = {}
     for thing in sorted((one for one in things if one.label == Label.EDGE), key=lambda one: one.box[0, 1]):
         near = (one for one in things if one.may_hide(thing) and overlap(box_of(shapes[one]), thing.whole).min() > 0)
         if parts := _object(thing, page, camera, [shapes[one] for one in near], read):
             corners = np.concatenate([part.vertices for part in parts])
-            found[thing], ahead = parts, corners[depth_of(camera, corners) > 0]
-            shapes[thing] = np.r_[shapes[thing], camera.project(ahead)]
+            found |= {replace(thing): piece for piece in _pieces(Model(camera, tuple(parts)))}
+            shapes[thing] = np.r_[shapes[thing], camera.project(corners[depth_of(camera, corners) > 0])]
     return found
+
+
+def _pieces(model: Model) -> list[list[Part]]:
+    """The parts in sets that touch. What was taken for one thing may be read as several, which are placed apart."""
+    boxes = {group: bounds(parts) for group, parts in groups(model.parts).items()}
+    meet = np.argwhere([[touch(a, b) for a in boxes.values()] for b in boxes.values()])
+    pieces = dict(zip(boxes, components(len(boxes), meet), strict=True))
+    own = np.array([pieces[part.group] for part in model.parts])
+    return [list(only(model, np.flatnonzero(own == piece).tolist()).parts) for piece in np.unique(own)]
 
 
 def _object(thing: Thing, page: Page, camera: Camera, covers: list[Floats], read: Reader) -> list[Part]:

@@ -54,13 +54,16 @@ class Room:
         depths = np.where(ways.T[sides % 3] * np.sign(sides - 2.5)[:, None] > 0, depths, FAR)
         return sides[depths.argmin(0)], depths.min(0)
 
-    def slabs(self, furniture: list[Floats]) -> list[Part]:
-        """The floor and the walls. Sides that are open reach round the boxes (2, 3) of the furniture."""
-        around = box_of(np.concatenate([self.inside.reshape(2, 3), *furniture])) + MARGIN * self.height * np.array(
-            [[-1], [1]]
-        )
+    def slabs(self, furniture: list[Floats], loose: Ints) -> list[Part]:
+        """The floor and the walls. Sides that are open reach round the boxes (2, 3) of the furniture.
+
+        Those of the `loose` strokes that lie on the room's edges are its own.
+        """
+        around = box_of(np.concatenate([self.inside.reshape(2, 3), *furniture]))
+        around += MARGIN * self.height * np.array([[-1], [1]])
+        strokes = np.union1d(self.page.strokes_of(Label.ROOM), loose[[self._has(i) for i in loose]])
         is_open = np.isin(np.arange(6), UPRIGHT) & ~np.isin(np.arange(6), self.walls)
-        box, strokes, parts = np.where(is_open, around.ravel(), self.inside), self.page.strokes_of(Label.ROOM), []
+        box, parts = np.where(is_open, around.ravel(), self.inside), []
         nearest = self.behind(np.array([line.mean(0) for line in self.page.lines(strokes)]))[0]
         for side in (*self.walls, FLOOR):
             slab = box.copy()
@@ -82,6 +85,11 @@ class Room:
         box[3:] = np.maximum(box[3:], box[:3] + PANEL * self.height)
         box[[side, (side + 3) % 6]] = self.inside[side] - np.sign(side - 2.5) * PANEL * self.height * np.arange(2)
         return replace(cuboid(box[:3], box[3:]), strokes=tuple(thing.strokes.tolist()), confidence=thing.chance)
+
+    def _has(self, stroke: int) -> bool:
+        edges, ahead, _ = edges_of(np.append(self.inside, 0)[None], self.camera)
+        ink = Samples.of([self.page.sketch.strokes[stroke].points], 8)
+        return bool(ink.misses(edges, ahead, REACH * self.page.side).min(1).mean() < 0.5)
 
     def _as_far_as_drawn(self, strokes: Ints) -> Room:
         """With its open sides, and its top, where its lines end. It fills a frame that it runs out of."""

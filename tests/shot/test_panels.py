@@ -42,7 +42,7 @@ def test_an_interior_has_a_room_its_furniture_a_door_a_window_and_a_figure():
     bed, table, figure, door, window = (bounds(thing_at("interior.json", *place)) for place in places)
     floor, *walls = (bounds([part]) for part in stage_of("interior.json"))
     back, right = (max(walls, key=lambda wall: wall[0, axis]) for axis in (1, 0))
-    assert len(groups(panel("interior.json")[1].parts)) == 6 and len(walls) == 3
+    assert len(walls) == 3 and bed[1, 0] < table[0, 0] and bed[1, 1] <= back[0, 1] + 1e-9
     assert [one[0, 2] for one in (bed, table, figure, door)] == pytest.approx([floor[1, 2]] * 4, abs=1e-6)
     assert (window[1, 1], door[1, 0]) == pytest.approx((back[0, 1], right[0, 0]))
     assert figure[1, 2] == pytest.approx(1.75) and table[1, 1] < figure[0, 1] < figure[1, 1] < back[0, 1]
