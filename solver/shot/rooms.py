@@ -18,7 +18,7 @@ REACH = 0.016  # of the page: ink half agrees with an edge that is so far off
 A_SIDE, FLAWED = 0.025, 0.6  # the share of the ink that a side has to explain, and the most that may be left
 BEAM, HEIGHTS = 5, np.geomspace(0.15, 8, 50)  # so many rooms are kept while sides are tried; and in eye heights
 SLAB, PANEL, MARGIN = 0.04, 0.01, 0.08  # of the walls' height: thicknesses, and the floor round the furniture
-FLOOR, UPRIGHT = 2, [4, 0, 3, 1]  # places among the sides
+FLOOR, UPRIGHT = 2, [0, 1, 3, 4]  # places among the sides
 DISTINCT = 0.08  # rooms that differ by less than this share are tried once
 
 

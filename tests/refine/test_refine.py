@@ -88,9 +88,7 @@ def test_naming_keeps_the_constraints(rng):
     assert [leg.bounds[1, 2] for leg in legs] == pytest.approx([top.bounds[0, 2]] * 4, abs=1e-9)
 
 
-@pytest.mark.parametrize(
-    "floor, offset, expected", [(0, 0, ["tube"]), (0.1, 0, ["cup"]), (0, 0.07, ["cylinder"] * 2)]
-)
+@pytest.mark.parametrize("floor, offset, expected", [(0, 0, ["tube"]), (0.1, 0, ["cup"]), (0, 0.07, ["cylinder"] * 2)])
 def test_a_cylinder_with_a_coaxial_cutter_is_one_part(rng, floor, offset, expected):
     inner = cut(solid("cylinder", (offset, 0, floor), radius=0.2, height=0.6 - floor))
     reading = drawn([solid("cylinder", radius=0.3, height=0.6), inner], rng, seen=lambda body: np.arange(0, 128, 8))
