@@ -28,6 +28,7 @@ from .subjects import NO_SOLID, Subject
 SAFE = 0.85  # an exact reading with more confidence is not contested
 # Nor is one with fewer flaws in its lines: alone; among others, which the network knows little of; or a plain doodle.
 FAITHFUL, FAITHFUL_AMONG_OTHERS, FAITHFUL_DOODLE = 0.1, 0.15, 0.55
+LEFT_OUT = 0.15  # of the ink that the network takes for edges
 OTHER_THING = 0.3  # a doodle is not plain if this share of its faces is turned from the maps', or twice that is air
 GRAVITY = Flaws(area=0.25, facing=0.4, depth=0.5, unexplained=0.35, undrawn=0.5, short=1)  # of a blockout's flaws
 HOPELESS, STRAY = 0.72, 0.52  # strokes whose blockout has more are no object: alone, or beside others
@@ -93,11 +94,11 @@ class Referee:
         if exact and _is_faithful(rivals[0], evidence, is_lone):
             is_past_the_maps = not is_lone or exact[0][1].see_through
             return [with_marks(one, figure) for one in (exact if is_past_the_maps else rivals[0].sightings)]
-        if all(rival.confidence < SAFE for rival in rivals) and (reading := block_out(evidence, self.templates)):
+        if all(_merit(rival) < SAFE for rival in rivals) and (reading := block_out(evidence, self.templates)):
             rivals.append(Rival.of([(figure.drawing, reading)], evidence, False))
             if np.dot(GRAVITY, rivals[0].flaws) > (HOPELESS if is_lone else STRAY) and not (exact or subject.hints):
                 return []
-        best = max(rivals, key=lambda rival: rival.confidence, default=None)
+        best = max(rivals, key=_merit, default=None)
         return [with_marks(one, figure) for one in best.sightings] if best else []
 
     def _flat(self, subjects: list[Subject]) -> tuple[list[Sighting], Outlook] | None:
@@ -122,6 +123,12 @@ class Referee:
 def _may_be_an_object(figure: Figure, beside_solids: bool) -> bool:
     """Not if it is little larger than the hand's shake, or is flat beside solids that are seen in depth."""
     return figure.drawing.shake < SPECK and not (figure.maps.is_flat and beside_solids)
+
+
+def _merit(rival: Rival) -> float:
+    """Its confidence, which is for the main masses. An exact reading that leaves out many edges has lost details."""
+    has_gaps = rival.signs.is_exact and rival.flaws.unexplained > LEFT_OUT
+    return rival.confidence * (1 - has_gaps * rival.flaws.unexplained) ** 3
 
 
 def _is_faithful(exact: Rival, evidence: Evidence, is_lone: bool) -> bool:
