@@ -22,14 +22,14 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 
 def result_of(kind: str, rng: np.random.Generator) -> Image.Image:
-    trial, tile = Trial.of(kind, rng), Image.new("RGB", (WIDTH, HEIGHT + CAPTION), "white")
+    sketch, tile = Trial.of(kind, rng).sketch, Image.new("RGB", (WIDTH, HEIGHT + CAPTION), "white")
     try:
-        model = reconstruct(trial.sketch)
+        model = reconstruct(sketch)
     except E3DError:
         verdict = "refused"
     else:
-        verdict = f"{'right' if trial.judge(model)[0] else 'wrong'}, confidence {model.confidence:.2f}"
-        tile.paste(Image.open(io.BytesIO(preview.png(trial.sketch, model))).resize((WIDTH, HEIGHT)), (0, CAPTION))
+        verdict = f"confidence {model.confidence:.2f}"
+        tile.paste(Image.open(io.BytesIO(preview.png(sketch, model))).resize((WIDTH, HEIGHT)), (0, CAPTION))
     ImageDraw.Draw(tile).text((12, 6), f"{kind.capitalize()}: {verdict}", "black", font_size=15)
     return tile
 
@@ -39,7 +39,7 @@ def main() -> None:
     for i, kind in enumerate(HELD_OUT):
         sheet.paste(result_of(kind, rng), (i % 2 * WIDTH, i // 2 * (HEIGHT + CAPTION)))
     sheet.quantize(128).save(IMAGES / "results.png", optimize=True)
-    panel = draw_panels.sketch_of("office")
+    panel = draw_panels.sketch_of("warehouse")
     Image.open(io.BytesIO(preview.png(panel, reconstruct(panel)))).quantize(128).save(
         IMAGES / "shot.png", optimize=True
     )
