@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 from e3d.solver.core.arrays import Floats, box_of, unit
 from e3d.solver.see.outputs import Line
+from e3d.solver.shot.boxes import EDGES
 
 from .kit import CORNERS, arc, smoothed
 from .lines import Lines
 from .thing import Thing
-
-BOX_EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (a ^ b).bit_count() == 1])
 
 
 def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
@@ -21,7 +20,7 @@ def construction(thing: Thing, edges: Lines, rng: np.random.Generator) -> Lines:
     largest = np.argsort(-thing.parts.sizes.prod(1))[: rng.integers(3)]
     for low, high in [box_of(thing.vertices)] * rng.integers(2) + list(thing.parts.bounds[largest]):
         corners = (low + high + CORNERS * (high - low)) / 2
-        paths += list(corners[BOX_EDGES[rng.random(12) < 0.75]])
+        paths += list(corners[EDGES[rng.random(12) < 0.75]])
         for _ in range(rng.integers(4)):
             face = corners[CORNERS[:, rng.integers(3)] == rng.choice([-1, 1])]
             middles = (face[[0, 2, 0, 1]] + face[[1, 3, 2, 3]]) / 2

@@ -10,7 +10,6 @@ from ..core.arrays import norm
 from ..core.world import MODEL_SIZE
 from ..edits.moves import bounds, foot, groups, moved_model, similarity
 from ..edits.numbering import recut
-from ..finish.hints import marked
 from ..model import Camera, Model, Part
 from .camera import camera_of
 from .labelling import Page, Thing
@@ -85,7 +84,7 @@ def _with_marks(model: Model, page: Page) -> Model:
     """With the flat lines that are in no part laid on what shows under them, the rest unexplained, and the frame."""
     used = [stroke for part in model.parts for stroke in part.strokes]
     flat = np.setdiff1d(page.strokes_of(Label.MARK, Label.DOOR, Label.GROUND), used)
-    model = marked(model, dict(zip(flat.tolist(), page.lines(flat), strict=True)))
+    model = page.laid_on(model, flat)
     used = [stroke for part in model.parts for stroke in part.strokes]
     left = np.setdiff1d(np.flatnonzero(~np.isin(page.labels, NOTES)), used)
     frame = None if page.frame is None else tuple(page.frame.ravel().tolist())
@@ -114,7 +113,7 @@ def _door_heights(built: dict[Thing, list[Part]], page: Page, camera: Camera) ->
         own = thing.strokes[page.labels[thing.strokes] == Label.DOOR]
         if thing.label == Label.EDGE and len(own):
             bare = Model(camera, tuple(replace(part, marks=()) for part in parts))
-            laid = marked(bare, dict(zip(own.tolist(), page.lines(own), strict=True)))
+            laid = page.laid_on(bare, own)
             tops = [mark[:, 2].max() for part in laid.parts for mark in part.marks]
             heights += [max(tops)] if tops else []
     return heights

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from ..catalogue import make_part
-from ..core.arrays import Bools, Floats, cross2, dot, norm, resample_all, rotation_by, transformed, unit
+from ..core.arrays import Bools, Floats, across, cross2, dot, norm, resample_all, rotation_by, transformed, unit
 from ..model import Camera, Part
 
 HIGH = np.array(list(product((0, 1), repeat=3)))  # for each corner, whether it is on the high side of each axis
@@ -98,5 +98,5 @@ def cuboid(low: Floats, high: Floats, turn: float = 0.0) -> Part:
 def outside_of(edges: Floats, outline: Bools, points: Floats) -> Floats:
     """(b, n): how far points (n, 2) are beyond the lines of the edges (b, 12, 2, 2) that are on the outline (b, 12)."""
     ways = unit(edges[:, :, 1] - edges[:, :, 0])
-    inward = np.sign(cross2(ways, edges.mean((1, 2))[:, None] - edges[:, :, 0]))[..., None] * ways[..., ::-1] * (-1, 1)
+    inward = np.sign(cross2(ways, edges.mean((1, 2))[:, None] - edges[:, :, 0]))[..., None] * across(ways)
     return (outline[..., None] * (dot(inward, edges[:, :, 0])[..., None] - inward @ points.T)).max(1).clip(0)

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ..core.arrays import Floats, Ints, box_of, components, norm, overlap
+from ..finish.hints import marked
+from ..model import Model
 from ..see import chance_of
 from ..see.operations import softmax
 from ..see.page import framing
@@ -74,9 +76,11 @@ class Page:
         if len(ends) < FEWEST_SEGMENTS:
             return None
         found = network().read(Graph.of(np.array([ends, ends * (-1, 1)]), np.array([neighbours_of(ends)] * 2)))
+        if chance_of(found.is_shot.mean()) < SHOT:
+            return None
         shares, lengths = _shares(lines, ends, owners)
         chances = shares @ softmax(found.labels.mean(0))
-        if chance_of(found.is_shot.mean()) < SHOT or np.average(chances.max(1), weights=lengths) < KNOWN:
+        if np.average(chances.max(1), weights=lengths) < KNOWN:
             return None
         hinted = [np.flatnonzero(np.isin(drawn, hint.strokes)) for hint in sketch.hints]
         for own in hinted:
@@ -111,6 +115,10 @@ class Page:
 
     def lines(self, strokes: Ints) -> list[Floats]:
         return [self.sketch.strokes[i].points for i in strokes]
+
+    def laid_on(self, model: Model, strokes: Ints) -> Model:
+        """The model with these strokes as marks on the solids that show under them."""
+        return marked(model, dict(zip(strokes.tolist(), self.lines(strokes), strict=True)))
 
     @property
     def is_staged(self) -> bool:

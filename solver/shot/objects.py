@@ -14,7 +14,6 @@ from ..core.view import orbit
 from ..edits.moves import bounds, groups, touch
 from ..edits.numbering import mapped_hints, only, renumbered
 from ..errors import E3DError
-from ..finish.hints import marked
 from ..model import Camera, Model, Part
 from ..sketch import KnownCamera, Sketch
 from ..trace import trace
@@ -61,7 +60,7 @@ def _object(thing: Thing, page: Page, camera: Camera, covers: list[Floats], read
     if mass is None or mass.part.confidence < min((part.confidence for part in parts), default=HOPELESS):
         return parts
     rest = np.setdiff1d(thing.strokes, mass.part.strokes)
-    return list(marked(Model(camera, (mass.part,)), dict(zip(rest.tolist(), page.lines(rest), strict=True))).parts)
+    return list(page.laid_on(Model(camera, (mass.part,)), rest).parts)
 
 
 def _alone(thing: Thing, page: Page, camera: Camera, covers: list[Floats], read: Reader) -> list[Part]:

@@ -24,12 +24,14 @@ def placed(objects: list[list[Part]], raised: list[float], camera: Camera, room:
     """The objects where they stand. `raised` is the chance that each is off the ground."""
     found = [_grounded(parts, camera) for parts in objects]
     for i in np.argsort(raised, kind="stable"):
-        tops = [part for j, parts in enumerate(found) if raised[j] < raised[i] for part in parts if not part.cuts]
-        if raised[i] > RAISED:
-            moves = _onto_a_top(objects[i], tops, camera) or (_onto_a_wall(objects[i], camera, room) if room else [])
-            found[i] = _moved(objects[i], moves[0]) if moves else found[i]
-        elif room and (moves := _onto_a_wall(objects[i], camera, room, FAR_BEYOND)):
-            found[i] = _moved(objects[i], moves[0])
+        move, is_raised = None, raised[i] > RAISED
+        if is_raised:
+            tops = [part for j, parts in enumerate(found) if raised[j] < raised[i] for part in parts if not part.cuts]
+            move = _onto_a_top(objects[i], tops, camera)
+        if move is None and room:
+            move = _onto_a_wall(objects[i], camera, room, BEYOND if is_raised else FAR_BEYOND)
+        if move is not None:
+            found[i] = _moved(objects[i], move)
     return [_within(parts, room) for parts in found] if room else found
 
 
@@ -40,18 +42,18 @@ def _grounded(parts: list[Part], camera: Camera) -> list[Part]:
     return _moved(parts, similarity(foot(parts), foot(parts) * (1, 1, 0)))
 
 
-def _onto_a_top(parts: list[Part], others: list[Part], camera: Camera) -> list[Floats]:
-    """The moves (4, 4) that stand an object on each top that is drawn under its foot, the nearest first."""
+def _onto_a_top(parts: list[Part], others: list[Part], camera: Camera) -> Floats | None:
+    """The move (4, 4) that stands an object on the nearest top that is drawn under its foot, if one is."""
     base, depths = foot(parts), []
     page = camera.project(base[None])[0]
     for low, high in (bounds([other]) for other in others):
         point, margin = at_depths(camera, page, depths_at(camera, page, 2, high[2])), OVERHANG * (high - low)
         if ((point > low - margin) & (point < high + margin))[:2].all():
             depths.append(float(depth_of(camera, point)))
-    return [along_rays(camera, base, depth) for depth in sorted(depths)]
+    return along_rays(camera, base, min(depths)) if depths else None
 
 
-def _onto_a_wall(parts: list[Part], camera: Camera, room: Room, least: float = BEYOND) -> list[Floats]:
+def _onto_a_wall(parts: list[Part], camera: Camera, room: Room, least: float) -> Floats | None:
     """The move (4, 4) that puts an object's back on the wall behind it, if it is then well above the floor."""
     box = bounds(parts)
     (side,), _ = room.behind(camera.project(box.mean(0)[None]))
@@ -59,7 +61,7 @@ def _onto_a_wall(parts: list[Part], camera: Camera, room: Room, least: float = B
     depth = float(depths_at(camera, camera.project(back[None])[0], side % 3, room.inside[side]))
     move = along_rays(camera, back, depth)
     low, high = bounds(_moved(parts, move))
-    return [move] if side in room.walls and low[2] > least * norm(high - low) else []
+    return move if side in room.walls and low[2] > least * norm(high - low) else None
 
 
 def _within(parts: list[Part], room: Room) -> list[Part]:

@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 from e3d.solver.core.arrays import Floats, box_of, norm, rotation_by
 from e3d.solver.core.view import orbit
+from e3d.solver.shot.boxes import EDGES
 from e3d.solver.shot.network import Label
 
-from ..clutter import BOX_EDGES
 from ..kinds import HELD_OUT, KINDS
 from ..kit import CORNERS, Kit, arc, between
 from ..marks import SQUARE
@@ -81,7 +81,7 @@ def room(rng: np.random.Generator, props: Sequence[Thing]) -> Staging:
         deep, target = (deep := u(3, 6)), np.array([wide / 2, -deep / 2, 0.9])
         staging = _seen_from(target, u(20, 70), -u(15, 42), u(0.8, 1.25) * (wide + deep), rng)
     inside = np.array([(0, -deep, 0), (wide, 0, high)])
-    edges = (inside.mean(0) + CORNERS * np.ptp(inside, axis=0) / 2)[BOX_EDGES]
+    edges = (inside.mean(0) + CORNERS * np.ptp(inside, axis=0) / 2)[EDGES]
     is_far = np.c_[(edges[..., 0] == 0).all(1), (edges[..., 1] == 0).all(1), (edges[..., 2] == 0).all(1)]
     drawn = is_far.any(1) if view == "above" and rng.random() < 0.6 else is_far.sum(1) > 1
     if view != "above":
